@@ -1,0 +1,62 @@
+/* Velocity spectra of common-midpoint gathers. */
+#ifndef WAVEKERN_SEISMIC_SEMBLANCE_H
+#define WAVEKERN_SEISMIC_SEMBLANCE_H
+
+#include <wavekern/seismic/gather.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    WK_COHERENCE_SEMBLANCE, /* how well one amplitude fits all offsets */
+    WK_COHERENCE_AB         /* how well A + B |offset| does: for events that change polarity */
+} wk_coherence;
+
+/* Which samples the window around sample c holds, with h = window / 2 rounded down. */
+typedef enum {
+    WK_WINDOW_CENTRED,     /* c - h to c + h */
+    WK_WINDOW_SEISMIC_UNIX /* c - h to c + h - 1 as in suvelan, but never less than c itself */
+} wk_window_kind;
+
+/* An event at zero-offset time T reaches offset x at time t:
+
+       t^2 = T^2 + m - 2 eta m^2 / (T^2 + (1 + 2 eta) m)
+       m   = x^2 / v^2 + anis1 x^4 / (1 + anis2 x^2)
+
+   A trace whose m is negative takes no part at that velocity. */
+typedef struct {
+    wk_run run;
+    const float *velocities; /* positive, in any order */
+    size_t velocity_count;
+    const float *etas; /* each from -0.2 to 1; NULL scans eta = 0 alone */
+    size_t eta_count;
+    float anis1, anis2; /* suvelan's quartic term; default 0 */
+    float stretch_mute; /* mutes where t / T exceeds it; above 1, default 1.5 */
+    size_t step;        /* input samples per output sample; default 5 */
+    size_t window;      /* in input samples; the default, 0, means 2 step + 1 */
+    wk_window_kind window_kind;
+    size_t min_fold; /* samples with fewer live traces are left out; default 3, suvelan's is 1 */
+    float power;     /* the coherence is raised to it; default 1 */
+    wk_coherence coherence;
+} wk_semblance_options;
+
+/* The defaults above, with a centred window. Set velocities and velocity_count. */
+WK_API wk_semblance_options wk_semblance_defaults(void);
+
+/* The length of a spectrum's time axis: 1 + (samples - 1) / step, or 0 for no samples. */
+WK_API size_t wk_semblance_samples(size_t samples, size_t step);
+
+/* Writes coherence from 0 to 1 to spectra, which is [count][etas][velocities][spectrum samples].
+
+   A gather's bits depend neither on the threads nor on the other gathers. Pass 16 or more gathers
+   a call where you can: those with the same offsets and time axis share their moveout, which is
+   nearly twice as fast. */
+WK_API wk_status wk_semblance_f32(const wk_gather *gathers, const wk_semblance_options *options,
+                                  float *spectra, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,38 @@
+/* Velocity functions: interpolation, interval velocities and automatic picking. */
+#ifndef WAVEKERN_SEISMIC_VELOCITY_H
+#define WAVEKERN_SEISMIC_VELOCITY_H
+
+#include <wavekern/seismic/gather.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    double time;
+    double velocity;   /* RMS */
+    double confidence; /* 0 to 1; interpolation ignores it */
+} wk_pick;
+
+/* The picks at one place on a line, in strictly increasing time. */
+typedef struct {
+    double cdp;
+    const wk_pick *picks;
+    size_t count;
+} wk_velocity_function;
+
+/* Samples a velocity field at one cdp, as sunmo does: velocity is linear in time, 1 / v^2 is linear
+   between cdps, and both are constant beyond the ends. The functions are in strictly increasing
+   cdp, each with at least one pick. Only the two beside cdp are read and checked. */
+WK_API wk_status wk_velocity_at_f32(const wk_velocity_function *functions, size_t function_count,
+                                    double cdp, wk_time_axis axis, float *velocities);
+
+/* Dix's interval velocity between each sample and the one before it. Where the RMS velocity falls
+   so fast that no real interval velocity exists, the one above is continued. interval may be rms. */
+WK_API wk_status wk_interval_velocity_f32(const float *rms, wk_time_axis axis, float *interval);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

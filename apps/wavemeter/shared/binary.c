@@ -1,0 +1,179 @@
+// Opens an ELF file and finds its bytes and unwind rules.
+#include "binary_internal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const Dwfl_Callbacks callbacks = {
+    .find_elf = dwfl_build_id_find_elf,
+    .find_debuginfo = dwfl_standard_find_debuginfo,
+    .section_address = dwfl_offline_section_address,
+};
+
+static void index_sections(binary *file)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC))
+            continue;
+        const Elf_Data *data = elf_getdata(section, NULL);
+        if (data && data->d_buf)
+            LIST_ADD(file->sections,
+                     (loaded_section){header.sh_addr, header.sh_addr + data->d_size, data->d_buf,
+                                      (header.sh_flags & SHF_EXECINSTR) != 0});
+    }
+}
+
+// Takes over `descriptor`.
+static binary *open_descriptor(const char *path, int descriptor, const char **why)
+{
+    binary *file = new_array(1, sizeof *file);
+    file->path = new_text("%s", path);
+    file->session = dwfl_begin(&callbacks);
+    file->module = dwfl_report_elf(file->session, path, path, descriptor, 0, true);
+    if (!file->module)
+        close(descriptor);
+    dwfl_report_end(file->session, NULL, NULL);
+    Dwarf_Addr bias;
+    file->elf = file->module ? dwfl_module_getelf(file->module, &bias) : NULL;
+    if (!file->elf || !gelf_getehdr(file->elf, &file->header)) {
+        *why = "not an ELF object, library or program";
+        binary_close(file);
+        return NULL;
+    }
+    index_sections(file);
+    return file;
+}
+
+binary *binary_open(const char *path, const char **why)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        *why = "not a regular file";
+        return NULL;
+    }
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        *why = strerror(errno);
+        return NULL;
+    }
+    return open_descriptor(path, descriptor, why);
+}
+
+binary *binary_open_image(const char *name, const void *image, size_t size)
+{
+    const int descriptor = memfd_create(name, MFD_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    if (pwrite(descriptor, image, size, 0) != (ssize_t)size) {
+        close(descriptor);
+        return NULL;
+    }
+    const char *why;
+    return open_descriptor(name, descriptor, &why);
+}
+
+void binary_close(binary *file)
+{
+    if (!file)
+        return;
+    dwfl_end(file->session);
+    for (size_t i = 0; i < file->demangled_names.count; i++)
+        free(file->demangled_names.items[i]);
+    free(file->demangled_names.items);
+    free(file->sections.items);
+    free(file->symbols.items);
+    free(file->units.items);
+    free(file->functions.items);
+    free(file->path);
+    free(file);
+}
+
+const char *binary_path(const binary *file)
+{
+    return file->path;
+}
+
+const char *binary_name(const binary *file)
+{
+    return basename(file->path);
+}
+
+unsigned binary_machine(const binary *file)
+{
+    return file->header.e_machine;
+}
+
+Elf_Scn *binary_section_named(const binary *file, const char *name, GElf_Shdr *header)
+{
+    size_t names;
+    if (elf_getshdrstrndx(file->elf, &names) != 0)
+        return NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        const char *found =
+            gelf_getshdr(section, header) ? elf_strptr(file->elf, names, header->sh_name) : NULL;
+        if (found && strcmp(found, name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+bool binary_has_section(const binary *file, const char *name)
+{
+    GElf_Shdr header;
+    return binary_section_named(file, name, &header) != NULL;
+}
+
+bool binary_is_installed(const binary *file)
+{
+    static const char *const prefixes[] = {"/usr/lib", "/usr/bin/", "/lib", "/bin/", "["};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(file->path, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return strstr(file->path, "/site-packages/") != NULL;
+}
+
+bool binary_address_of_offset(const binary *file, uint64_t offset, uint64_t *address)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+        if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz) {
+            *address = offset - segment.p_offset + segment.p_vaddr;
+            return true;
+        }
+    }
+    return false;
+}
+
+const loaded_section *binary_section_at(const binary *file, uint64_t address)
+{
+    for (size_t i = 0; i < file->sections.count; i++)
+        if (address >= file->sections.items[i].start && address < file->sections.items[i].end)
+            return &file->sections.items[i];
+    return NULL;
+}
+
+const uint8_t *binary_bytes_at(const binary *file, uint64_t address, size_t *size)
+{
+    const loaded_section *section = binary_section_at(file, address);
+    *size = section ? section->end - address : 0;
+    return section ? section->bytes + (address - section->start) : NULL;
+}
+
+Dwarf_Frame *binary_unwind_rules_at(binary *file, uint64_t address)
+{
+    Dwarf_Addr bias;
+    Dwarf_Frame *rules;
+    Dwarf_CFI *table = dwfl_module_eh_cfi(file->module, &bias);
+    if (table && dwarf_cfi_addrframe(table, address - bias, &rules) == 0)
+        return rules;
+    table = dwfl_module_dwarf_cfi(file->module, &bias);
+    if (table && dwarf_cfi_addrframe(table, address - bias, &rules) == 0)
+        return rules;
+    return NULL;
+}

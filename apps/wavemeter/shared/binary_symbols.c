@@ -1,0 +1,212 @@
+// Names for the code of an ELF file.
+#include "binary_internal.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void add_symbol(binary *file, const char *name, const GElf_Sym *symbol, uint64_t address,
+                       bool is_exported)
+{
+    const int type = GELF_ST_TYPE(symbol->st_info);
+    if (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE)
+        return;
+    // Names that start with a dollar mark code and data on Arm.
+    if (!name || !name[0] || name[0] == '$' || symbol->st_shndx == SHN_UNDEF)
+        return;
+    const loaded_section *section = binary_section_at(file, address);
+    if (!section || !section->is_code)
+        return;
+    const bool is_label = type == STT_NOTYPE && GELF_ST_BIND(symbol->st_info) == STB_LOCAL;
+    LIST_ADD(file->symbols, (binary_symbol){name, name, address, is_label ? 0 : symbol->st_size,
+                                            is_label, is_exported});
+}
+
+static void add_exported_symbols(binary *file)
+{
+    GElf_Shdr header;
+    Elf_Data *data = elf_getdata(binary_section_named(file, ".dynsym", &header), NULL);
+    GElf_Sym symbol;
+    for (int i = 0; data && gelf_getsym(data, i, &symbol); i++)
+        add_symbol(file, elf_strptr(file->elf, header.sh_link, symbol.st_name), &symbol,
+                   symbol.st_value, true);
+}
+
+// Among the names of one address, the one that a caller would write comes first.
+static int compare_symbols(const void *left, const void *right)
+{
+    const binary_symbol *a = left, *b = right;
+    if (a->start != b->start)
+        return ORDER(a->start, b->start);
+    if (a->is_exported != b->is_exported)
+        return ORDER(b->is_exported, a->is_exported);
+    if (a->is_label != b->is_label)
+        return ORDER(a->is_label, b->is_label);
+    const int underscores = ORDER(strspn(a->name, "_"), strspn(b->name, "_"));
+    return underscores ? underscores : strcmp(a->name, b->name);
+}
+
+const binary_symbol *binary_symbols(binary *file, size_t *count)
+{
+    if (!file->symbols_indexed) {
+        file->symbols_indexed = true;
+        add_exported_symbols(file);
+        const int total = dwfl_module_getsymtab(file->module);
+        for (int i = 1; i < total; i++) {
+            GElf_Sym symbol;
+            GElf_Addr address = 0;
+            const char *name =
+                dwfl_module_getsym_info(file->module, i, &symbol, &address, NULL, NULL, NULL);
+            if (name)
+                add_symbol(file, name, &symbol, address, false);
+        }
+        LIST_SORT(file->symbols, compare_symbols);
+        binary_symbol *symbols = file->symbols.items;
+        size_t kept = 0;
+        for (size_t i = 0; i < file->symbols.count; i++)
+            if (kept == 0 || symbols[i].start != symbols[kept - 1].start)
+                symbols[kept++] = symbols[i];
+        file->symbols.count = kept;
+    }
+    *count = file->symbols.count;
+    return file->symbols.items;
+}
+
+// The C++ runtime is loaded only when a C++ name turns up.
+static const char *demangle(binary *file, const char *name)
+{
+    static char *(*runtime_demangle)(const char *, char *, size_t *, int *);
+    if (strncmp(name, "_Z", 2) != 0)
+        return name;
+    if (!runtime_demangle) {
+        void *runtime = dlopen("libstdc++.so.6", RTLD_LAZY);
+        *(void **)&runtime_demangle = runtime ? dlsym(runtime, "__cxa_demangle") : NULL;
+    }
+    int status;
+    char *plain = runtime_demangle ? runtime_demangle(name, NULL, NULL, &status) : NULL;
+    if (!plain)
+        return name;
+    LIST_ADD(file->demangled_names, plain);
+    return plain;
+}
+
+static const binary_symbol *with_plain_name(binary *file, binary_symbol *symbol)
+{
+    if (symbol && symbol->name == symbol->linkage_name)
+        symbol->name = demangle(file, symbol->name);
+    return symbol;
+}
+
+static binary_symbol *last_symbol_up_to(binary *file, uint64_t address)
+{
+    size_t low = 0, high;
+    const binary_symbol *symbols = binary_symbols(file, &high);
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (symbols[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &file->symbols.items[low - 1] : NULL;
+}
+
+// The last function start up to `address` in the sorted table of .eh_frame_hdr, or 0.
+static uint64_t last_unwind_start_up_to(const binary *file, uint64_t address)
+{
+    static const uint8_t usual_encoding[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                             DW_EH_PE_datarel | DW_EH_PE_sdata4};
+    enum { HEADER_BYTES = 12, ENTRY_BYTES = 8 };
+    GElf_Shdr header;
+    const Elf_Data *data = elf_rawdata(binary_section_named(file, ".eh_frame_hdr", &header), NULL);
+    if (!data || !data->d_buf || data->d_size < HEADER_BYTES ||
+        memcmp(data->d_buf, usual_encoding, sizeof usual_encoding) != 0)
+        return 0;
+    const uint8_t *table = (const uint8_t *)data->d_buf + HEADER_BYTES;
+    uint64_t found = 0;
+    for (size_t low = 0, high = (data->d_size - HEADER_BYTES) / ENTRY_BYTES; low < high;) {
+        const size_t middle = (low + high) / 2;
+        int32_t offset;
+        memcpy(&offset, table + middle * ENTRY_BYTES, sizeof offset);
+        const uint64_t start = header.sh_addr + (uint64_t)(int64_t)offset;
+        if (start <= address) {
+            found = start;
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return found;
+}
+
+// A symbol with no size reaches to the next boundary of any kind.
+static bool covers(const binary *file, const binary_symbol *symbol, uint64_t address)
+{
+    if (symbol->size)
+        return address - symbol->start < symbol->size;
+    return binary_section_at(file, address) == binary_section_at(file, symbol->start) &&
+           last_unwind_start_up_to(file, address) <= symbol->start;
+}
+
+const binary_symbol *binary_function_at(binary *file, uint64_t address)
+{
+    binary_symbol *symbol = last_symbol_up_to(file, address);
+    while (symbol && symbol->is_label)
+        symbol = symbol == file->symbols.items ? NULL : symbol - 1;
+    return symbol && covers(file, symbol, address) ? with_plain_name(file, symbol) : NULL;
+}
+
+const binary_symbol *binary_symbol_at(binary *file, uint64_t address)
+{
+    binary_symbol *symbol = last_symbol_up_to(file, address);
+    return symbol && covers(file, symbol, address) ? with_plain_name(file, symbol) : NULL;
+}
+
+uint64_t binary_code_start(binary *file, uint64_t address)
+{
+    const binary_symbol *symbol = last_symbol_up_to(file, address);
+    if (symbol && covers(file, symbol, address))
+        return symbol->start;
+    const loaded_section *section = binary_section_at(file, address);
+    const uint64_t boundaries[] = {symbol ? symbol->start + symbol->size : 0,
+                                   last_unwind_start_up_to(file, address)};
+    uint64_t start = section ? section->start : address;
+    for (size_t i = 0; i < COUNT_OF(boundaries); i++)
+        if (boundaries[i] > start)
+            start = boundaries[i];
+    return start;
+}
+
+static const char *symbol_name(const binary *file, size_t table_index, size_t symbol_index)
+{
+    Elf_Scn *table = elf_getscn(file->elf, table_index);
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    if (!gelf_getshdr(table, &header) ||
+        !gelf_getsym(elf_getdata(table, NULL), (int)symbol_index, &symbol))
+        return NULL;
+    const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
+    return name && name[0] ? name : NULL;
+}
+
+const char *binary_import_at(binary *file, uint64_t slot)
+{
+    static const char *const tables[] = {".rela.plt", ".rela.dyn"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        GElf_Shdr header;
+        Elf_Data *data = elf_getdata(binary_section_named(file, tables[i], &header), NULL);
+        GElf_Rela relocation;
+        for (int k = 0; data && gelf_getrela(data, k, &relocation); k++) {
+            if (relocation.r_offset != slot)
+                continue;
+            const char *name = symbol_name(file, header.sh_link, GELF_R_SYM(relocation.r_info));
+            if (name)
+                return demangle(file, name);
+            // In a static program the slot is filled by a resolver that bears the function's name.
+            const binary_symbol *resolver = binary_symbol_at(file, (uint64_t)relocation.r_addend);
+            return resolver ? resolver->name : NULL;
+        }
+    }
+    return NULL;
+}

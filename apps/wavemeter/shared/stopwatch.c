@@ -1,0 +1,100 @@
+#include "stopwatch.h"
+
+#include "grow.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+// Long beside the cost of reading the clock, short beside the time between interrupts.
+static const double TRIAL_SECONDS = 100e-6;
+enum { MIN_TRIALS = 3, ADDS_PER_ROUND = 128 };
+
+double stopwatch_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+// Each add waits one cycle for the last. The addend is a register, because some cores fold chains
+// of constants away while renaming.
+static double seconds_for_adds(int rounds)
+{
+    const double start = stopwatch_seconds();
+    unsigned long sum = 0, step = 1;
+    for (int i = 0; i < rounds; i++) {
+#if defined(__x86_64__)
+        __asm__ volatile(".rept %c2; add %1, %0; .endr" : "+&r"(sum) : "r"(step), "i"(ADDS_PER_ROUND));
+#else
+        __asm__ volatile(".rept %c2; add %0, %0, %1; .endr" : "+&r"(sum) : "r"(step), "i"(ADDS_PER_ROUND));
+#endif
+    }
+    return stopwatch_seconds() - start;
+}
+
+double stopwatch_core_hertz(void)
+{
+    enum { ROUNDS = 256 };
+    const double overhead = fmin(seconds_for_adds(0), seconds_for_adds(0));
+    const double seconds = fmin(seconds_for_adds(ROUNDS), seconds_for_adds(ROUNDS));
+    return ROUNDS * ADDS_PER_ROUND / (seconds - overhead);
+}
+
+static double seconds_for(timed_work *work, void *context, size_t repeats)
+{
+    const double start = stopwatch_seconds();
+    work(context, repeats);
+    return stopwatch_seconds() - start;
+}
+
+static size_t repeats_per_trial(timed_work *work, void *context)
+{
+    size_t repeats = 1;
+    // The first call may bind symbols and fault pages in, and any call may be interrupted.
+    for (int long_enough = 0; long_enough < 2;) {
+        if (seconds_for(work, context, repeats) >= TRIAL_SECONDS) {
+            long_enough++;
+        } else {
+            long_enough = 0;
+            repeats *= 2;
+        }
+    }
+    return repeats;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return ORDER(*(const double *)a, *(const double *)b);
+}
+
+timing stopwatch_measure(timed_work *work, void *context, double seconds)
+{
+    const size_t repeats = repeats_per_trial(work, context);
+    LIST(double) cycles = {0}, clocks = {0};
+    const double end = stopwatch_seconds() + seconds;
+    double hertz_before = stopwatch_core_hertz();
+    do {
+        const double elapsed = seconds_for(work, context, repeats);
+        const double hertz_after = stopwatch_core_hertz();
+        // A disturbed chain reads too slow a clock, which would flatter the trial.
+        const double hertz = fmax(hertz_before, hertz_after);
+        LIST_ADD(cycles, elapsed * hertz / (double)repeats);
+        LIST_ADD(clocks, hertz);
+        hertz_before = hertz_after;
+    } while (cycles.count < MIN_TRIALS || stopwatch_seconds() < end);
+
+    LIST_SORT(cycles, compare_doubles);
+    LIST_SORT(clocks, compare_doubles);
+    const size_t n = cycles.count;
+    const timing cost = {cycles.items[n / 20], cycles.items[n / 2], cycles.items[n * 9 / 10],
+                         clocks.items[n / 2], n};
+    free(cycles.items);
+    free(clocks.items);
+    return cost;
+}
+
+double timing_spread(timing cost)
+{
+    return cost.median_cycles / cost.cycles - 1;
+}

@@ -1,0 +1,70 @@
+# The functions that every folder's CMakeLists.txt is written in.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# wk_sources(TARGET FOLDER...): adds the C files below the folders. NAME.simd.c is compiled for
+# each instruction set and precision; NAME.f32.simd.c and NAME.f64.simd.c for one precision.
+function(wk_sources target)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(plain ${sources})
+  list(FILTER plain EXCLUDE REGEX "\\.simd\\.c$")
+  target_sources(${target} PRIVATE ${plain})
+  list(FILTER sources INCLUDE REGEX "\\.simd\\.c$")
+  wk_simd_sources(${target} ${sources})
+endfunction()
+
+function(wk_simd_sources target)
+  foreach(bits 32 64)
+    math(EXPR other_bits "96 - ${bits}")
+    set(sources ${ARGN})
+    list(FILTER sources EXCLUDE REGEX "\\.f${other_bits}\\.simd\\.c$")
+    if(NOT sources)
+      continue()
+    endif()
+    foreach(isa IN LISTS WK_ISAS)
+      set(objects ${target}_f${bits}_${isa})
+      string(TOUPPER ${isa} ISA)
+      add_library(${objects} OBJECT ${sources})
+      target_compile_definitions(${objects} PRIVATE WK_BITS=${bits} WK_SIMD_${ISA})
+      target_compile_options(${objects} PRIVATE ${WK_FLAGS_${isa}})
+      target_include_directories(${objects} PRIVATE ${PROJECT_SOURCE_DIR}/src
+        $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+      target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+    endforeach()
+  endforeach()
+endfunction()
+
+# wk_library(NAME FOLDER...): a shared library that exports only what is marked WK_API.
+function(wk_library name)
+  add_library(${name} SHARED)
+  target_include_directories(${name}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE m)
+  target_link_options(${name} PRIVATE LINKER:-Bsymbolic-functions)
+  set_target_properties(${name} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  set_property(GLOBAL APPEND PROPERTY WK_LIBRARIES ${name})
+  wk_sources(${name} ${ARGN})
+endfunction()
+
+# wk_module(NAME FILE...): the target wk_module_NAME, which wk_load_module("NAME") finds.
+function(wk_module name)
+  add_library(wk_module_${name} MODULE ${ARGN})
+  target_link_libraries(wk_module_${name} PRIVATE wavekern m)
+  set_target_properties(wk_module_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/wavekern)
+  set_property(GLOBAL APPEND PROPERTY WK_MODULES wk_module_${name})
+endfunction()
+
+# wk_subfolders(PATTERN...): enters each folder that matches and has a CMakeLists.txt.
+function(wk_subfolders)
+  list(TRANSFORM ARGN APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
+  file(GLOB lists CONFIGURE_DEPENDS ${patterns})
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

@@ -1,0 +1,108 @@
+/* What every module shares: errors, memory, code paths, threads and devices.
+ *
+ * The library never prints, exits or aborts. Any thread may call any function, but a plan or an
+ * open file belongs to one thread at a time. */
+#ifndef WAVEKERN_CORE_H
+#define WAVEKERN_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define WK_API __attribute__((visibility("default")))
+#define WK_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Complex numbers, laid out as C's, C++'s and NumPy's are. */
+typedef struct {
+    float re, im;
+} wk_cf32;
+
+typedef struct {
+    double re, im;
+} wk_cf64;
+
+/* The library's version, such as "1.2.3". */
+WK_API const char *wk_version(void);
+
+/* Errors */
+
+typedef enum {
+    WK_OK = 0,
+    WK_ERROR_ARGUMENT,    /* an argument or option is outside its stated range */
+    WK_ERROR_MEMORY,      /* host or device memory ran out */
+    WK_ERROR_IO,          /* a file could not be opened, read or written */
+    WK_ERROR_DATA,        /* the input is damaged, ambiguous, or unfit for the job */
+    WK_ERROR_UNSUPPORTED, /* this build or this machine lacks the feature */
+    WK_ERROR_DEVICE,      /* there is no usable GPU, or it failed */
+    WK_ERROR_CANCELLED    /* the progress callback asked to stop */
+} wk_status;
+
+/* A sentence that names the cause of this thread's latest failure. */
+WK_API const char *wk_last_error(void);
+
+/* Records the sentence for wk_last_error() and returns `status`, for the use of callbacks.
+ * The arguments may include wk_last_error() itself. */
+WK_API wk_status wk_fail(wk_status status, const char *format, ...) WK_PRINTF(2, 3);
+
+/* Memory */
+
+/* Room for `count` elements, aligned to 64 bytes and not cleared. Large blocks use huge pages.
+ * On failure, overflow included, returns NULL and sets wk_last_error(). Zero is a valid count. */
+WK_API void *wk_alloc(size_t count, size_t element_size) __attribute__((malloc));
+WK_API void *wk_alloc_zeroed(size_t count, size_t element_size) __attribute__((malloc));
+WK_API void wk_free(void *block);
+
+/* Code paths */
+
+typedef enum { WK_ISA_PORTABLE, WK_ISA_NEON, WK_ISA_AVX2, WK_ISA_AVX512, WK_ISA_COUNT } wk_isa;
+
+WK_API const char *wk_isa_name(wk_isa isa);
+WK_API bool wk_isa_supported(wk_isa isa);
+
+/* The path in use: the one that WAVEKERN_ISA names, or else the fastest that this CPU has. */
+WK_API wk_isa wk_get_isa(void);
+
+/* Changes the path for the whole process. Call it while no kernel runs and no plan exists. */
+WK_API wk_status wk_set_isa(wk_isa isa);
+
+/* Fails if WAVEKERN_ISA names no path that this CPU has, in which case the fastest is in use. */
+WK_API wk_status wk_check_environment(void);
+
+/* Threads and devices */
+
+enum { WK_MAX_THREADS = 1024 };
+
+/* The most threads that a call uses unless its options say otherwise. Zero restores the default,
+ * which is OpenMP's (OMP_NUM_THREADS, or every core). Threads keep working after fork(). */
+WK_API wk_status wk_set_threads(int threads);
+WK_API int wk_get_threads(void);
+
+typedef enum { WK_DEVICE_CPU, WK_DEVICE_CUDA } wk_device;
+
+/* Called now and then on the caller's thread, with the share that is done. False cancels. */
+typedef bool (*wk_progress)(double fraction, void *context);
+
+/* Where and how a call runs. Every options struct has one. All zeros is the default. */
+typedef struct {
+    wk_device device;
+    int threads;  /* 0: wk_get_threads() */
+    void *stream; /* a CUstream or cudaStream_t; NULL: the default stream */
+    wk_progress progress;
+    void *progress_context;
+} wk_run;
+
+/* Modules */
+
+/* Loads wavekern/NAME.so from beside the library and gives the address of its `wk_module` table.
+ * Features with heavy dependencies live in modules, so that only their users pay to load them.
+ * `needs` names what to install, for the message. */
+WK_API wk_status wk_load_module(const char *name, const char *needs, const void **table);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,30 @@
+/* Small tools that every module's source uses. */
+#ifndef WK_CORE_COMMON_H
+#define WK_CORE_COMMON_H
+
+#include <wavekern/core.h>
+
+#define WK_INLINE static inline __attribute__((always_inline))
+#define WK_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define WK_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define WK_LENGTH(array) (sizeof(array) / sizeof *(array))
+
+/* Returns from the calling function if `call` fails. */
+#define WK_TRY(call)                                                                               \
+    do {                                                                                           \
+        wk_status tried_status = (call);                                                           \
+        if (tried_status != WK_OK)                                                                 \
+            return tried_status;                                                                   \
+    } while (0)
+
+static inline size_t wk_divide_up(size_t count, size_t step)
+{
+    return count / step + (count % step != 0);
+}
+
+static inline size_t wk_round_up(size_t count, size_t step)
+{
+    return wk_divide_up(count, step) * step;
+}
+
+#endif

@@ -1,0 +1,10 @@
+# A subfolder with a CMakeLists.txt is a module, loaded on demand; the rest is libwavekern_io.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true *)
+foreach(folder IN LISTS folders)
+  if(IS_DIRECTORY ${folder} AND NOT EXISTS ${folder}/CMakeLists.txt)
+    list(APPEND library_folders ${folder})
+  endif()
+endforeach()
+wk_library(wavekern_io ${library_folders})
+target_link_libraries(wavekern_io PUBLIC wavekern PRIVATE Threads::Threads)
+wk_subfolders(*)

@@ -1,0 +1,174 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <wavekern/output.h>
+
+#include "core/common.h"
+
+struct wk_output {
+    FILE *stream;
+    char name[PATH_MAX];      /* as the caller gave it, for messages */
+    char target[PATH_MAX];    /* with links followed */
+    char temporary[PATH_MAX]; /* empty where the output is direct */
+};
+
+/* A fixed table, because a signal handler reads it. */
+static _Atomic(wk_output *) unfinished[256];
+
+static bool replace_unfinished(wk_output *before, wk_output *after)
+{
+    for (size_t slot = 0; slot < WK_LENGTH(unfinished); slot++) {
+        wk_output *expected = before;
+        if (atomic_compare_exchange_strong(&unfinished[slot], &expected, after))
+            return true;
+    }
+    errno = EMFILE;
+    return false;
+}
+
+static wk_status cannot_write(const char *name)
+{
+    return wk_fail(WK_ERROR_IO, "cannot write %s: %s", name, strerror(errno));
+}
+
+/* `existing` is the regular file that the commit will replace, or NULL. */
+static FILE *open_temporary(wk_output *output, const struct stat *existing)
+{
+    if (!existing)
+        memcpy(output->target, output->name, sizeof output->target);
+    else if (access(output->name, W_OK) != 0 || !realpath(output->name, output->target))
+        return NULL;
+    const char *slash = strrchr(output->target, '/');
+    int folder_length = slash ? (int)(slash - output->target + 1) : 0;
+    unsigned long long token;
+    if (getrandom(&token, sizeof token, 0) < 0)
+        return NULL;
+    if (snprintf(output->temporary, PATH_MAX, "%.*s.wavekern-%016llx.part", folder_length,
+                 output->target, token) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return NULL;
+    }
+    FILE *stream = replace_unfinished(NULL, output) ? fopen(output->temporary, "w+xe") : NULL;
+    if (stream && existing)
+        fchmod(fileno(stream), existing->st_mode & ACCESSPERMS);
+    return stream;
+}
+
+static FILE *open_stream(wk_output *output, const char *path)
+{
+    bool standard = strcmp(path, "-") == 0;
+    if (snprintf(output->name, PATH_MAX, "%s", standard ? "standard output" : path) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return NULL;
+    }
+    if (standard)
+        return stdout;
+    struct stat existing;
+    if (stat(path, &existing) != 0)
+        return errno == ENOENT && *path ? open_temporary(output, NULL) : NULL;
+    return S_ISREG(existing.st_mode) ? open_temporary(output, &existing) : fopen(path, "we");
+}
+
+wk_status wk_output_open(const char *path, wk_output **output)
+{
+    *output = wk_alloc_zeroed(1, sizeof **output);
+    if (!*output)
+        return WK_ERROR_MEMORY;
+    (*output)->stream = open_stream(*output, path);
+    if ((*output)->stream)
+        return WK_OK;
+    wk_status status = cannot_write(path);
+    wk_output_discard(*output);
+    *output = NULL;
+    return status;
+}
+
+wk_status wk_output_write(wk_output *output, const void *data, size_t bytes)
+{
+    if (bytes > 0 && fwrite(data, 1, bytes, output->stream) != bytes)
+        return cannot_write(output->name);
+    return WK_OK;
+}
+
+FILE *wk_output_stream(wk_output *output)
+{
+    return output->stream;
+}
+
+const char *wk_output_temporary_path(const wk_output *output)
+{
+    return output->temporary[0] ? output->temporary : NULL;
+}
+
+static bool close_stream(wk_output *output)
+{
+    FILE *stream = output->stream;
+    output->stream = NULL;
+    bool failed_before = ferror(stream);
+    return (stream == stdout ? fflush(stream) : fclose(stream)) == 0 && !failed_before;
+}
+
+wk_status wk_output_commit_all(wk_output *const *outputs, size_t count)
+{
+    wk_status status = WK_OK;
+    for (size_t i = 0; i < count && status == WK_OK; i++)
+        if (!close_stream(outputs[i]))
+            status = cannot_write(outputs[i]->name);
+    for (size_t i = 0; i < count && status == WK_OK; i++)
+        if (outputs[i]->temporary[0] && rename(outputs[i]->temporary, outputs[i]->target) != 0)
+            status = cannot_write(outputs[i]->name);
+    for (size_t i = 0; i < count; i++)
+        wk_output_discard(outputs[i]);
+    return status;
+}
+
+wk_status wk_output_commit(wk_output *output)
+{
+    return wk_output_commit_all(&output, 1);
+}
+
+void wk_output_discard(wk_output *output)
+{
+    if (!output)
+        return;
+    if (output->stream)
+        close_stream(output);
+    if (output->temporary[0]) {
+        unlink(output->temporary);
+        replace_unfinished(output, NULL);
+    }
+    wk_free(output);
+}
+
+void wk_output_abandon_all(void)
+{
+    for (size_t slot = 0; slot < WK_LENGTH(unfinished); slot++) {
+        wk_output *output = unfinished[slot];
+        if (output)
+            unlink(output->temporary);
+    }
+}
+
+static bool identify(const char *path, int standard_stream, struct stat *file)
+{
+    return (strcmp(path, "-") == 0 ? fstat(standard_stream, file) : stat(path, file)) == 0;
+}
+
+wk_status wk_output_check_distinct(const char *input_path, const char *output_path)
+{
+    struct stat input, output;
+    if (identify(input_path, STDIN_FILENO, &input) &&
+        identify(output_path, STDOUT_FILENO, &output) &&
+        (S_ISREG(input.st_mode) || S_ISDIR(input.st_mode)) && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino)
+        return wk_fail(WK_ERROR_ARGUMENT, "the output %s is the input %s; choose another name",
+                       output_path, input_path);
+    return WK_OK;
+}

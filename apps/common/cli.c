@@ -1,0 +1,169 @@
+#include "common/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <wavekern/output.h>
+
+#include "common/progress.h"
+
+static const cli_command *command;
+static char full_name[64]; /* "wavekern velan" */
+
+static void print_message(const char *format, va_list arguments)
+{
+    progress_clear();
+    fprintf(stderr, "%s: ", full_name);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void cli_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+}
+
+int cli_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    return CLI_FAILED;
+}
+
+void cli_usage_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "See '%s --help'.\n", full_name);
+    exit(CLI_USAGE);
+}
+
+int cli_finish(wk_status status)
+{
+    progress_clear();
+    if (status == WK_OK)
+        return CLI_DONE;
+    cli_note("%s", wk_last_error());
+    return status == WK_ERROR_ARGUMENT ? CLI_USAGE : CLI_FAILED;
+}
+
+static void print_command_help(poptContext parser)
+{
+    printf("%s\n\n", command->summary);
+    poptPrintHelp(parser, stdout, 0);
+    if (command->details)
+        printf("\n%s\n", command->details);
+    printf("\nExample:\n  ");
+    for (const char *c = command->example; *c; c++)
+        printf(*c == '\n' ? "%c  " : "%c", *c);
+    putchar('\n');
+}
+
+const char **cli_parse(int argc, const char **argv, const struct poptOption *options, int least,
+                       int most)
+{
+    static poptContext parser; /* owns the operands */
+    static const char *no_operands[] = {NULL};
+    static int wants_help;
+    static struct poptOption table[] = {
+        CLI_INCLUDE(NULL, "Options:"),
+        {"help", 'h', POPT_ARG_NONE, &wants_help, 0, "show this help", NULL},
+        POPT_TABLEEND};
+    table[0].arg = (void *)options;
+    char usage[256];
+    snprintf(usage, sizeof usage, "%s [OPTION...] %s", full_name, command->operands);
+    int flags = POPT_CONTEXT_KEEP_FIRST | (command->runs_program ? POPT_CONTEXT_POSIXMEHARDER : 0);
+    parser = poptGetContext(NULL, argc - 1, argv + 1, table, flags);
+    poptSetOtherOptionHelp(parser, usage);
+
+    int result = poptGetNextOpt(parser);
+    if (wants_help) {
+        print_command_help(parser);
+        exit(CLI_DONE);
+    }
+    if (result < -1)
+        cli_usage_error("%s: %s", poptBadOption(parser, 0), poptStrerror(result));
+    const char **operands = poptPeekArg(parser) ? poptGetArgs(parser) : no_operands;
+    int count = 0;
+    while (operands[count])
+        count++;
+    if (count < least)
+        cli_usage_error("too few arguments: it takes %s", command->operands);
+    if (count > most)
+        cli_usage_error("unexpected argument '%s'", operands[most]);
+    return operands;
+}
+
+static void end_by_signal(int number)
+{
+    wk_output_abandon_all(); /* NOLINT(bugprone-signal-handler): it only calls unlink */
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void remove_unfinished_files_on_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGXCPU};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (signal(numbers[i], end_by_signal) == SIG_IGN)
+            signal(numbers[i], SIG_IGN); /* as under nohup */
+    signal(SIGXFSZ, SIG_IGN);            /* the write fails, with a message */
+}
+
+static void print_program_help(FILE *to, const char *summary, const cli_command *const *commands)
+{
+    fprintf(to, "%s\n\nUsage: %s COMMAND [OPTION...]\n\n", summary, full_name);
+    for (; *commands; commands++)
+        fprintf(to, "  %-10s %s\n", (*commands)->name, (*commands)->summary);
+    fprintf(to, "\nEach has its own help, with an example: %s COMMAND --help\n", full_name);
+}
+
+static int run_command(int argc, const char **argv)
+{
+    if (wk_check_environment() != WK_OK)
+        return cli_fail("%s", wk_last_error());
+    atexit(wk_output_abandon_all);
+    if (!command->runs_program)
+        remove_unfinished_files_on_signals();
+    int status = command->run(argc, argv);
+    progress_clear();
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_DONE)
+        return cli_fail("cannot write standard output: %s", strerror(errno));
+    return status;
+}
+
+int cli_main(const char *program, const char *summary, const cli_command *const *commands, int argc,
+             const char **argv)
+{
+    snprintf(full_name, sizeof full_name, "%s", program);
+    if (argc < 2) {
+        print_program_help(stderr, summary, commands);
+        return CLI_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_program_help(stdout, summary, commands);
+        return CLI_DONE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("%s %s (%s)\n", program, wk_version(), wk_isa_name(wk_get_isa()));
+        return CLI_DONE;
+    }
+    while (*commands && strcmp(argv[1], (*commands)->name) != 0)
+        commands++;
+    if (!*commands)
+        cli_usage_error("there is no command '%s'", argv[1]);
+    command = *commands;
+    snprintf(full_name, sizeof full_name, "%s %s", program, command->name);
+    return run_command(argc - 1, argv + 1);
+}

@@ -1,0 +1,36 @@
+/* Options that several subcommands share. */
+#include <stdio.h>
+#include <strings.h>
+
+#include "common/cli.h"
+
+static int threads;
+static const char *device = "cpu";
+
+const struct poptOption cli_run_options[] = {
+    {"threads", 0, POPT_ARG_INT, &threads, 0, "threads to use (default: all cores)", "N"},
+    {"device", 0, POPT_ARG_STRING, &device, 0, "cpu (the default) or cuda", "DEVICE"},
+    POPT_TABLEEND};
+
+int cli_choose(const char *option, const char *value, const char *const *choices)
+{
+    char listed[512] = "";
+    size_t length = 0;
+    for (int i = 0; choices[i]; i++) {
+        if (strcasecmp(value, choices[i]) == 0)
+            return i;
+        const char *separator = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
+        if (length < sizeof listed)
+            length +=
+                snprintf(listed + length, sizeof listed - length, "%s%s", separator, choices[i]);
+    }
+    cli_usage_error("%s is '%s'; it must be %s", option, value, listed);
+}
+
+wk_run cli_run(void)
+{
+    static const char *const devices[] = {[WK_DEVICE_CPU] = "cpu", [WK_DEVICE_CUDA] = "cuda", NULL};
+    if (wk_set_threads(threads) != WK_OK)
+        cli_usage_error("--%s", wk_last_error());
+    return (wk_run){.device = cli_choose("--device", device, devices), .threads = threads};
+}

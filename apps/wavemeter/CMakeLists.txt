@@ -1,0 +1,11 @@
+# Each folder adds its own sources and libraries. One with a command.c is an instrument.
+add_executable(wavemeter main.c)
+wk_list_commands(wavemeter */command.c "^.*/([^/]+)/command\\.c$")
+target_include_directories(wavemeter PRIVATE .)
+target_link_libraries(wavemeter PRIVATE wk_cli)
+wk_subfolders(shared)
+file(GLOB instruments CONFIGURE_DEPENDS */command.c)
+list(TRANSFORM instruments REPLACE "/command\\.c$" "")
+if(instruments)
+  wk_subfolders(${instruments})
+endif()

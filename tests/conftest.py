@@ -1,0 +1,52 @@
+"""Fixtures for the tests of the commands."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve()
+
+
+def runner(program):
+    def run(*arguments, status=0, env=None, **options):
+        """Runs the command and checks its exit status. stdout is bytes; stderr is text."""
+        options.setdefault("stdout", subprocess.PIPE)
+        options.setdefault("timeout", 300)
+        done = subprocess.run(
+            [BUILD / "bin" / program, *map(str, arguments)],
+            stderr=subprocess.PIPE,
+            env={**os.environ, **(env or {})},
+            check=False,
+            **options,
+        )
+        done.stderr = done.stderr.decode(errors="replace")
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def build():
+    return BUILD
+
+
+@pytest.fixture(scope="session")
+def wavekern():
+    return runner("wavekern")
+
+
+@pytest.fixture(scope="session")
+def wavemeter():
+    return runner("wavemeter")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real data files."""
+    if "WAVEKERN_TEST_DATA" not in os.environ:
+        pytest.skip("WAVEKERN_TEST_DATA is not set")
+    return Path(os.environ["WAVEKERN_TEST_DATA"])

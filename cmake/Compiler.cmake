@@ -31,6 +31,10 @@ endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   set(WK_ISAS portable avx2 avx512)
+  if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    # Or else it turns quiet compares into ones that raise the invalid flag. gcc never does.
+    set(WK_SIMD_FLAGS -ffp-exception-behavior=maytrap)
+  endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   set(WK_ISAS portable neon)
 else()

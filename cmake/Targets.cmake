@@ -28,7 +28,7 @@ function(wk_simd_sources target)
       string(TOUPPER ${isa} ISA)
       add_library(${objects} OBJECT ${sources})
       target_compile_definitions(${objects} PRIVATE WK_BITS=${bits} WK_SIMD_${ISA})
-      target_compile_options(${objects} PRIVATE ${WK_FLAGS_${isa}})
+      target_compile_options(${objects} PRIVATE ${WK_SIMD_FLAGS} ${WK_FLAGS_${isa}})
       target_include_directories(${objects} PRIVATE ${PROJECT_SOURCE_DIR}/src
         $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
       target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)

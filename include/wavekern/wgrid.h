@@ -72,48 +72,55 @@ typedef struct {
 /* A plan serves both directions, any number of times, for one call at a time. */
 typedef struct wk_wgrid_plan wk_wgrid_plan;
 
-wk_wgrid_options wk_wgrid_default_options(void);
+WK_API wk_wgrid_options wk_wgrid_default_options(void);
 
 /* Chooses the grid, kernels and planes, and sorts the visibilities. `options` may be NULL.
  * On failure *plan is NULL. */
-wk_status wk_wgrid_plan_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                            const wk_wgrid_options *options, wk_wgrid_plan **plan);
-wk_status wk_wgrid_plan_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                            const wk_wgrid_options *options, wk_wgrid_plan **plan);
+WK_API wk_status wk_wgrid_plan_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                                   const wk_wgrid_options *options, wk_wgrid_plan **plan);
+WK_API wk_status wk_wgrid_plan_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                                   const wk_wgrid_options *options, wk_wgrid_plan **plan);
 
 /* Overwrites image[polarisations][nx][ny] from vis[polarisations][rows][channels].
  * `weight` has the shape of `vis`. Either may be NULL, which means all ones: a NULL `vis` gives
  * the point spread function. A value or weight that is not finite is left out and counted. */
-wk_status wk_wgrid_grid_f32(wk_wgrid_plan *plan, const wk_cf32 *vis, const float *weight,
-                            float *image);
-wk_status wk_wgrid_grid_f64(wk_wgrid_plan *plan, const wk_cf64 *vis, const double *weight,
-                            double *image);
+WK_API wk_status wk_wgrid_grid_f32(wk_wgrid_plan *plan, const wk_cf32 *vis, const float *weight,
+                                   float *image);
+WK_API wk_status wk_wgrid_grid_f64(wk_wgrid_plan *plan, const wk_cf64 *vis, const double *weight,
+                                   double *image);
 
 /* Overwrites all of `vis`, with zero where a visibility is left out. `weight` may be NULL.
  * A pixel that is not finite is an error. */
-wk_status wk_wgrid_degrid_f32(wk_wgrid_plan *plan, const float *image, const float *weight,
-                              wk_cf32 *vis);
-wk_status wk_wgrid_degrid_f64(wk_wgrid_plan *plan, const double *image, const double *weight,
-                              wk_cf64 *vis);
+WK_API wk_status wk_wgrid_degrid_f32(wk_wgrid_plan *plan, const float *image, const float *weight,
+                                     wk_cf32 *vis);
+WK_API wk_status wk_wgrid_degrid_f64(wk_wgrid_plan *plan, const double *image, const double *weight,
+                                     wk_cf64 *vis);
 
-wk_wgrid_info wk_wgrid_describe(const wk_wgrid_plan *plan);
+/* The dirty image of a model: degrids it without weights, and grids the result with them. This is
+ * the work of a major cycle. The visibilities stay in the plan, on its device. */
+WK_API wk_status wk_wgrid_normal_f32(wk_wgrid_plan *plan, const float *model, const float *weight,
+                                     float *image);
+WK_API wk_status wk_wgrid_normal_f64(wk_wgrid_plan *plan, const double *model, const double *weight,
+                                     double *image);
+
+WK_API wk_wgrid_info wk_wgrid_describe(const wk_wgrid_plan *plan);
 
 /* Accepts NULL. */
-void wk_wgrid_destroy(wk_wgrid_plan *plan);
+WK_API void wk_wgrid_destroy(wk_wgrid_plan *plan);
 
 /* Plan, execute and destroy in one call. */
-wk_status wk_vis_to_dirty_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                              const wk_wgrid_options *options, const wk_cf32 *vis,
-                              const float *weight, float *image);
-wk_status wk_vis_to_dirty_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                              const wk_wgrid_options *options, const wk_cf64 *vis,
-                              const double *weight, double *image);
-wk_status wk_dirty_to_vis_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                              const wk_wgrid_options *options, const float *image,
-                              const float *weight, wk_cf32 *vis);
-wk_status wk_dirty_to_vis_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                              const wk_wgrid_options *options, const double *image,
-                              const double *weight, wk_cf64 *vis);
+WK_API wk_status wk_vis_to_dirty_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                                     const wk_wgrid_options *options, const wk_cf32 *vis,
+                                     const float *weight, float *image);
+WK_API wk_status wk_vis_to_dirty_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                                     const wk_wgrid_options *options, const wk_cf64 *vis,
+                                     const double *weight, double *image);
+WK_API wk_status wk_dirty_to_vis_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                                     const wk_wgrid_options *options, const float *image,
+                                     const float *weight, wk_cf32 *vis);
+WK_API wk_status wk_dirty_to_vis_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                                     const wk_wgrid_options *options, const double *image,
+                                     const double *weight, wk_cf64 *vis);
 
 #ifdef __cplusplus
 }

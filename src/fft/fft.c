@@ -1,0 +1,92 @@
+#include "fft/fft.h"
+
+#include <fftw3.h>
+#include <limits.h>
+#include <pthread.h>
+
+struct wk_fft {
+    wk_fft_shape shape;
+    void *fftw;
+    const wk_fft *next;
+};
+
+/* FFTW's planner is not thread-safe. */
+static pthread_mutex_t planner_lock = PTHREAD_MUTEX_INITIALIZER;
+static const wk_fft *known_plans;
+
+static bool same_shape(wk_fft_shape a, wk_fft_shape b)
+{
+    return a.n == b.n && a.bits == b.bits && a.kind == b.kind && a.in_place == b.in_place &&
+           a.unaligned == b.unaligned;
+}
+
+/* Measuring takes 0.3 s for a gain of a fifth, and would make results differ between runs. */
+static void *plan_with_fftw(wk_fft_shape shape)
+{
+    /* An estimate looks at the arrays' addresses alone. */
+    static _Alignas(64) char arrays[2][64];
+    void *in = arrays[0], *out = arrays[!shape.in_place];
+    unsigned flags = FFTW_ESTIMATE | (shape.unaligned ? FFTW_UNALIGNED : 0) |
+                     (shape.in_place ? 0 : FFTW_PRESERVE_INPUT);
+    int n = (int)shape.n, sign = shape.kind == WK_FFT_FORWARD ? FFTW_FORWARD : FFTW_BACKWARD;
+    bool single = shape.bits == 32;
+    switch (shape.kind) {
+    case WK_FFT_REAL_TO_COMPLEX:
+        return single ? (void *)fftwf_plan_dft_r2c_1d(n, in, out, flags)
+                      : (void *)fftw_plan_dft_r2c_1d(n, in, out, flags);
+    case WK_FFT_COMPLEX_TO_REAL:
+        return single ? (void *)fftwf_plan_dft_c2r_1d(n, in, out, flags)
+                      : (void *)fftw_plan_dft_c2r_1d(n, in, out, flags);
+    default:
+        return single ? (void *)fftwf_plan_dft_1d(n, in, out, sign, flags)
+                      : (void *)fftw_plan_dft_1d(n, in, out, sign, flags);
+    }
+}
+
+static wk_status find_or_add(wk_fft_shape shape, const wk_fft **plan)
+{
+    for (*plan = known_plans; *plan; *plan = (*plan)->next)
+        if (same_shape((*plan)->shape, shape))
+            return WK_OK;
+    wk_fft *added = wk_alloc(1, sizeof *added);
+    if (!added)
+        return WK_ERROR_MEMORY;
+    *added = (wk_fft){.shape = shape, .fftw = plan_with_fftw(shape), .next = known_plans};
+    if (!added->fftw) {
+        wk_free(added);
+        return wk_fail(WK_ERROR_UNSUPPORTED, "FFTW has no plan for %zu points", shape.n);
+    }
+    *plan = known_plans = added;
+    return WK_OK;
+}
+
+wk_status wk_fft_plan(wk_fft_shape shape, const wk_fft **plan)
+{
+    *plan = NULL;
+    if (shape.n < 1 || shape.n > INT_MAX)
+        return wk_fail(WK_ERROR_ARGUMENT, "a transform of %zu points; it must have from 1 to %d",
+                       shape.n, INT_MAX);
+    pthread_mutex_lock(&planner_lock);
+    wk_status status = find_or_add(shape, plan);
+    pthread_mutex_unlock(&planner_lock);
+    return status;
+}
+
+void wk_fft_run(const wk_fft *plan, const void *in, void *out)
+{
+    void *input = (void *)in;
+    bool single = plan->shape.bits == 32;
+    switch (plan->shape.kind) {
+    case WK_FFT_REAL_TO_COMPLEX:
+        single ? fftwf_execute_dft_r2c(plan->fftw, input, out)
+               : fftw_execute_dft_r2c(plan->fftw, input, out);
+        break;
+    case WK_FFT_COMPLEX_TO_REAL:
+        single ? fftwf_execute_dft_c2r(plan->fftw, input, out)
+               : fftw_execute_dft_c2r(plan->fftw, input, out);
+        break;
+    default:
+        single ? fftwf_execute_dft(plan->fftw, input, out)
+               : fftw_execute_dft(plan->fftw, input, out);
+    }
+}

@@ -1,0 +1,35 @@
+/* One-dimensional, unscaled Fourier transforms of contiguous arrays. */
+#ifndef WK_FFT_H
+#define WK_FFT_H
+
+#include <wavekern/core.h>
+
+typedef enum {
+    WK_FFT_FORWARD,         /* n complex to n complex, with exp(-2 pi i j k / n) */
+    WK_FFT_BACKWARD,        /* the same with exp(+2 pi i j k / n) */
+    WK_FFT_REAL_TO_COMPLEX, /* forward: n real to n / 2 + 1 complex */
+    WK_FFT_COMPLEX_TO_REAL  /* backward: n / 2 + 1 complex to n real */
+} wk_fft_kind;
+
+typedef struct {
+    size_t n;
+    int bits; /* of a real number: 32 or 64 */
+    wk_fft_kind kind;
+    bool in_place;  /* input and output will be one array */
+    bool unaligned; /* some array will fail wk_fft_is_aligned; such a plan is slower */
+} wk_fft_shape;
+
+typedef struct wk_fft wk_fft;
+
+static inline bool wk_fft_is_aligned(const void *array)
+{
+    return (uintptr_t)array % 16 == 0;
+}
+
+/* The plan for a shape. Plans last as long as the process: an equal shape gives the same one. */
+wk_status wk_fft_plan(wk_fft_shape shape, const wk_fft **plan);
+
+/* Any number of threads may run one plan at once. Out of place, `in` is left intact. */
+void wk_fft_run(const wk_fft *plan, const void *in, void *out);
+
+#endif

@@ -4,8 +4,7 @@ target_compile_definitions(wavekern PRIVATE WK_VERSION="${PROJECT_VERSION}" WK_I
 
 find_library(FFTW_F32 fftw3f)
 find_library(FFTW_F64 fftw3)
-file(GLOB radio_sources CONFIGURE_DEPENDS radio/*.c fft/*.c)
-if(FFTW_F32 AND FFTW_F64 AND radio_sources)
+if(FFTW_F32 AND FFTW_F64)
   wk_library(wavekern_radio radio fft)
   target_link_libraries(wavekern_radio
     PUBLIC wavekern PRIVATE OpenMP::OpenMP_C Threads::Threads ${FFTW_F32} ${FFTW_F64})

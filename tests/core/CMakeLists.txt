@@ -1,0 +1,1 @@
+wk_tests(. OpenMP::OpenMP_C)

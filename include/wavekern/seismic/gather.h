@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-/* Sample positions are computed in float, which resolves 1/16 of a sample at this limit. It bounds
+/* Sample positions are computed in float, which resolves 1/32 of a sample at this limit. It bounds
    both the samples in a trace and the start time counted in samples. */
-#define WK_SEISMIC_MAX_SAMPLES 524288
+#define WK_SEISMIC_MAX_SAMPLES 262144
 
 /* Sample i lies at time t0 + i dt. */
 typedef struct {

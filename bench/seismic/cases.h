@@ -1,0 +1,12 @@
+/* The parts of the seismic benchmark. Each runs those of its cases that the arguments name. */
+#ifndef WK_BENCH_SEISMIC_CASES_H
+#define WK_BENCH_SEISMIC_CASES_H
+
+#include <wavekern/seismic.h>
+
+#include "harness/bench.h"
+
+void bench_semblance(int argc, char **argv);
+void bench_trace_sums(int argc, char **argv);
+
+#endif

@@ -1,0 +1,8 @@
+#include "cases.h"
+
+int main(int argc, char **argv)
+{
+    bench_semblance(argc, argv);
+    bench_trace_sums(argc, argv);
+    return 0;
+}

@@ -1,0 +1,45 @@
+/* How kernels read a gather's samples: without NaN or infinity, and at a safe scale. */
+#ifndef WK_SEISMIC_AMPLITUDES_H
+#define WK_SEISMIC_AMPLITUDES_H
+
+#include "seismic/gathers.h"
+#include "seismic/moveout.h"
+#include "simd/window.h"
+
+WK_INLINE vreal v_finite_or_zero(vreal x)
+{
+    return v_keep(v_lt(v_abs(x), v_set(INFINITY)), x);
+}
+
+/* The samples from `first` on, with zeros past the end of the trace. */
+WK_INLINE vreal v_load_samples(const float *trace, size_t first, size_t samples)
+{
+    if (__builtin_expect(first + LANES <= samples, 1))
+        return v_finite_or_zero(v_load(trace + first));
+    return first < samples ? v_finite_or_zero(v_load_first(trace + first, samples - first))
+                           : v_set(0);
+}
+
+/* Fills `length` floats, a multiple of LANES. */
+WK_INLINE void copy_scaled(const float *trace, size_t samples, float scale, float *copy,
+                           size_t length)
+{
+    for (size_t i = 0; i < length; i += LANES)
+        v_store(copy + i, v_load_samples(trace, i, samples) * scale);
+}
+
+static inline float peak_amplitude(const wk_gather *gather)
+{
+    vreal peaks = {0};
+    for (size_t trace = 0; trace < gather->traces; trace++) {
+        const float *data = wk_trace(gather, trace);
+        for (size_t i = 0; i < gather->axis.samples; i += LANES)
+            peaks = v_max(peaks, v_abs(v_load_samples(data, i, gather->axis.samples)));
+    }
+    float peak = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        peak = WK_MAX(peak, peaks[lane]);
+    return peak;
+}
+
+#endif

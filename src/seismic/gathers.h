@@ -1,0 +1,28 @@
+/* Checks and accessors for the gathers that every seismic function takes. */
+#ifndef WK_SEISMIC_GATHERS_H
+#define WK_SEISMIC_GATHERS_H
+
+#include <wavekern/seismic/gather.h>
+
+#include "core/common.h"
+
+wk_status wk_check_time_axis(wk_time_axis axis);
+
+/* Checks everything but the offsets. */
+wk_status wk_check_gather_samples(const wk_gather *gathers, size_t count);
+wk_status wk_check_gathers(const wk_gather *gathers, size_t count);
+
+wk_status wk_check_stretch_mute(float stretch_mute);
+
+static inline const float *wk_trace(const wk_gather *gather, size_t index)
+{
+    return gather->data + index * (gather->stride ? gather->stride : gather->axis.samples);
+}
+
+/* The time of the first sample, in samples. */
+static inline float wk_start_sample(wk_time_axis axis)
+{
+    return (float)(axis.t0 / axis.dt);
+}
+
+#endif

@@ -1,0 +1,221 @@
+/* The velocity scan of one gather. A tile of consecutive samples stays in registers while the
+ * traces pass. LANES trials take the same tile in turn, while its part of the gather is in cache.
+ */
+#include "seismic/semblance/windows.h"
+
+enum { VECTORS = V_REGISTERS / 8, TILE = VECTORS * LANES };
+
+typedef struct {
+    spread line;
+    windows plan;
+    float min_fold;
+    float *data; /* [traces][pitch]: sorted, scaled, and padded with zeros */
+    size_t pitch;
+    float *trend; /* each trace's distance, mapped to 0..1, for AB semblance */
+    curve curves[LANES];
+    bases found[VECTORS];
+    ratio *ring;
+} workspace;
+
+static workspace carve_workspace(wk_arena *arena, const wk_scan *scan)
+{
+    workspace work = {.line = carve_spread(arena, scan->members->gather),
+                      .plan = plan_windows(scan, TILE),
+                      .min_fold = (float)scan->options->min_fold};
+    /* An odd number of cache lines spreads the traces over the cache's sets. */
+    work.pitch = (wk_divide_up(work.line.samples + LANES + 1, 16) | 1) * 16;
+    work.data = wk_carve(arena, work.line.traces * work.pitch, sizeof(float));
+    work.trend = wk_carve(arena, work.line.traces, sizeof(float));
+    for (int lane = 0; lane < LANES; lane++)
+        work.curves[lane] = carve_curve(arena, &work.line);
+    for (int u = 0; u < VECTORS; u++)
+        work.found[u] = carve_bases(arena, &work.line);
+    work.ring = wk_carve(arena, work.plan.ring_length, sizeof(ratio));
+    return work;
+}
+
+static void WK_NAME(load_gather)(workspace *work, const wk_scan_member *member)
+{
+    float scale = wk_amplitude_scale(peak_amplitude(member->gather));
+    for (size_t x = 0; x < work->line.traces; x++) {
+        copy_scaled(wk_trace(member->gather, member->order[x].index), work->line.samples, scale,
+                    work->data + x * work->pitch, work->pitch);
+        float nearest = member->order[0].distance;
+        float range = member->order[work->line.traces - 1].distance - nearest;
+        work->trend[x] = range > 0 ? (member->order[x].distance - nearest) / range : 0;
+    }
+}
+
+/* The further sums that fit a line to the live amplitudes. */
+typedef struct {
+    vreal product, sum, squares;
+} trend_moments;
+
+WK_INLINE void add_trend(trend_moments *sums, vreal amplitude, float trend)
+{
+    vreal live_trend = v_keep(m_not(v_eq(amplitude, v_set(0))), v_set(trend));
+    sums->product = v_fma(live_trend, amplitude, sums->product);
+    sums->sum += live_trend;
+    sums->squares = v_fma(live_trend, live_trend, sums->squares);
+}
+
+/* The fold times the energy that the line's slope explains. */
+WK_INLINE vreal trend_energy(const trend_moments *trend, vreal amplitude_sum, vreal fold)
+{
+    vreal covariance = fold * trend->product - trend->sum * amplitude_sum;
+    vreal variance = fold * trend->squares - trend->sum * trend->sum;
+    vmask fits = v_gt(variance, WK_LEAST_OFFSET_SPREAD * fold * trend->squares);
+    return v_keep(fits, covariance * (covariance / v_select(fits, variance, v_set(1))));
+}
+
+typedef struct {
+    vreal squares[VECTORS]; /* of the zero-offset times */
+    vreal times[VECTORS];   /* of the next trace: its roots overlap this one's look-ups */
+    moments sums[VECTORS];
+    trend_moments trends[VECTORS];
+} tile;
+
+/* Constants, so that each combination compiles to its own loop. */
+typedef struct {
+    bool has_eta, fits_trend;
+} variant;
+
+WK_INLINE void add_trace(tile *sums, const workspace *work, const curve *path, size_t x, int first,
+                         variant kind, bool masked)
+{
+    const float *trace = work->data + x * work->pitch;
+    UNROLL
+    for (int u = 0; u < VECTORS; u++) {
+        vreal times = sums->times[u];
+        sums->times[u] =
+            traveltimes(sums->squares[u], v_set(path->moveout[x + 1]), path->eta, kind.has_eta);
+        position at = position_of(times, work->found[u].time[x]);
+        const float *window = trace + work->found[u].index[x];
+        vreal left = v_permute(v_load(window), at.index);
+        vreal right = v_permute(v_load(window + 1), at.index);
+        vreal amplitude = v_fma(at.fraction, right - left, left);
+        if (masked)
+            amplitude = v_keep(is_live(sample_numbers(first + u * LANES), times, path->first[x],
+                                       last_time(&work->line)),
+                               amplitude);
+        add_amplitudes(&sums->sums[u], amplitude);
+        if (kind.fits_trend)
+            add_trend(&sums->trends[u], amplitude, work->trend[x]);
+    }
+}
+
+/* The count of leading traces that are live throughout the tile. */
+WK_INLINE size_t whole_traces(const workspace *work, const curve *path, size_t traces, int first)
+{
+    for (size_t x = 0; x < traces; x += LANES) {
+        vreal last_base = v_load(work->found[VECTORS - 1].time + x);
+        vmask whole = v_le(v_load(path->first + x), v_set((float)first)) &
+                      v_lt(last_base, v_set(last_time(&work->line) - (LANES + 1)));
+        if (m_any(m_not(whole)))
+            return x + __builtin_ctz(~m_bits(whole));
+    }
+    return traces;
+}
+
+WK_INLINE void sum_tile(const workspace *work, const curve *path, int first, variant kind,
+                        ratio ratios[VECTORS])
+{
+    size_t traces = unmuted_traces(&work->line, path, first + TILE), x = 0;
+    tile sums;
+    UNROLL
+    for (int u = 0; u < VECTORS; u++) {
+        find_bases(&work->found[u], &work->line, path, traces, first + u * LANES, kind.has_eta);
+        vreal time = sample_numbers(first + u * LANES) + work->line.start;
+        sums.squares[u] = time * time;
+        sums.times[u] = traveltimes(time * time, v_set(path->moveout[0]), path->eta, kind.has_eta);
+        sums.sums[u] = (moments){{0}, {0}, {0}};
+        sums.trends[u] = (trend_moments){{0}, {0}, {0}};
+    }
+    traces = traces_in_reach(&work->found[0], &work->line, traces);
+    for (size_t whole = whole_traces(work, path, traces, first); x < whole; x++)
+        add_trace(&sums, work, path, x, first, kind, false);
+    for (; x < traces; x++)
+        add_trace(&sums, work, path, x, first, kind, true);
+    UNROLL
+    for (int u = 0; u < VECTORS; u++) {
+        vreal fold = fold_of(&sums.sums[u], x);
+        ratios[u] = semblance_ratio(&sums.sums[u], fold, work->min_fold);
+        if (kind.fits_trend)
+            ratios[u].top += v_keep(v_gt(ratios[u].bottom, v_set(0)),
+                                    trend_energy(&sums.trends[u], sums.sums[u].sum, fold));
+    }
+}
+
+static void WK_NAME(semblance_tile)(const workspace *work, const curve *path, int first,
+                                    ratio ratios[VECTORS])
+{
+    if (path->eta == 0)
+        sum_tile(work, path, first, (variant){false, false}, ratios);
+    else
+        sum_tile(work, path, first, (variant){true, false}, ratios);
+}
+
+static void WK_NAME(ab_semblance_tile)(const workspace *work, const curve *path, int first,
+                                       ratio ratios[VECTORS])
+{
+    if (path->eta == 0)
+        sum_tile(work, path, first, (variant){false, true}, ratios);
+    else
+        sum_tile(work, path, first, (variant){true, true}, ratios);
+}
+
+/* Turns [trial][vector of samples] into one ratio per sample, with the trials in its lanes. */
+static void WK_NAME(enter_ring)(ratio ratios[LANES][VECTORS], ratio *ring)
+{
+    for (int u = 0; u < VECTORS; u++, ring += LANES) {
+        vreal tops[LANES], bottoms[LANES];
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++) {
+            tops[lane] = ratios[lane][u].top;
+            bottoms[lane] = ratios[lane][u].bottom;
+        }
+        v_transpose(tops);
+        v_transpose(bottoms);
+        UNROLL
+        for (int i = 0; i < LANES; i++)
+            ring[i] = (ratio){tops[i], bottoms[i]};
+    }
+}
+
+static void WK_NAME(scan_trials)(workspace *work, const wk_scan *scan, size_t trial, size_t count)
+{
+    const windows *plan = &work->plan;
+    bool fits_trend = scan->options->coherence == WK_COHERENCE_AB;
+    ratio ratios[LANES][VECTORS] = {0};
+    float *rows[LANES];
+    for (size_t lane = 0; lane < count; lane++) {
+        set_curve(&work->curves[lane], &work->line, scan->options, trial + lane);
+        rows[lane] = scan->members->spectrum + (trial + lane) * plan->outputs;
+    }
+    for (int first = 0; first < work->line.samples; first += TILE) {
+        for (size_t lane = 0; lane < count; lane++)
+            (fits_trend ? WK_NAME(ab_semblance_tile)
+                        : WK_NAME(semblance_tile))(work, &work->curves[lane], first, ratios[lane]);
+        WK_NAME(enter_ring)(ratios, work->ring + (first & (plan->ring_length - 1)));
+        write_windows(plan, work->ring, outputs_before(plan, first),
+                      outputs_before(plan, first + TILE), rows, count, 0);
+    }
+}
+
+static void WK_NAME(scan_single)(const wk_scan *scan, void *block)
+{
+    workspace work = carve_workspace(&(wk_arena){block, 0}, scan);
+    set_spread(&work.line, scan);
+    WK_NAME(load_gather)(&work, scan->members);
+    for (size_t trial = scan->first_trial; trial < scan->end_trial; trial += LANES)
+        WK_NAME(scan_trials)(&work, scan, trial, WK_MIN(LANES, scan->end_trial - trial));
+}
+
+static size_t workspace_bytes(const wk_scan *scan)
+{
+    wk_arena measure = {0};
+    carve_workspace(&measure, scan);
+    return measure.used;
+}
+
+const wk_scan_kernel WK_NAME(wk_scan_single) = {LANES, workspace_bytes, WK_NAME(scan_single)};

@@ -1,0 +1,16 @@
+/* Between the driver of the trace sums and its kernel. */
+#ifndef WK_SEISMIC_TRACE_SUMS_INTERNAL_H
+#define WK_SEISMIC_TRACE_SUMS_INTERNAL_H
+
+#include <wavekern/seismic/trace_sums.h>
+
+#include "core/dispatch.h"
+
+typedef struct {
+    void (*sum_trials)(const wk_masked_traces *traces, const wk_trace_shift *shifts,
+                       const wk_trace_sums *sums, size_t first_trial, size_t end_trial);
+} wk_trace_sum_kernels;
+
+WK_DECLARE_TABLES(wk_trace_sum_kernels, wk_trace_sum_kernels_f32);
+
+#endif

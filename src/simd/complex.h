@@ -1,0 +1,228 @@
+/* Complex numbers in vectors, and the shuffles that they need.
+ *
+ * They come in two forms. A vreal of *pairs* holds LANES / 2 numbers as memory does, (re im) each.
+ * A vcomplex holds LANES numbers, with the parts apart. */
+#ifndef WK_SIMD_COMPLEX_H
+#define WK_SIMD_COMPLEX_H
+
+#include "simd/simd.h"
+
+typedef struct {
+    vreal re, im;
+} vcomplex;
+
+#if LANES == 16
+#define V_EACH_LANE(f) V_EIGHT_LANES(f, 0), V_EIGHT_LANES(f, 8)
+#elif LANES == 8
+#define V_EACH_LANE(f) V_EIGHT_LANES(f, 0)
+#elif LANES == 4
+#define V_EACH_LANE(f) f(0), f(1), f(2), f(3)
+#else
+#define V_EACH_LANE(f) f(0), f(1)
+#endif
+#define V_EIGHT_LANES(f, i)                                                                        \
+    f(i), f((i + 1)), f((i + 2)), f((i + 3)), f((i + 4)), f((i + 5)), f((i + 6)), f((i + 7))
+
+/* Lane i of the result is lane source(i) of a and b laid end to end. `source` is a macro. */
+#ifdef __clang__
+#define V_SHUFFLE(a, b, source) __builtin_shufflevector(a, b, V_EACH_LANE(source))
+#else
+#define V_SHUFFLE(a, b, source) __builtin_shuffle(a, b, (vint){V_EACH_LANE(source)})
+#endif
+
+#define V_EVEN_LANES(i) (2 * i)
+#define V_ODD_LANES(i) (2 * i + 1)
+#define V_ZIP_LOW(i) (i / 2 + i % 2 * LANES)
+#define V_ZIP_HIGH(i) (V_ZIP_LOW(i) + LANES / 2)
+#define V_ALTERNATE(i) (i + i % 2 * LANES)
+#define V_REVERSED(i) (LANES - 1 - i)
+#define V_REVERSED_PAIRS(i) (V_REVERSED(i) ^ 1)
+
+WK_INLINE vcomplex v_split(vreal low_pairs, vreal high_pairs)
+{
+    return (vcomplex){V_SHUFFLE(low_pairs, high_pairs, V_EVEN_LANES),
+                      V_SHUFFLE(low_pairs, high_pairs, V_ODD_LANES)};
+}
+
+WK_INLINE vreal v_low_pairs(vcomplex z)
+{
+    return V_SHUFFLE(z.re, z.im, V_ZIP_LOW);
+}
+
+WK_INLINE vreal v_high_pairs(vcomplex z)
+{
+    return V_SHUFFLE(z.re, z.im, V_ZIP_HIGH);
+}
+
+/* Even lanes from the first vector, odd lanes from the second. */
+WK_INLINE vreal v_alternate(vreal even, vreal odd)
+{
+    return V_SHUFFLE(even, odd, V_ALTERNATE);
+}
+
+WK_INLINE vreal v_set_pairs(complex_real z)
+{
+    return v_alternate(v_set(z.re), v_set(z.im));
+}
+
+WK_INLINE vreal v_reverse(vreal x)
+{
+    return V_SHUFFLE(x, x, V_REVERSED);
+}
+
+WK_INLINE vreal v_reverse_pairs(vreal x)
+{
+    return V_SHUFFLE(x, x, V_REVERSED_PAIRS);
+}
+
+#define V_OTHER_OF_16(i) ((i ^ 8) % LANES)
+#define V_OTHER_OF_8(i) ((i ^ 4) % LANES)
+#define V_OTHER_OF_4(i) ((i ^ 2) % LANES)
+
+/* Folds the vector in halves with `op`, until its first `left` lanes (1 or 2) hold the result. */
+WK_INLINE vreal v_fold(vreal (*op)(vreal, vreal), vreal x, int left)
+{
+    if (LANES >= 16)
+        x = op(x, V_SHUFFLE(x, x, V_OTHER_OF_16));
+    if (LANES >= 8)
+        x = op(x, V_SHUFFLE(x, x, V_OTHER_OF_8));
+    if (LANES >= 4)
+        x = op(x, V_SHUFFLE(x, x, V_OTHER_OF_4));
+    return left == 1 ? op(x, v_swap_pairs(x)) : x;
+}
+
+WK_INLINE vreal v_add(vreal a, vreal b)
+{
+    return a + b;
+}
+
+WK_INLINE complex_real v_sum_pairs(vreal pairs)
+{
+    vreal sum = v_fold(v_add, pairs, 2);
+    return (complex_real){sum[0], sum[1]};
+}
+
+/* Where either is NaN. It raises no flag for a quiet one. */
+WK_INLINE vmask v_unordered(vreal a, vreal b)
+{
+#if defined(WK_SIMD_AVX512)
+    return BY_PRECISION(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)(a, b, _CMP_UNORD_Q);
+#elif defined(WK_SIMD_AVX2)
+    return (vmask)MM(cmp)(a, b, _CMP_UNORD_Q);
+#else
+    return m_not(v_eq(a, a) & v_eq(b, b));
+#endif
+}
+
+WK_INLINE vreal v_conj(vreal pairs)
+{
+    return (vreal)((vuint)pairs ^ (vuint)v_alternate(v_set(0), v_set(-0.0F)));
+}
+
+/* a b - c in even lanes, a b + c in odd ones. */
+WK_INLINE vreal v_fma_minus_plus(vreal a, vreal b, vreal c)
+{
+#ifdef WK_SIMD_X86_H
+    return MM(fmaddsub)(a, b, c);
+#else
+    return v_fma(a, b, v_conj(-c));
+#endif
+}
+
+/* a b + c in even lanes, a b - c in odd ones. */
+WK_INLINE vreal v_fma_plus_minus(vreal a, vreal b, vreal c)
+{
+#ifdef WK_SIMD_X86_H
+    return MM(fmsubadd)(a, b, c);
+#else
+    return v_fma(a, b, v_conj(c));
+#endif
+}
+
+/* Of pairs: a b, a conj(b), and each of those plus c. */
+
+WK_INLINE vreal v_cmul(vreal a, vreal b)
+{
+    return v_fma_minus_plus(a, v_even_twice(b), v_swap_pairs(a) * v_odd_twice(b));
+}
+
+WK_INLINE vreal v_cmul_conj(vreal a, vreal b)
+{
+    return v_fma_plus_minus(a, v_even_twice(b), v_swap_pairs(a) * v_odd_twice(b));
+}
+
+WK_INLINE vreal v_cfma(vreal a, vreal b, vreal c)
+{
+    vreal cross = v_fma_minus_plus(v_swap_pairs(a), v_odd_twice(b), c);
+    return v_fma_minus_plus(a, v_even_twice(b), cross);
+}
+
+WK_INLINE vreal v_cfma_conj(vreal a, vreal b, vreal c)
+{
+    vreal cross = v_fma_plus_minus(v_swap_pairs(a), v_odd_twice(b), c);
+    return v_fma_plus_minus(a, v_even_twice(b), cross);
+}
+
+/* Loads for a value that is used twice, which gcc would otherwise read from memory twice. */
+WK_INLINE vreal v_load_once(const real *p)
+{
+    vreal x = v_load(p);
+#ifdef WK_SIMD_X86_H
+    __asm__("" : "+v"(x));
+#endif
+    return x;
+}
+
+/* Each of these moves n >= 1 elements, a vector's worth at most, and touches no others. A load
+ * pads with the first element. They cost nothing extra where n is known to be the most. */
+
+WK_INLINE vreal v_load_reals(const real *p, size_t n)
+{
+    return n == LANES ? v_load_once(p) : v_load_tail(p, n);
+}
+
+WK_INLINE void v_store_reals(real *p, vreal x, size_t n)
+{
+    if (n == LANES)
+        v_store(p, x);
+    else
+        v_store_first(p, x, n);
+}
+
+WK_INLINE vreal v_load_pairs(const complex_real *p, size_t n)
+{
+    if (n == LANES / 2)
+        return v_load_once(&p->re);
+    return v_select(m_first(2 * n), v_load_first(&p->re, 2 * n), v_set_pairs(*p));
+}
+
+WK_INLINE void v_store_pairs(complex_real *p, vreal pairs, size_t n)
+{
+    v_store_reals(&p->re, pairs, 2 * n);
+}
+
+WK_INLINE vcomplex v_load_complex(const complex_real *p, size_t n)
+{
+    vreal low = v_load_pairs(p, WK_MIN(n, LANES / 2));
+    return v_split(low, n > LANES / 2 ? v_load_pairs(p + LANES / 2, n - LANES / 2) : low);
+}
+
+WK_INLINE void v_store_complex(complex_real *p, vcomplex z, size_t n)
+{
+    v_store_pairs(p, v_low_pairs(z), WK_MIN(n, LANES / 2));
+    if (n > LANES / 2)
+        v_store_pairs(p + LANES / 2, v_high_pairs(z), n - LANES / 2);
+}
+
+WK_INLINE vcomplex v_set_complex(complex_real z)
+{
+    return (vcomplex){v_set(z.re), v_set(z.im)};
+}
+
+WK_INLINE vcomplex v_select_complex(vmask mask, vcomplex if_true, vcomplex if_false)
+{
+    return (vcomplex){v_select(mask, if_true.re, if_false.re),
+                      v_select(mask, if_true.im, if_false.im)};
+}
+
+#endif

@@ -1,0 +1,117 @@
+/* Turns an operation on vectors into the kernel of a row of functions.def (see shapes.h):
+ *
+ *     MAP(name, tag, SHAPE, op)
+ *
+ * `op` is given the row's inputs and constants in order, then the old output if the shape updates
+ * it, and returns the output. Real values are a vreal each, and complex ones a vcomplex.
+ *
+ *     MAP_PAIRS(name, SHAPE, op)        all operands are complex, and stay in pairs
+ *     MAP_TWO(name, tag, SHAPE, op)     op returns a vcomplex, whose parts are the two outputs
+ *     MAP_LONG(name, tag, SHAPE, op)    as MAP, for an op so long that unrolling gains nothing
+ */
+#ifndef WK_SIMD_ELEMENTWISE_H
+#define WK_SIMD_ELEMENTWISE_H
+
+#include "simd/complex.h"
+#include "simd/shapes.h"
+
+/* wk_add_f32_avx512 */
+#define KERNEL_NAME(name, tag) WK_JOIN(WK_PASTE(wk_, WK_ROW_NAME(name, tag)), V_ISA)
+
+#define DECLARE_KERNEL(name, tag, shape) void KERNEL_NAME(name, tag) WK_PARAMETERS(shape, tag)
+
+/* The head of a kernel that is written by hand. Its parameters are named as in the shape. */
+#define KERNEL(name, tag, shape)                                                                   \
+    DECLARE_KERNEL(name, tag, shape);                                                              \
+    __attribute__((aligned(64))) DECLARE_KERNEL(name, tag, shape)
+
+/* Does `count` elements from `first` on. */
+typedef void map_step(const void *operands, size_t first, size_t count);
+
+typedef struct {
+    size_t width;  /* elements in a full step */
+    size_t unroll; /* full steps in a round of the loop */
+    const void *output;
+    size_t output_size; /* of an element */
+} map_layout;
+
+/* Below this many full steps, aligning the output costs more than it saves. */
+enum { MAP_FEWEST_STEPS_TO_ALIGN = 8 };
+
+WK_INLINE void map(map_step *step, const void *operands, map_layout layout, size_t n)
+{
+    const size_t width = layout.width, round = layout.unroll * width;
+    size_t i = 0;
+    if (n >= MAP_FEWEST_STEPS_TO_ALIGN * width) {
+        size_t step_bytes = WK_MIN(width * layout.output_size, V_BYTES);
+        i = -(uintptr_t)layout.output % step_bytes / layout.output_size;
+        if (i)
+            step(operands, 0, i);
+    }
+    for (; layout.unroll > 1 && n - i >= round; i += round) {
+        UNROLL
+        for (size_t k = 0; k < layout.unroll; k++)
+            step(operands, i + k * width, width);
+    }
+    for (; n - i >= width; i += width)
+        step(operands, i, width);
+    if (i < n)
+        step(operands, i, (n - i) % width);
+}
+
+#define MAP(name, tag, shape, op) MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_ONE, LANES, 4)
+#define MAP_LONG(name, tag, shape, op)                                                             \
+    MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_ONE, LANES, 1)
+#define MAP_TWO(name, tag, shape, op)                                                              \
+    MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_TWO, LANES, 1)
+#define MAP_PAIRS(name, shape, op)                                                                 \
+    MAP_KERNEL(name, cf, shape, op, PAIRS, MAP_STORE_PAIRS, LANES / 2, 4)
+
+/* The rest is how those macros bind an operation to map(). */
+
+#define MAP_KERNEL(name, tag, shape, op, load, store, width, unroll)                               \
+    typedef struct {                                                                               \
+        WK_##shape(MAP_FIELD, tag)                                                                 \
+    } name##_##tag##_operands;                                                                     \
+    WK_INLINE void name##_##tag##_step(const void *operands, size_t first, size_t count)           \
+    {                                                                                              \
+        const name##_##tag##_operands *o = operands;                                               \
+        store(o, first, MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag)), count);                    \
+    }                                                                                              \
+    KERNEL(name, tag, shape)                                                                       \
+    {                                                                                              \
+        name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag)};                         \
+        map(name##_##tag##_step, &operands, (map_layout){width, unroll, y, sizeof *y}, n);         \
+    }
+
+#define MAP_FIELD(role, tag, name) WK_PASSED_##role(WK_C_TYPE_##tag) name;
+#define MAP_APPLY(...) MAP_APPLY_EXPANDED(__VA_ARGS__)
+#define MAP_APPLY_EXPANDED(op, ...) op(__VA_ARGS__)
+
+/* Each yields a comma and an argument of op, in the scope of the step above. */
+#define MAP_LOAD_APART(role, tag, name) MAP_##role(tag, name)
+#define MAP_LOAD_PAIRS(role, tag, name) MAP_##role(pairs, name)
+#define MAP_INPUT(form, name) , V_LOAD_##form(o->name + first, count)
+#define MAP_UPDATE MAP_INPUT
+#define MAP_CONSTANT(form, name) , V_SET_##form(o->name)
+#define MAP_OUTPUT(form, name)
+
+#define MAP_STORE_ONE(o, first, value, count) V_STORE_FOR (*o->y)(o->y + first, value, count)
+#define MAP_STORE_PAIRS(o, first, value, count) v_store_pairs(o->y + first, value, count)
+#define MAP_STORE_TWO(o, first, value, count) store_parts(o->y + first, o->y2 + first, value, count)
+
+#define V_LOAD_f v_load_reals
+#define V_LOAD_cf v_load_complex
+#define V_LOAD_pairs v_load_pairs
+#define V_SET_f v_set
+#define V_SET_cf v_set_complex
+#define V_SET_pairs v_set_pairs
+#define V_STORE_FOR(element) _Generic(element, real : v_store_reals, complex_real : v_store_complex)
+
+WK_INLINE void store_parts(real *re, real *im, vcomplex z, size_t count)
+{
+    v_store_reals(re, z.re, count);
+    v_store_reals(im, z.im, count);
+}
+
+#endif

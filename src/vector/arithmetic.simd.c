@@ -1,0 +1,77 @@
+/* Sums, products and rounding, element by element. */
+#include "vector/magnitude.h"
+
+WK_INLINE vreal sub(vreal a, vreal b)
+{
+    return a - b;
+}
+
+WK_INLINE vreal mul(vreal a, vreal b)
+{
+    return a * b;
+}
+
+MAP(add, f, BINARY, v_add)
+MAP(sub, f, BINARY, sub)
+MAP(mul, f, BINARY, mul)
+MAP(add_const, f, BY_CONSTANT, v_add)
+MAP(sub_const, f, BY_CONSTANT, sub)
+MAP(const_sub, f, OF_CONSTANT, sub)
+MAP(mul_const, f, BY_CONSTANT, mul)
+MAP(add_product, f, ACCUMULATE, v_fma)
+MAP(add_scaled, f, ADD_SCALED, v_fma)
+
+MAP_PAIRS(add, BINARY, v_add)
+MAP_PAIRS(sub, BINARY, sub)
+MAP_PAIRS(mul, BINARY, v_cmul)
+MAP_PAIRS(mul_conj, BINARY, v_cmul_conj)
+MAP_PAIRS(add_const, BY_CONSTANT, v_add)
+MAP_PAIRS(sub_const, BY_CONSTANT, sub)
+MAP_PAIRS(const_sub, OF_CONSTANT, sub)
+MAP_PAIRS(mul_const, BY_CONSTANT, v_cmul)
+MAP_PAIRS(add_product, ACCUMULATE, v_cfma)
+MAP_PAIRS(add_product_conj, ACCUMULATE, v_cfma_conj)
+MAP_PAIRS(add_scaled, ADD_SCALED, v_cfma)
+
+WK_INLINE vcomplex mul_real(vcomplex a, vreal b)
+{
+    return (vcomplex){a.re * b, a.im * b};
+}
+
+MAP(mul_real, cf, BY_REAL, mul_real)
+
+WK_INLINE vreal square(vreal x)
+{
+    return x * x;
+}
+
+WK_INLINE vreal square_pairs(vreal z)
+{
+    return v_cmul(z, z);
+}
+
+WK_INLINE vreal add_squares(vreal a, vreal b)
+{
+    return v_power((vcomplex){a, b});
+}
+
+MAP(square, f, UNARY, square)
+MAP_PAIRS(square, UNARY, square_pairs)
+MAP(add_squares, f, BINARY, add_squares)
+MAP(power, cf, TO_REAL, v_power)
+MAP(abs, f, UNARY, v_abs)
+
+WK_INLINE vreal toward_zero(vreal x)
+{
+    return v_with_sign_of(v_floor(v_abs(x)), x);
+}
+
+/* Adding a whole half would carry the number just below it up to 1. */
+WK_INLINE vreal halves_away(vreal x)
+{
+    const real nearly_half = BY_PRECISION(0x1.fffffep-2F, 0x1.fffffffffffffp-2);
+    return v_with_sign_of(v_floor(v_abs(x) + nearly_half), x);
+}
+
+MAP(trunc, f, UNARY, toward_zero)
+MAP(round, f, UNARY, halves_away)

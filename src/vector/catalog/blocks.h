@@ -1,0 +1,45 @@
+/* Runs functions of the catalog block by block. This is the one place that gives them threads and
+ * streaming stores: a call on a large array is a chain of one step. */
+#ifndef WK_VECTOR_BLOCKS_H
+#define WK_VECTOR_BLOCKS_H
+
+#include <wavekern/chain.h>
+
+#include "core/common.h"
+
+/* Each operand of a plan is a slot: the arguments come first, then the temporaries. */
+enum {
+    WK_FIRST_TEMPORARY = WK_CHAIN_MAX_ARGUMENTS,
+    WK_SLOTS = WK_FIRST_TEMPORARY + WK_CHAIN_MAX_TEMPORARIES
+};
+
+typedef struct {
+    const wk_function *function;
+    uint8_t slots[WK_MAX_PARAMETERS];
+} wk_planned_step;
+
+struct wk_chain {
+    size_t step_count, argument_count, temporary_count;
+    wk_planned_step steps[WK_CHAIN_MAX_STEPS];
+    const wk_parameter *first_use[WK_CHAIN_MAX_ARGUMENTS]; /* NULL: no step uses it */
+};
+
+void wk_call_in_blocks(const wk_function *function, void *const arguments[], size_t n);
+
+/* The function that makes a reduction's result from the results for its parts. */
+const wk_function *wk_combiner(const wk_function *reduction);
+
+/* How often each element of a parameter crosses between the core and memory. */
+WK_INLINE size_t wk_array_passes(wk_role role)
+{
+    return role == WK_ROLE_UPDATE ? 2 : role == WK_ROLE_INPUT || role == WK_ROLE_OUTPUT;
+}
+
+/* The count from which threads pay: about 50 microseconds of work, which is what waking them can
+ * cost. An operation takes about as long as moving a byte from the L2 cache. */
+WK_INLINE size_t wk_large_count(size_t bytes, double flops)
+{
+    return (size_t)(0x1p22 / ((double)bytes + flops));
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* Checks a chain's steps and turns them into a plan for blocks.c. */
+#include "vector/catalog/blocks.h"
+
+typedef struct {
+    wk_chain *chain;
+    const wk_parameter *last_write[WK_CHAIN_MAX_TEMPORARIES];
+    size_t result_count;
+} planner;
+
+static const char *type_name(wk_type type)
+{
+    static const char *const names[] = {"f32", "f64", "cf32", "cf64", "i8",
+                                        "u8",  "i16", "u16",  "i32",  "size_t"};
+    return names[type];
+}
+
+static wk_status check_same_type(const wk_parameter *earlier, const wk_parameter *now)
+{
+    if (earlier->type != now->type)
+        return wk_fail(WK_ERROR_ARGUMENT, "it must be %s, but was used as %s before",
+                       type_name(now->type), type_name(earlier->type));
+    return WK_OK;
+}
+
+static wk_status use_temporary(planner *p, size_t index, const wk_parameter *use)
+{
+    if (index >= WK_CHAIN_MAX_TEMPORARIES)
+        return wk_fail(WK_ERROR_ARGUMENT, "a chain has at most %d temporaries",
+                       WK_CHAIN_MAX_TEMPORARIES);
+    if (!wk_array_passes(use->role))
+        return wk_fail(WK_ERROR_ARGUMENT, "it is one number, and a temporary is an array");
+    p->chain->temporary_count = WK_MAX(p->chain->temporary_count, index + 1);
+    if (use->role == WK_ROLE_OUTPUT) {
+        p->last_write[index] = use;
+        return WK_OK;
+    }
+    if (!p->last_write[index])
+        return wk_fail(WK_ERROR_ARGUMENT, "temporary %zu is read before it is written", index);
+    return check_same_type(p->last_write[index], use);
+}
+
+static wk_status use_argument(planner *p, size_t index, const wk_parameter *use)
+{
+    if (index >= WK_CHAIN_MAX_ARGUMENTS)
+        return wk_fail(WK_ERROR_ARGUMENT, "a chain has at most %d arguments",
+                       WK_CHAIN_MAX_ARGUMENTS);
+    if (use->role == WK_ROLE_RESULT && ++p->result_count > WK_CHAIN_MAX_RESULTS)
+        return wk_fail(WK_ERROR_ARGUMENT, "a chain has at most %d results", WK_CHAIN_MAX_RESULTS);
+    p->chain->argument_count = WK_MAX(p->chain->argument_count, index + 1);
+    const wk_parameter *earlier = p->chain->first_use[index];
+    if (!earlier) {
+        p->chain->first_use[index] = use;
+        return WK_OK;
+    }
+    if (earlier->role == WK_ROLE_RESULT || use->role == WK_ROLE_RESULT)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "a result is known only at the end, so argument %zu "
+                       "can have no other use",
+                       index);
+    if ((earlier->role == WK_ROLE_CONSTANT) != (use->role == WK_ROLE_CONSTANT))
+        return wk_fail(WK_ERROR_ARGUMENT, "argument %zu is used as an array and as a constant",
+                       index);
+    return check_same_type(earlier, use);
+}
+
+static wk_status use_operand(planner *p, int operand, const wk_parameter *use, uint8_t *slot)
+{
+    if (operand == 0)
+        return wk_fail(WK_ERROR_ARGUMENT, "it is missing");
+    size_t index = operand > 0 ? operand - 1 : -1 - operand;
+    *slot = operand > 0 ? index : WK_FIRST_TEMPORARY + index;
+    return operand > 0 ? use_argument(p, index, use) : use_temporary(p, index, use);
+}
+
+static wk_status plan_step(planner *p, const wk_step *step, wk_planned_step *planned)
+{
+    const wk_function *function = step->function ? wk_function_named(step->function) : NULL;
+    if (!function)
+        return wk_fail(WK_ERROR_ARGUMENT, "there is no such function; names look like mul_f32");
+    if (function->kind == WK_KIND_WHOLE)
+        return wk_fail(WK_ERROR_ARGUMENT, "it needs the whole array, so it cannot be chained");
+    planned->function = function;
+    for (size_t i = 0; i < function->parameter_count; i++)
+        if (use_operand(p, step->operands[i], &function->parameters[i], &planned->slots[i]))
+            return wk_fail(WK_ERROR_ARGUMENT, "operand %s: %s", function->parameters[i].name,
+                           wk_last_error());
+    for (size_t i = function->parameter_count; i < WK_MAX_PARAMETERS; i++)
+        if (step->operands[i])
+            return wk_fail(WK_ERROR_ARGUMENT, "it takes only %zu operands",
+                           function->parameter_count);
+    return WK_OK;
+}
+
+wk_status wk_chain_create(const wk_step *steps, size_t count, wk_chain **chain)
+{
+    *chain = NULL;
+    if (count < 1 || count > WK_CHAIN_MAX_STEPS)
+        return wk_fail(WK_ERROR_ARGUMENT, "the chain has %zu steps; it must have from 1 to %d",
+                       count, WK_CHAIN_MAX_STEPS);
+    wk_chain plan = {.step_count = count};
+    planner p = {.chain = &plan};
+    for (size_t s = 0; s < count; s++)
+        if (plan_step(&p, &steps[s], &plan.steps[s]))
+            return wk_fail(WK_ERROR_ARGUMENT, "step %zu (%s): %s", s,
+                           steps[s].function ? steps[s].function : "no name", wk_last_error());
+    *chain = wk_alloc(1, sizeof plan);
+    if (!*chain)
+        return WK_ERROR_MEMORY;
+    **chain = plan;
+    return WK_OK;
+}
+
+void wk_chain_destroy(wk_chain *chain)
+{
+    wk_free(chain);
+}

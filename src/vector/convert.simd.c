@@ -1,0 +1,25 @@
+/* Conversions between the precisions, and to and from integers. */
+#include "simd/convert.h"
+
+WK_INLINE vreal same(vreal x)
+{
+    return x;
+}
+
+WK_INLINE vreal scaled(vreal x, vreal scale)
+{
+    return x * scale;
+}
+
+MAP(convert, f, CONVERT, same)
+MAP(from_i8, f, FROM_I8, scaled)
+MAP(from_u8, f, FROM_U8, scaled)
+MAP(from_i16, f, FROM_I16, scaled)
+MAP(from_u16, f, FROM_U16, scaled)
+MAP(from_i32, f, FROM_I32, scaled)
+
+MAP_TO_INTEGERS(to_i8, TO_I8, scaled)
+MAP_TO_INTEGERS(to_u8, TO_U8, scaled)
+MAP_TO_INTEGERS(to_i16, TO_I16, scaled)
+MAP_TO_INTEGERS(to_u16, TO_U16, scaled)
+MAP_TO_INTEGERS(to_i32, TO_I32, scaled)

@@ -1,0 +1,107 @@
+/* Kernels that only move numbers. */
+#include "simd/elementwise.h"
+
+#include <wavekern/vector.h>
+
+WK_INLINE vreal same(vreal x)
+{
+    return x;
+}
+
+MAP(copy, f, UNARY, same)
+MAP_PAIRS(copy, UNARY, same)
+MAP(fill, f, FILL, same)
+MAP_PAIRS(fill, FILL, same)
+
+KERNEL(zero, f, NULLARY)
+{
+    KERNEL_NAME(fill, f)(0, y, n);
+}
+
+KERNEL(zero, cf, NULLARY)
+{
+    KERNEL_NAME(fill, f)(0, (real *)y, 2 * n);
+}
+
+KERNEL(move, f, UNARY)
+{
+    uintptr_t from = (uintptr_t)x, to = (uintptr_t)y, bytes = n * sizeof *x;
+    if (to - from >= bytes && from - to >= bytes)
+        WK_TYPED(wk_copy)(x, y, n);
+    else
+        memmove(y, x, bytes);
+}
+
+KERNEL(move, cf, UNARY)
+{
+    KERNEL_NAME(move, f)((const real *)x, (real *)y, 2 * n);
+}
+
+/* Reverses n reals, given how to reverse one vector. */
+WK_INLINE void flip(vreal (*reverse)(vreal), const real *x, real *y, size_t n)
+{
+    /* Both ends are read before either is written, so x may be y. The last two may overlap. */
+    size_t low = 0, high = n;
+    for (; high >= low + LANES; low += LANES, high -= LANES) {
+        vreal front = v_load(x + low), back = v_load(x + high - LANES);
+        v_store(y + low, reverse(back));
+        v_store(y + high - LANES, reverse(front));
+    }
+    if (high <= low)
+        return;
+    real middle[2 * LANES] = {0};
+    v_store(middle, reverse(v_load_first(x + low, high - low)));
+    v_store_first(y + low, v_load(middle + LANES - (high - low)), high - low);
+}
+
+WK_INLINE vreal reverse_conjugates(vreal pairs)
+{
+    return v_conj(v_reverse_pairs(pairs));
+}
+
+KERNEL(flip, f, UNARY)
+{
+    flip(v_reverse, x, y, n);
+}
+
+KERNEL(flip, cf, UNARY)
+{
+    flip(v_reverse_pairs, (const real *)x, (real *)y, 2 * n);
+}
+
+KERNEL(conj_flip, cf, UNARY)
+{
+    flip(reverse_conjugates, (const real *)x, (real *)y, 2 * n);
+}
+
+WK_INLINE vcomplex from_real(vreal re)
+{
+    return (vcomplex){re, v_set(0)};
+}
+
+WK_INLINE vcomplex from_parts(vreal re, vreal im)
+{
+    return (vcomplex){re, im};
+}
+
+WK_INLINE vcomplex both_parts(vcomplex z)
+{
+    return z;
+}
+
+WK_INLINE vreal real_part(vcomplex z)
+{
+    return z.re;
+}
+
+WK_INLINE vreal imag_part(vcomplex z)
+{
+    return z.im;
+}
+
+MAP(real_to_complex, f, TO_COMPLEX, from_real)
+MAP(join, f, JOIN_PARTS, from_parts)
+MAP_TWO(split, cf, TWO_RESULTS, both_parts)
+MAP(real_part, cf, TO_REAL, real_part)
+MAP(imag_part, cf, TO_REAL, imag_part)
+MAP_PAIRS(conj, UNARY, v_conj)

@@ -86,6 +86,17 @@ WK_INLINE vreal v_load(const real *p)
     return *(const unaligned_vreal *)p;
 }
 
+/* For a value with several uses. gcc would load it again for each, which costs most where the load
+ * crosses a cache line. */
+WK_INLINE vreal v_load_once(const real *p)
+{
+    vreal x = v_load(p);
+#ifdef __x86_64__
+    __asm__("" : "+v"(x));
+#endif
+    return x;
+}
+
 WK_INLINE void v_store(real *p, vreal x)
 {
     *(unaligned_vreal *)p = x;

@@ -10,7 +10,7 @@
 #include "radio/grid/sweep.h"
 
 enum {
-    SLAB_ROWS = 7,
+    SLAB_ROWS = 5,
     SMALL_KERNEL = 16, /* up to this side, a kernel is one slab and the order of x does not pay */
     POINTS_PER_THREAD = 1 << 18,
     BANDS_PER_THREAD = 4,

@@ -44,9 +44,9 @@ typedef struct wk_chain wk_chain;
  * chain ends, so no other step may use it. */
 WK_API wk_status wk_chain_create(const wk_step *steps, size_t count, wk_chain **chain);
 
-/* Gives the same bits as the calls made one after another, sums included. Two array arguments may
- * be the same array if their elements have the same size, and must not overlap otherwise.
- * Several threads may run one chain at once. */
+/* Gives the same bits as the calls made one after another, but for sums, which are pairwise in
+ * another order. Two array arguments may be the same array if their elements have the same size,
+ * and must not overlap otherwise. Several threads may run one chain at once. */
 WK_API void wk_chain_run(const wk_chain *chain, const void *const arguments[], size_t n);
 
 WK_API void wk_chain_destroy(wk_chain *chain);

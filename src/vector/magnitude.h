@@ -31,7 +31,7 @@ WK_INLINE vmask v_is_moderate(vcomplex z)
 
 WK_INLINE vmask v_is_zero(vcomplex z)
 {
-    return v_eq((vreal)((vint)z.re | (vint)z.im), v_set(0));
+    return v_ieq((vint)v_abs(z.re) | (vint)v_abs(z.im), v_set_int(0));
 }
 
 /* A harmless 1 in the lanes that are left to the C library. */

@@ -7,8 +7,8 @@
 #include "core/parallel.h"
 #include "vector/catalog/stream.h"
 
-/* Blocks and tasks are powers of two long, so the results of neighbours add up in just the tree
- * that a pairwise sum of the whole would build. */
+/* Blocks and tasks are powers of two long, and their results are joined in pairs, so that sums stay
+ * pairwise. Neither depends on the number of threads. */
 enum {
     L1_BLOCK = 256,      /* longer ones leave the memory system idle between their bursts */
     DIRECT_BLOCK = 8192, /* for one step that needs no buffer; no function finds this large */

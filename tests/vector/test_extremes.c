@@ -1,0 +1,239 @@
+/* Special values, the ends of the range, floating-point flags, and the accuracy of sums. */
+#include <fenv.h>
+#include <float.h>
+#include <math.h>
+
+#include <wavekern/vector.h>
+
+#include "core/common.h"
+#include "vector/operands.h"
+
+enum { FAULT_FLAGS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
+
+static long double special_value(const wk_parameter *p)
+{
+    bool single = p->type == WK_TYPE_F32 || p->type == WK_TYPE_CF32;
+    const long double values[] = {0,
+                                  1,
+                                  0.5,
+                                  2.5,
+                                  single ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2,
+                                  0x1p23 + 1,
+                                  0x1p31,
+                                  0x1p52 + 1,
+                                  single ? FLT_MAX : DBL_MAX,
+                                  single ? FLT_MIN : DBL_MIN,
+                                  single ? 3 * FLT_TRUE_MIN : 3 * DBL_TRUE_MIN,
+                                  INFINITY,
+                                  NAN};
+    return values[random_below(WK_LENGTH(values))] * (random_bits() % 2 ? 1 : -1);
+}
+
+static void fill_inputs(operands *o, long double (*value)(const wk_parameter *))
+{
+    for (size_t k = 0; k < o->f->parameter_count; k++) {
+        const wk_parameter *p = &o->f->parameters[k];
+        for (size_t i = 0; i < o->n && p->role == WK_ROLE_INPUT && !is_integer(p); i++)
+            set_element(p, o->at[k], i, make_number(value(p), value(p)));
+    }
+}
+
+static bool is_one_of(const wk_function *f, const char *const *names)
+{
+    while (*names && !is_named(f, *names))
+        names++;
+    return *names;
+}
+
+/* The others overflow on the way, as their formulas do. */
+TEST_EACH_ISA(special_values_give_what_c_gives)
+{
+    const char *const complex_too[] = {"copy",
+                                       "add",
+                                       "sub",
+                                       "conj",
+                                       "split",
+                                       "magnitude",
+                                       "phase",
+                                       "to_polar",
+                                       "sqrt",
+                                       "mul_real",
+                                       "replace_magnitude",
+                                       NULL};
+    const char *const left_out[] = {"add_product", "add_scaled", "sum", "mean",
+                                    "dot",         "from_polar", NULL};
+    FOR_EACH_PRIMITIVE(f)
+    {
+        if (strstr(f->name, "_cf") ? !is_one_of(f, complex_too) : is_one_of(f, left_out))
+            continue;
+        operands o = random_operands(f, f->parameters[1].role == WK_ROLE_RESULT ? 5 : 999);
+        fill_inputs(&o, special_value);
+        call_and_check(&o);
+    }
+}
+
+static long double any_size(const wk_parameter *p)
+{
+    int reach = p->type == WK_TYPE_CF32 ? 124 : 1020;
+    return ldexpl(random_between(-2, 2), (int)random_below(2 * reach + 20) - reach - 20);
+}
+
+TEST_EACH_ISA(complex_numbers_of_any_size_do_not_overflow_on_the_way)
+{
+    const char *const names[] = {
+        "magnitude", "phase", "to_polar", "sqrt", "clamp_magnitude", "replace_magnitude", NULL};
+    FOR_EACH_PRIMITIVE(f)
+    {
+        if (!is_complex(f->parameters) || !is_one_of(f, names))
+            continue;
+        operands o = random_operands(f, 999);
+        fill_inputs(&o, any_size);
+        call_and_check(&o);
+    }
+}
+
+TEST_EACH_ISA(quotients_of_huge_and_of_tiny_numbers_are_right)
+{
+    const char *const names[] = {"div", "div_const", "const_div", NULL};
+    FOR_EACH_PRIMITIVE(f)
+    {
+        for (int step = -12; step <= 11 && is_complex(f->parameters) && is_one_of(f, names);
+             step++) {
+            const wk_parameter *p = f->parameters;
+            long double scale = ldexpl(1, step * (p->type == WK_TYPE_CF32 ? 11 : 86));
+            operands o = random_operands(f, 21);
+            for (size_t k = 0; k < 2; k++)
+                for (size_t i = 0; i < element_count(&p[k], o.n); i++)
+                    set_element(&p[k], o.at[k], i, scale * element(&p[k], o.at[k], i));
+            call_and_check(&o);
+        }
+    }
+    wk_cf32 y[2];
+    wk_div_cf32((wk_cf32[]){{1, -1}, {1, 1}}, (wk_cf32[]){{0, 0}, {INFINITY, 1}}, y, 2);
+    CHECK(y[0].re == INFINITY && y[0].im == -INFINITY && y[1].re == 0 && y[1].im == 0);
+}
+
+TEST_EACH_ISA(zeros_keep_their_signs)
+{
+    const wk_cf64 zeros[] = {{0.0, 0.0}, {0.0, -0.0}, {-0.0, 0.0}, {-0.0, -0.0}, {-4, -0.0}};
+    wk_cf64 root[5], conjugate[5];
+    double whole;
+    wk_sqrt_cf64(zeros, root, 5);
+    wk_conj_cf64(zeros, conjugate, 5);
+    for (int i = 0; i < 5; i++) {
+        CHECK(!signbit(root[i].re) && !signbit(root[i].im) == !signbit(zeros[i].im));
+        CHECK(!signbit(conjugate[i].im) != !signbit(zeros[i].im));
+    }
+    wk_trunc_f64(&(double){-0.25}, &whole, 1);
+    CHECK(whole == 0 && signbit(whole));
+}
+
+TEST_EACH_ISA(tails_and_quiet_nans_raise_no_flag)
+{
+    FOR_EACH_PRIMITIVE(f)
+    {
+        operands o = random_operands(f, 277);
+        for (int with_nan = 0; with_nan <= 1; with_nan++) {
+            const wk_parameter *first = f->parameters;
+            if (with_nan && first->role == WK_ROLE_INPUT && !is_integer(first))
+                set_element(first, o.at[0], random_below(o.n), make_number(NAN, NAN));
+            operands after = copy_of_operands(&o);
+            feclearexcept(FE_ALL_EXCEPT);
+            f->call(after.at, o.n);
+            CHECK_THAT(!fetestexcept(FAULT_FLAGS), "%s raised %#x", f->name,
+                       fetestexcept(FAULT_FLAGS));
+            check_against_reference(&o, &after);
+        }
+    }
+}
+
+TEST(threads_follow_the_rounding_mode_and_report_their_flags)
+{
+    const size_t n = 1 << 21;
+    float *x = guarded_array(n * sizeof *x, 0), *y = guarded_array(n * sizeof *y, 0);
+    CHECK_OK(wk_set_threads(4));
+    wk_fill_f32(3, x, n);
+    for (int trial = 0; trial < 8; trial++) {
+        size_t zero = random_below(n);
+        x[zero] = 0;
+        feclearexcept(FE_ALL_EXCEPT);
+        fesetround(FE_DOWNWARD);
+        wk_const_div_f32(1, x, y, n);
+        fesetround(FE_TONEAREST);
+        CHECK(fetestexcept(FAULT_FLAGS) == FE_DIVBYZERO);
+        for (size_t i = 0; i < n; i += 1000)
+            CHECK(i == zero || y[i] == 0x1.555554p-2F);
+        x[zero] = 3;
+    }
+    CHECK_OK(wk_set_threads(0));
+}
+
+TEST_EACH_ISA(an_extreme_is_found_anywhere_and_the_first_one_wins)
+{
+    enum { N = 1207 };
+    float x[N];
+    random_fill_f32(x, N);
+    for (size_t i = 0; i < N; i++) {
+        float old = x[i], last = x[N - 1], least;
+        size_t where, where_abs;
+        x[i] = x[N - 1] = -2;
+        wk_argmin_f32(x, &where, N);
+        wk_argmax_abs_f32(x, &where_abs, N);
+        CHECK(where == i && where_abs == i);
+        x[i] = NAN;
+        wk_argmax_f32(x, &where, N);
+        wk_min_f32(x, &least, N);
+        CHECK(where == i && isnan(least));
+        x[N - 1] = last;
+        x[i] = old;
+    }
+}
+
+static float pairwise_sum(const float *x, size_t n)
+{
+    return n == 1 ? *x : pairwise_sum(x, n / 2) + pairwise_sum(x + n / 2, n - n / 2);
+}
+
+TEST_EACH_ISA(sums_are_as_accurate_as_pairwise_summation)
+{
+    enum { LONGEST = 20000, TRIALS = 300 };
+    float *x = guarded_array(sizeof(float[2 * LONGEST]), 0),
+          *ones = guarded_array(sizeof(float[LONGEST]), 0);
+    for (size_t i = 0; i < 2 * (size_t)LONGEST; i++)
+        x[i] = random_between(0, 1);
+    wk_fill_f32(1, ones, LONGEST);
+    double sum_error = 0, dot_error = 0, pairwise_error = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const float *part = x + random_below(LONGEST);
+        size_t n = 1 + random_below(LONGEST);
+        double exact = 0;
+        for (size_t i = 0; i < n; i++)
+            exact += part[i];
+        float sum, dot;
+        wk_sum_f32(part, &sum, n);
+        wk_dot_f32(part, ones, &dot, n);
+        sum_error += fabs(sum / exact - 1);
+        dot_error += fabs(dot / exact - 1);
+        pairwise_error += fabs(pairwise_sum(part, n) / exact - 1);
+    }
+    /* The margin is for chance. Eight running sums would be off by ten times as much. */
+    CHECK_THAT(fmax(sum_error, dot_error) < 1.2 * pairwise_error, "%g and %g against %g", sum_error,
+               dot_error, pairwise_error);
+}
+
+TEST_EACH_ISA(long_reductions_are_right_and_do_not_depend_on_threads)
+{
+    const size_t n = (1 << 22) + 77;
+    float *x = guarded_array(n * sizeof *x, 4), sum[2], greatest;
+    wk_fill_f32(0.1F, x, n);
+    x[n - 1] = 5;
+    for (int run = 0; run < 2; run++) {
+        CHECK_OK(wk_set_threads(1 + 2 * run));
+        wk_sum_f32(x, &sum[run], n);
+        wk_max_abs_f32(x, &greatest, n);
+        CHECK(greatest == 5);
+    }
+    CHECK_OK(wk_set_threads(0));
+    CHECK(sum[0] == sum[1]);
+    CHECK_NEAR(sum[0], (double)0.1F * (double)(n - 1) + 5, 0.04);
+}

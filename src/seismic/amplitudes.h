@@ -15,16 +15,28 @@ WK_INLINE vreal v_finite_or_zero(vreal x)
 WK_INLINE vreal v_load_samples(const float *trace, size_t first, size_t samples)
 {
     if (__builtin_expect(first + LANES <= samples, 1))
-        return v_finite_or_zero(v_load(trace + first));
+        return v_finite_or_zero(v_load_once(trace + first));
     return first < samples ? v_finite_or_zero(v_load_first(trace + first, samples - first))
                            : v_set(0);
+}
+
+/* Stores those of the samples from `first` on that are in the row. */
+WK_INLINE void store_part(float *row, size_t first, size_t samples, vreal x)
+{
+    if (first + LANES <= samples)
+        v_store(row + first, x);
+    else if (first < samples)
+        v_store_first(row + first, x, samples - first);
 }
 
 /* Fills `length` floats, a multiple of LANES. */
 WK_INLINE void copy_scaled(const float *trace, size_t samples, float scale, float *copy,
                            size_t length)
 {
-    for (size_t i = 0; i < length; i += LANES)
+    size_t i = 0;
+    for (; i + LANES <= samples; i += LANES)
+        v_store(copy + i, v_finite_or_zero(v_load_once(trace + i)) * scale);
+    for (; i < length; i += LANES)
         v_store(copy + i, v_load_samples(trace, i, samples) * scale);
 }
 

@@ -64,6 +64,21 @@ wk_status wk_check_gathers(const wk_gather *gathers, size_t count)
     return WK_OK;
 }
 
+wk_status wk_check_velocities(const float *velocities, size_t count)
+{
+    if (count && !velocities)
+        return wk_fail(WK_ERROR_ARGUMENT, "the velocities are missing");
+    int faults = 0;
+#pragma omp simd reduction(| : faults)
+    for (size_t i = 0; i < count; i++)
+        faults |= !(velocities[i] > 0) | (velocities[i] == INFINITY);
+    for (size_t i = 0; faults; i++)
+        if (!(velocities[i] > 0) || velocities[i] == INFINITY)
+            return wk_fail(WK_ERROR_ARGUMENT, "velocity %zu is %g; it must be positive and finite",
+                           i, velocities[i]);
+    return WK_OK;
+}
+
 wk_status wk_check_stretch_mute(float stretch_mute)
 {
     if (!(stretch_mute > 1) || !isfinite(stretch_mute))

@@ -12,6 +12,7 @@ wk_status wk_check_time_axis(wk_time_axis axis);
 wk_status wk_check_gather_samples(const wk_gather *gathers, size_t count);
 wk_status wk_check_gathers(const wk_gather *gathers, size_t count);
 
+wk_status wk_check_velocities(const float *velocities, size_t count);
 wk_status wk_check_stretch_mute(float stretch_mute);
 
 static inline const float *wk_trace(const wk_gather *gather, size_t index)

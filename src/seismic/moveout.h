@@ -8,18 +8,14 @@
 
 #include <wavekern/seismic/semblance.h>
 
-#ifdef __CUDACC__
-#define WK_SCALAR static inline __host__ __device__
-#else
-#define WK_SCALAR static inline
-#endif
+#include "core/common.h"
 
 /* The parts of a trace's moveout that no trial velocity changes. */
 typedef struct {
     float quadratic, quartic;
 } wk_offset_terms;
 
-WK_SCALAR wk_offset_terms wk_offset_terms_of(double offset, double dt, double anis1, double anis2)
+WK_SHARED wk_offset_terms wk_offset_terms_of(double offset, double dt, double anis1, double anis2)
 {
     double square = offset * offset;
     double quartic = anis1 * square * square / (1 + anis2 * square);
@@ -28,14 +24,14 @@ WK_SCALAR wk_offset_terms wk_offset_terms_of(double offset, double dt, double an
 }
 
 /* m, in t^2 = T^2 + m. sloth is 1 / v^2. */
-WK_SCALAR float wk_moveout(wk_offset_terms terms, float sloth)
+WK_SHARED float wk_moveout(wk_offset_terms terms, float sloth)
 {
     return terms.quadratic * sloth + terms.quartic;
 }
 
 /* Alkhalifah and Tsvankin's traveltime. For the etas that we accept it rises by at most one sample
  * per sample of T, as the hyperbola does. FLT_MIN turns 0 / 0 into 0. */
-WK_SCALAR float wk_traveltime(float zero_offset_time, float moveout, float eta)
+WK_SHARED float wk_traveltime(float zero_offset_time, float moveout, float eta)
 {
     float square = zero_offset_time * zero_offset_time;
     float share = 2 * eta * moveout / (square + (1 + 2 * eta) * moveout + FLT_MIN);
@@ -43,14 +39,14 @@ WK_SCALAR float wk_traveltime(float zero_offset_time, float moveout, float eta)
 }
 
 /* t / T exceeds the limit while T^2 < m times this. */
-WK_SCALAR float wk_mute_factor(double stretch_mute)
+WK_SHARED float wk_mute_factor(double stretch_mute)
 {
     return (float)(1 / (stretch_mute * stretch_mute - 1));
 }
 
 /* The first sample below the stretch mute, rounded down as in suvelan; `samples` if there is none.
  * A sample from there on is live if its traveltime lies before the trace's last sample. */
-WK_SCALAR int wk_first_unmuted(float moveout, float mute_factor, float start, int samples)
+WK_SHARED int wk_first_unmuted(float moveout, float mute_factor, float start, int samples)
 {
     if (!(moveout >= 0))
         return samples;
@@ -63,7 +59,7 @@ typedef struct {
     size_t before, after;
 } wk_window;
 
-WK_SCALAR wk_window wk_window_of(const wk_semblance_options *options, size_t samples)
+WK_SHARED wk_window wk_window_of(const wk_semblance_options *options, size_t samples)
 {
     size_t half = options->window ? options->window / 2 : options->step;
     wk_window window = {half < samples ? half : samples, half < samples ? half : samples};
@@ -74,7 +70,7 @@ WK_SCALAR wk_window wk_window_of(const wk_semblance_options *options, size_t sam
 
 /* A power of two that brings a gather's largest amplitude near 2^24. No sum of squares then
  * overflows, and amplitudes 1e-26 times as large still have normal squares. */
-WK_SCALAR float wk_amplitude_scale(float peak)
+WK_SHARED float wk_amplitude_scale(float peak)
 {
     int exponent;
     frexpf(peak, &exponent);

@@ -55,16 +55,55 @@ WK_INLINE vint v_tally(vint count, vmask mask)
 #endif
 }
 
+/* v_load, for a value with several uses. gcc would load it again for each, and a load that crosses
+ * a cache line costs twice as much as the arithmetic it feeds. */
+WK_INLINE vreal v_load_once(const real *p)
+{
+    vreal x = v_load(p);
+#if defined(WK_SIMD_AVX512) || defined(WK_SIMD_AVX2)
+    __asm__("" : "+v"(x));
+#endif
+    return x;
+}
+
+/* v_load(p + 1), given the vectors at p and at p + LANES. */
+WK_INLINE vreal v_load_next(const real *p, vreal here, vreal after)
+{
+#if defined(WK_SIMD_AVX512)
+    (void)p;
+    return (vreal)_mm512_alignr_epi32((__m512i)after, (__m512i)here, 1);
+#else
+    (void)here;
+    (void)after;
+    return v_load_once(p + 1);
+#endif
+}
+
 #if LANES == 16
+#define V_PREVIOUS 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30
 #define V_ZIP_LOW 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
 #define V_ZIP_HIGH 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
 #elif LANES == 8
+#define V_PREVIOUS 7, 8, 9, 10, 11, 12, 13, 14
 #define V_ZIP_LOW 0, 8, 1, 9, 2, 10, 3, 11
 #define V_ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
 #else
+#define V_PREVIOUS 3, 4, 5, 6
 #define V_ZIP_LOW 0, 4, 1, 5
 #define V_ZIP_HIGH 2, 6, 3, 7
 #endif
+
+/* Each lane's predecessor, where `before` is the vector that comes before `here`. */
+WK_INLINE vreal v_previous(vreal before, vreal here)
+{
+    return __builtin_shufflevector(before, here, V_PREVIOUS);
+}
+
+/* Whether every index is from 0 to LANES - 1, as v_permute needs. */
+WK_INLINE bool v_within_window(vint index)
+{
+    return m_bits(v_ieq(index & -LANES, v_set_int(0))) == (1U << LANES) - 1;
+}
 
 /* Swaps rows and lanes, by log2(LANES) perfect shuffles. */
 WK_INLINE void v_transpose(vreal rows[LANES])

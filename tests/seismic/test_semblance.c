@@ -300,7 +300,7 @@ TEST(bad_arguments_are_named)
 #define REFUSES(change, status, words)                                                             \
     options = scan_of(2), pair[0] = pair[1] = good, change,                                        \
     CHECK_FAILS(wk_semblance_f32(pair, &options, out, 2), status, words)
-    REFUSES(options.velocities = ((float[]){1500, 0}), WK_ERROR_ARGUMENT, "trial velocity");
+    REFUSES(options.velocities = ((float[]){1500, 0}), WK_ERROR_ARGUMENT, "velocity 1 is 0");
     REFUSES((options.etas = (float[]){NAN}, options.eta_count = 1), WK_ERROR_ARGUMENT, "eta");
     REFUSES(options.stretch_mute = 1, WK_ERROR_ARGUMENT, "stretch mute");
     REFUSES(options.step = 0, WK_ERROR_ARGUMENT, "step");

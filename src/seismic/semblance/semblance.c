@@ -17,12 +17,7 @@ size_t wk_semblance_samples(size_t samples, size_t step)
 
 static wk_status check_trials(const wk_semblance_options *options)
 {
-    if (options->velocity_count && !options->velocities)
-        return wk_fail(WK_ERROR_ARGUMENT, "the scan has a velocity count but no velocities");
-    for (size_t i = 0; i < options->velocity_count; i++)
-        if (!(options->velocities[i] > 0) || !isfinite(options->velocities[i]))
-            return wk_fail(WK_ERROR_ARGUMENT, "a trial velocity is %g; each must be positive",
-                           options->velocities[i]);
+    WK_TRY(wk_check_velocities(options->velocities, options->velocity_count));
     for (size_t i = 0; options->etas && i < options->eta_count; i++)
         if (!(options->etas[i] >= -0.2F && options->etas[i] <= 1))
             return wk_fail(WK_ERROR_ARGUMENT, "a trial eta is %g; each must be from -0.2 to 1",

@@ -5,7 +5,6 @@
 enum {
     MAX_SAMPLES = 1 << 30,     /* so that no sum of a sample number and a shift overflows */
     MAX_TRACES = 1 << 24,      /* they are counted in float */
-    TRIALS_PER_TASK = 32,      /* these take the same samples in turn, while those are in cache */
     POINTS_PER_THREAD = 400000 /* about 40 microseconds of work */
 };
 
@@ -65,7 +64,7 @@ static wk_status sum_on_cpu(const wk_masked_traces *traces, const wk_trace_shift
     size_t points = trials * traces->traces * sums->samples;
     int threads = wk_threads_for(run, WK_MIN(trials, points / POINTS_PER_THREAD));
     sum_job job = {traces, shifts, sums, trials,
-                   wk_round_up(wk_divide_up(trials, TRIALS_PER_TASK), threads)};
+                   wk_round_up(wk_divide_up(trials, WK_TRIALS_IN_CACHE), threads)};
     return wk_run_tasks(run, threads, job.tasks, sum_trials, &job);
 }
 

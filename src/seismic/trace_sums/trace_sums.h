@@ -6,7 +6,10 @@
 
 #include "core/dispatch.h"
 
+enum { WK_TRIALS_IN_CACHE = 48 };
+
 typedef struct {
+    /* Takes at most WK_TRIALS_IN_CACHE trials. */
     void (*sum_trials)(const wk_masked_traces *traces, const wk_trace_shift *shifts,
                        const wk_trace_sums *sums, size_t first_trial, size_t end_trial);
 } wk_trace_sum_kernels;

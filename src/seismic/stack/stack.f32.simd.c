@@ -1,0 +1,204 @@
+/* Normal moveout and stacking. Times are in samples.
+ *
+ * Output i reads its trace at i + lag, where lag = t - T = m / (t + T). That form keeps its
+ * precision at late times, where the stretch, 1 + lag[i] - lag[i - 1], would drown in rounding. */
+#include "seismic/stack/stack.h"
+
+#include "seismic/amplitudes.h"
+#include "seismic/arena.h"
+#include "seismic/stack/sinc.h"
+
+enum {
+    FRACTION_BITS = 9,  /* sunmo rounds positions to 1/512 of a sample */
+    PADDING = 3 * LANES /* zeros after a trace: at least a window and its taps */
+};
+
+typedef struct {
+    int samples, length; /* the second in whole vectors */
+    float start;
+    float *sloth; /* 1 / (v dt)^2 */
+    float *trace; /* with zeros on both sides */
+    vreal *sum;
+    vint *fold;
+} workspace;
+
+static workspace carve_workspace(wk_arena *arena, size_t samples)
+{
+    size_t length = wk_round_up(samples, LANES);
+    workspace work = {.samples = (int)samples, .length = (int)length};
+    work.sloth = wk_carve(arena, length + 2 * LANES, sizeof(float));
+    work.trace = wk_carve(arena, LANES + length + PADDING, sizeof(float));
+    work.sum = wk_carve(arena, length, sizeof(float));
+    work.fold = wk_carve(arena, length, sizeof(int32_t));
+    return work;
+}
+
+static workspace start_gather(const wk_gather *gather, const float *velocities, void *block)
+{
+    workspace work = carve_workspace(&(wk_arena){block, 0}, gather->axis.samples);
+    work.start = wk_start_sample(gather->axis);
+    memset(work.sum, 0, work.length * sizeof(float));
+    memset(work.fold, 0, work.length * sizeof(int32_t));
+    v_store(work.trace, v_set(0));
+    work.trace += LANES;
+    for (int i = 0; velocities && i < work.length + 2 * LANES; i += LANES) {
+        int from = WK_MIN(i, work.samples - 1), count = WK_MIN(work.samples - from, LANES);
+        vreal step = v_select(m_first(count), v_load_first(velocities + from, count),
+                              v_set(velocities[work.samples - 1])) *
+                     (float)gather->axis.dt;
+        v_store(work.sloth + i, 1 / v_max(step * step, v_set(FLT_MIN)));
+    }
+    return work;
+}
+
+WK_INLINE vreal lags_at(const workspace *work, float offset_squared, int first)
+{
+    vreal time = v_to_real(v_lane_numbers() + first) + work->start;
+    vreal moveout = v_min(v_load(work->sloth + first) * offset_squared, v_set(0x1p100F));
+    vreal traveltime = v_sqrt(v_fma(time, time, moveout));
+    if (__builtin_expect((float)first + work->start <= 0, 0))
+        return traveltime - time;
+    return moveout / (traveltime + time);
+}
+
+WK_INLINE vreal resample(const workspace *work, vreal lags, int first)
+{
+    enum { STEPS = 1 << FRACTION_BITS };
+    vint steps =
+        v_to_int(v_fma(v_min(lags, v_set(WK_SEISMIC_MAX_SAMPLES * 2)), v_set(STEPS), v_set(0.5F)));
+    vint left = (steps >> FRACTION_BITS) + v_lane_numbers();
+    int base = left[0], beyond = work->samples + SINC_BEFORE;
+    const float *window = work->trace - SINC_BEFORE;
+    vreal taps[SINC_TAPS];
+    if (__builtin_expect(v_within_window(left - base), 1)) {
+        window += WK_MIN(first + base, beyond);
+        UNROLL
+        for (int j = 0; j < SINC_TAPS; j++)
+            taps[j] = v_permute(v_load(window + j), left - base);
+    } else {
+        /* A velocity that falls with time, or rises fast, scatters the positions. */
+        left += first;
+        left = v_select_int(v_ilt(left, v_set_int(beyond)), left, v_set_int(beyond));
+        UNROLL
+        for (int j = 0; j < SINC_TAPS; j++)
+            taps[j] = v_gather(window + j, left);
+    }
+    return sinc_interpolate(taps, v_to_real(steps & (STEPS - 1)) * (1.0F / STEPS));
+}
+
+WK_INLINE void add_to_stack(const workspace *work, int first, vreal amplitude)
+{
+    size_t at = (size_t)first / LANES;
+    work->sum[at] += amplitude;
+    work->fold[at] = v_tally(work->fold[at], m_not(v_eq(amplitude, v_set(0))));
+}
+
+/* Walks down a trace a vector at a time. The lags run ahead, so that their roots and quotients
+ * overlap the interpolation. */
+typedef struct {
+    int first;
+    vreal before, lags, ahead;
+} cursor;
+
+WK_INLINE void advance(cursor *at, const workspace *work, float offset_squared)
+{
+    *at = (cursor){at->first + LANES, at->lags, at->ahead,
+                   lags_at(work, offset_squared, at->first + 2 * LANES)};
+}
+
+/* dt / dT, the reciprocal of the stretch. */
+WK_INLINE vreal slopes(const cursor *at)
+{
+    return at->lags - v_previous(at->before, at->lags) + 1;
+}
+
+/* Moves to the vector with the first sample below the mute, and returns that sample. */
+WK_INLINE int skip_mute(cursor *at, const workspace *work, float offset_squared, float stretch_mute)
+{
+    vreal lags = lags_at(work, offset_squared, 0);
+    *at = (cursor){0, v_set(2 * lags[0] - lags[1]), lags, lags_at(work, offset_squared, LANES)};
+    for (;; advance(at, work, offset_squared)) {
+        unsigned unmuted = m_bits(v_ge(slopes(at), v_set(1 / stretch_mute)));
+        if (unmuted || at->first + LANES >= work->samples)
+            return WK_MIN(at->first + __builtin_ctz(unmuted | 1U << LANES), work->samples - 1);
+    }
+}
+
+/* Corrects a trace, either onto the stack or into `corrected`. */
+WK_INLINE void correct_trace(const workspace *shared, const wk_gather *gather, size_t index,
+                             const wk_stack_options *options, float *corrected, bool stacks)
+{
+    const workspace work = *shared;
+    const float *next_trace = wk_trace(gather, WK_MIN(index + 1, gather->traces - 1));
+    copy_scaled(wk_trace(gather, index), work.samples, 1, work.trace, work.length + PADDING);
+    float offset_squared = WK_MIN(gather->offsets[index] * gather->offsets[index], FLT_MAX);
+    cursor at;
+    int unmuted = skip_mute(&at, &work, offset_squared, options->stretch_mute);
+    float taper = (float)WK_MAX(options->mute_taper, 1), taper_end = (float)unmuted + taper;
+    bool scales = options->scale_by_stretch;
+    if (!stacks)
+        memset(corrected, 0, at.first * sizeof *corrected);
+    for (; at.first < work.samples; advance(&at, &work, offset_squared)) {
+        __builtin_prefetch(next_trace + at.first);
+        vreal amplitude = resample(&work, at.lags, at.first);
+        if (scales)
+            amplitude *= slopes(&at);
+        if (__builtin_expect((float)at.first < taper_end, 0)) {
+            vreal ramp = v_to_real(v_lane_numbers() + (at.first - unmuted + 1)) / taper;
+            amplitude = v_keep(v_gt(ramp, v_set(0)), amplitude * v_min(ramp, v_set(1)));
+        }
+        if (stacks)
+            add_to_stack(&work, at.first, amplitude);
+        else
+            store_part(corrected, at.first, work.samples, amplitude);
+    }
+}
+
+static void finish_stack(const workspace *work, float fold_power, float *stack)
+{
+    for (int i = 0; i < work->samples; i += LANES) {
+        vreal fold = v_max(v_to_real(work->fold[i / LANES]), v_set(1));
+        for (int lane = 0; fold_power != 1 && lane < LANES; lane++)
+            fold[lane] = powf(fold[lane], fold_power);
+        store_part(stack, i, work->samples, work->sum[i / LANES] / fold);
+    }
+}
+
+static void WK_NAME(nmo)(const wk_gather *gather, const float *velocities,
+                         const wk_stack_options *options, float *corrected, void *block)
+{
+    workspace work = start_gather(gather, velocities, block);
+    for (size_t x = 0; x < gather->traces; x++)
+        correct_trace(&work, gather, x, options, corrected + x * work.samples, false);
+}
+
+static void WK_NAME(nmo_stack)(const wk_gather *gather, const float *velocities,
+                               const wk_stack_options *options, float *stack, void *block)
+{
+    workspace work = start_gather(gather, velocities, block);
+    for (size_t x = 0; x < gather->traces; x++)
+        correct_trace(&work, gather, x, options, NULL, true);
+    finish_stack(&work, options->fold_power, stack);
+}
+
+static void WK_NAME(stack)(const wk_gather *gather, const float *velocities,
+                           const wk_stack_options *options, float *stack, void *block)
+{
+    workspace work = start_gather(gather, velocities, block);
+    for (size_t x = 0; x < gather->traces; x++) {
+        const float *trace = wk_trace(gather, x);
+        for (int i = 0; i < work.samples; i += LANES)
+            add_to_stack(&work, i, v_load_samples(trace, i, work.samples));
+    }
+    finish_stack(&work, options->fold_power, stack);
+}
+
+static size_t workspace_bytes(size_t samples)
+{
+    wk_arena measure = {0};
+    carve_workspace(&measure, samples);
+    return measure.used;
+}
+
+const wk_stack_kernels WK_NAME(wk_stack_kernels) = {workspace_bytes, WK_NAME(nmo), WK_NAME(stack),
+                                                    WK_NAME(nmo_stack)};

@@ -1,0 +1,192 @@
+#include <math.h>
+
+#include "fixtures.h"
+
+static double sinc(double x)
+{
+    return x == 0 ? 1 : sin(M_PI * x) / (M_PI * x);
+}
+
+/* Solves the normal equations of the least-squares interpolator, by Gauss-Jordan elimination. */
+static void solve_weights(double fraction, double weights[8])
+{
+    double band = 0.066 + 0.265 * log(8), rows[8][9];
+    for (int j = 0; j < 8; j++)
+        for (int k = 0; k < 9; k++)
+            rows[j][k] = sinc(band * (k < 8 ? j - k : 3 - j + fraction));
+    for (int pivot = 0; pivot < 8; pivot++)
+        for (int j = 0; j < 8; j++)
+            for (int k = 8; j != pivot && k >= pivot; k--)
+                rows[j][k] -= rows[j][pivot] / rows[pivot][pivot] * rows[pivot][k];
+    for (int j = 0; j < 8; j++)
+        weights[j] = rows[j][8] / rows[j][j];
+}
+
+static double interpolate(const wk_gather *gather, size_t trace, double position)
+{
+    static double table[513][8];
+    for (int row = 0; table[512][4] == 0; row++)
+        solve_weights(row / 512.0, table[row]);
+    long left = (long)floor(position);
+    double sum = 0;
+    for (int j = 0; j < 8; j++)
+        sum += table[lround((position - (double)left) * 512)][j] *
+               sample_of(gather, trace, left - 3 + j);
+    return sum;
+}
+
+static double position_of(const wk_gather *gather, const float *velocities, size_t trace, size_t i)
+{
+    wk_time_axis axis = gather->axis;
+    double velocity = velocities[i < axis.samples ? i : i - 1];
+    return (hypot(axis.t0 + (double)i * axis.dt, gather->offsets[trace] / velocity) - axis.t0) /
+           axis.dt;
+}
+
+static double slope_of(const wk_gather *gather, const float *velocities, size_t trace, size_t i)
+{
+    i = i ? i : 1;
+    return position_of(gather, velocities, trace, i) -
+           position_of(gather, velocities, trace, i - 1);
+}
+
+/* A position may round to the neighbouring 1/512, which moves white noise by up to 1/170. */
+static void check_trace(const wk_gather *gather, const float *velocities,
+                        const wk_stack_options *options, size_t trace, const float *got)
+{
+    size_t samples = gather->axis.samples, first = 0;
+    for (; first + 1 < samples; first++) {
+        double excess = slope_of(gather, velocities, trace, first) - 1 / options->stretch_mute;
+        if (fabs(excess) < 1e-4)
+            return;
+        if (excess > 0)
+            break;
+    }
+    double squares = 0;
+    for (size_t i = 0; i < samples; i++) {
+        double slope = options->scale_by_stretch ? slope_of(gather, velocities, trace, i) : 1;
+        double ramp =
+            i < first ? 0 : fmin((double)(i - first + 1) / (double)options->mute_taper, 1);
+        double want = interpolate(gather, trace, position_of(gather, velocities, trace, i));
+        double error = (got[i] - want * slope * ramp) / fmax(fabs(slope), 1);
+        CHECK_THAT(fabs(error) <= (ramp ? 7e-3 : 0), "sample %zu of %zu is off by %g", i, samples,
+                   error);
+        squares += error * error;
+    }
+    CHECK(squares < 5e-5 + 2e-7 * (double)samples);
+}
+
+/* Rising, or else jumping about, which scatters the positions. */
+static float *random_velocities(size_t count)
+{
+    float *velocities = new_floats(count);
+    double velocity = random_between(1500, 3000), jump = random_below(3) ? 0 : 60;
+    for (size_t i = 0; i < count; i++) {
+        velocity = fmax(velocity + random_between(-jump, 3 + jump), 1000);
+        velocities[i] = (float)velocity;
+    }
+    return velocities;
+}
+
+static wk_stack_options random_options(void)
+{
+    return (wk_stack_options){.stretch_mute = (float)random_between(1.1, 4),
+                              .mute_taper = random_below(2) * random_below(40),
+                              .scale_by_stretch = random_below(2),
+                              .fold_power = random_below(2) ? 1 : 0.5F};
+}
+
+TEST_EACH_ISA(nmo_matches_the_reference_at_every_length)
+{
+    for (size_t samples = 0; samples <= 300; samples++) {
+        wk_time_axis axis = {samples, 0.004, random_below(2) ? 0 : random_between(-0.1, 0.6)};
+        wk_gather gather = noise_gather(random_below(5), axis, 1500);
+        if (random_below(2))
+            damage_gather(&gather);
+        wk_stack_options options = random_options();
+        float *velocities = random_velocities(samples), *got = new_floats(gather.traces * samples);
+        CHECK_OK(wk_nmo_f32(&gather, velocities, &options, got, 1));
+        for (size_t trace = 0; trace < gather.traces; trace++)
+            check_trace(&gather, velocities, &options, trace, got + trace * samples);
+    }
+}
+
+TEST_EACH_ISA(long_traces_keep_their_precision)
+{
+    wk_gather gather = noise_gather(1, (wk_time_axis){60000, 0.0005, 0}, 300);
+    wk_stack_options options = wk_stack_defaults();
+    float *velocities = new_floats(60000), *got = new_floats(60000);
+    for (size_t i = 0; i < 60000; i++)
+        velocities[i] = 1500 + (float)i / 32;
+    CHECK_OK(wk_nmo_f32(&gather, velocities, NULL, got, 1));
+    check_trace(&gather, velocities, &options, 0, got);
+}
+
+TEST_EACH_ISA(zero_offset_in_place_changes_nothing)
+{
+    wk_stack_options options = wk_stack_defaults();
+    options.mute_taper = 0;
+    float original[300], offset = 0, *velocities = random_velocities(300);
+    random_fill_f32(original, 300);
+    for (sweep s = sweep_start(sizeof(float)); sweep_next(&s);) {
+        size_t bytes = s.count * sizeof(float);
+        float *data = memcpy(sweep_array(&s, bytes), original, bytes),
+              *stack = sweep_array(&s, bytes);
+        wk_gather gather = {data, &offset, 1, 0, {s.count, 0.002, 0}};
+        CHECK_OK(wk_nmo_f32(&gather, velocities, &options, data, 1));
+        CHECK_OK(wk_stack_f32(&gather, &options, stack, 1));
+        CHECK(memcmp(data, original, bytes) == 0 && memcmp(stack, original, bytes) == 0);
+    }
+}
+
+TEST_EACH_ISA(stack_divides_by_the_live_fold)
+{
+    for (size_t samples = 1; samples <= 70; samples++) {
+        wk_gather gather = noise_gather(random_below(9), (wk_time_axis){samples, 0.004, 0}, 0);
+        damage_gather(&gather);
+        gather.offsets = NULL;
+        wk_stack_options options = random_options();
+        float *got = new_floats(samples);
+        CHECK_OK(wk_stack_f32(&gather, &options, got, 1));
+        for (long i = 0; i < (long)samples; i++) {
+            double sum = 0, fold = 0;
+            for (size_t trace = 0; trace < gather.traces; trace++) {
+                sum += sample_of(&gather, trace, i);
+                fold += sample_of(&gather, trace, i) != 0;
+            }
+            CHECK_NEAR(got[i], fold ? sum / pow(fold, options.fold_power) : 0, 1e-6);
+        }
+    }
+}
+
+TEST_EACH_ISA(one_pass_gives_the_bits_of_two)
+{
+    enum { COUNT = 30, SAMPLES = 501, MAX_TRACES = 50 };
+    wk_gather raw[COUNT], flat[COUNT];
+    float *velocities = random_velocities(COUNT * SAMPLES);
+    float *corrected = new_floats(COUNT * MAX_TRACES * SAMPLES), *next = corrected;
+    for (size_t g = 0; g < COUNT; next += raw[g++].traces * SAMPLES) {
+        raw[g] = noise_gather(random_below(MAX_TRACES), (wk_time_axis){SAMPLES, 0.004, 0}, 3000);
+        damage_gather(&raw[g]);
+        flat[g] = (wk_gather){next, NULL, raw[g].traces, 0, raw[g].axis};
+    }
+    wk_stack_options options = wk_stack_defaults();
+    options.run.threads = 3;
+    float *twice = new_floats(COUNT * SAMPLES), *once = new_floats(COUNT * SAMPLES);
+    CHECK_OK(wk_nmo_f32(raw, velocities, &options, corrected, COUNT));
+    CHECK_OK(wk_stack_f32(flat, &options, twice, COUNT));
+    options.run.threads = 1;
+    CHECK_OK(wk_nmo_stack_f32(raw, velocities, &options, once, COUNT));
+    for (size_t i = 0; i < COUNT * SAMPLES; i++)
+        CHECK(once[i] == twice[i]);
+}
+
+TEST_EACH_ISA(absurd_moveouts_give_zeros)
+{
+    wk_gather gather = noise_gather(3, (wk_time_axis){4, 0.004, 0}, 3e38);
+    float stack[4];
+    CHECK_OK(wk_nmo_stack_f32(&gather, (float[]){1e-40F, 1, 3e8F, 2000}, NULL, stack, 1));
+    CHECK(stack[0] == 0 && stack[1] == 0 && stack[2] == 0 && stack[3] == 0);
+    CHECK_FAILS(wk_nmo_stack_f32(&gather, (float[]){1, 1, NAN, 1}, NULL, stack, 1),
+                WK_ERROR_ARGUMENT, "velocity 2 is nan");
+}

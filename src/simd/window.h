@@ -55,17 +55,6 @@ WK_INLINE vint v_tally(vint count, vmask mask)
 #endif
 }
 
-/* v_load, for a value with several uses. gcc would load it again for each, and a load that crosses
- * a cache line costs twice as much as the arithmetic it feeds. */
-WK_INLINE vreal v_load_once(const real *p)
-{
-    vreal x = v_load(p);
-#if defined(WK_SIMD_AVX512) || defined(WK_SIMD_AVX2)
-    __asm__("" : "+v"(x));
-#endif
-    return x;
-}
-
 /* v_load(p + 1), given the vectors at p and at p + LANES. */
 WK_INLINE vreal v_load_next(const real *p, vreal here, vreal after)
 {

@@ -18,6 +18,8 @@ endif()
 add_compile_definitions(_GNU_SOURCE)
 # Kernels fuse only where they write v_fma, so every compiler gives the same bits.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+# "omp simd" vectorises scalar mathematics that is shared with the device.
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fopenmp-simd>")
 add_compile_options(-Wall -Wextra -Wshadow -Wvla
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(WAVEKERN_WERROR)

@@ -56,6 +56,9 @@ WK_API void *wk_alloc(size_t count, size_t element_size) __attribute__((malloc))
 WK_API void *wk_alloc_zeroed(size_t count, size_t element_size) __attribute__((malloc));
 WK_API void wk_free(void *block);
 
+/* The bytes that this process can still take without swapping or passing its container's limit. */
+WK_API size_t wk_available_memory(void);
+
 /* Code paths */
 
 typedef enum { WK_ISA_PORTABLE, WK_ISA_NEON, WK_ISA_AVX2, WK_ISA_AVX512, WK_ISA_COUNT } wk_isa;

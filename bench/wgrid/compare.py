@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Races the w-gridder against ducc0 and FINUFFT, with planning counted on every side.
+
+For each contender it prints the best time, the error against the direct sum on a sample, and how
+far the call raised the process's resident memory, its result included.
+"""
+
+import argparse
+import importlib
+import importlib.util
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import library
+import numpy as np
+from numpy.typing import NDArray
+from observations import LIGHT_SPEED, Observation, compact_array, long_baselines
+
+Array = NDArray[Any]
+Transform = Callable[[Observation, Array, float, bool, int], Array]
+EPSILON = {32: 1e-4, 64: 1e-10}
+
+
+@dataclass(frozen=True)
+class Case:
+    observe: Callable[[], Observation]
+    bits: int = 32
+    use_w: bool = True
+    rounds: int = 1
+
+
+MEDIUM = partial(compact_array, 78, 64, 2048)
+CASES = {
+    "small-f32": Case(partial(compact_array, 6, 8, 512), rounds=10),
+    "vlbi-f32": Case(partial(long_baselines, 1024), rounds=10),
+    "vlbi-f32-flat": Case(partial(long_baselines, 1024), use_w=False, rounds=10),
+    "medium-f32-flat": Case(MEDIUM, use_w=False, rounds=3),
+    "medium-f64-flat": Case(MEDIUM, 64, use_w=False, rounds=2),
+    "medium-f32": Case(MEDIUM),
+    "medium-f64": Case(MEDIUM, 64),
+    "wide-f32": Case(partial(compact_array, 78, 64, 4096)),
+}
+OTHER_CASES = {
+    "one-channel-f32": Case(partial(compact_array, 1000, 1, 1500)),
+    "one-channel-f32-flat": Case(partial(compact_array, 1000, 1, 1500), use_w=False, rounds=3),
+    "many-channels-f32": Case(partial(compact_array, 4, 1000, 1000, -80)),
+    "northern-f32": Case(partial(compact_array, 40, 24, 3000, 20)),
+    "small-f64": Case(partial(compact_array, 6, 8, 700, -10), 64, rounds=5),
+}
+
+
+def ducc(seen: Observation, given: Array, epsilon: float, use_w: bool, threads: int) -> Array:
+    wgridder = importlib.import_module("ducc0").wgridder
+    common = dict(uvw=seen.uvw, freq=seen.frequency, pixsize_x=seen.cell, pixsize_y=seen.cell)
+    common |= dict(epsilon=epsilon, do_wgridding=use_w, divide_by_n=False, nthreads=threads)
+    if np.iscomplexobj(given):
+        image = wgridder.vis2dirty(vis=given, npix_x=seen.pixels, npix_y=seen.pixels, **common)
+        return np.asarray(image)
+    return np.asarray(wgridder.dirty2vis(dirty=given, **common))
+
+
+class Finufft:
+    """Its points and complex image are made once, outside the timing."""
+
+    def __init__(self, seen: Observation, given: Array) -> None:
+        turns = seen.uvw.T[:2, :, None] * (seen.frequency * seen.cell / LIGHT_SPEED)
+        self.points = (2 * np.pi * turns).reshape(2, -1).astype(given.real.dtype)
+        self.complex = given.astype(np.result_type(given, np.complex64), copy=False)
+
+    def __call__(
+        self, seen: Observation, given: Array, epsilon: float, _: bool, threads: int
+    ) -> Array:
+        finufft = importlib.import_module("finufft")
+        common = dict(eps=epsilon, nthreads=threads)
+        if np.iscomplexobj(given):
+            image = finufft.nufft2d1(*self.points, given.ravel(), (seen.pixels,) * 2, **common)
+            return np.asarray(image.real)
+        return np.reshape(
+            finufft.nufft2d2(*self.points, self.complex, **common), (len(seen.uvw), -1)
+        )
+
+
+def contenders(case: Case, seen: Observation, given: Array) -> dict[str, Transform | None]:
+    found: dict[str, Transform | None] = {"wavekern": library.transform}
+    found["ducc0"] = ducc if importlib.util.find_spec("ducc0") else None
+    if not case.use_w and case.bits == 64:
+        found["finufft"] = Finufft(seen, given) if importlib.util.find_spec("finufft") else None
+    return found
+
+
+def channel_phasors(case: Case, seen: Observation, rows: Any, pixels: Array) -> Any:
+    """Yields exp(i phase)[row, pixel] for each channel, where channels are evenly spaced."""
+    lm = (np.array(np.divmod(pixels, seen.pixels)) - seen.pixels // 2) * seen.cell
+    one_minus_n = -np.expm1(np.log1p(-(lm**2).sum(0)) / 2) * case.use_w
+    per_hertz = seen.uvw[rows] @ np.vstack([lm, one_minus_n]) * (2j * np.pi / LIGHT_SPEED)
+    spacing = np.ptp(seen.frequency) / max(len(seen.frequency) - 1, 1)
+    phasors, step = np.exp(per_hertz * seen.frequency[0]), np.exp(per_hertz * spacing)
+    for _ in seen.frequency:
+        yield phasors
+        phasors *= step
+
+
+def make_job(case: Case, seen: Observation, to_image: bool) -> tuple[Array, Any, Array]:
+    """The input, where the result is sampled, and the direct sum there. To keep that sum short,
+    the input is a thousand times fainter than rounding outside a sample of its rows or pixels."""
+    rng = np.random.default_rng(2)
+    real = np.dtype(f"float{case.bits}")
+    rows, pixels = rng.choice(len(seen.uvw), 256, False), rng.choice(seen.pixels**2, 512, False)
+    faint = real.type(np.finfo(real).eps * 1e-6)
+    phasors = channel_phasors(case, seen, rows, pixels)
+    if to_image:
+        parts = rng.standard_normal((len(seen.uvw), 2 * len(seen.frequency)), real)
+        vis = parts.view(np.result_type(real, np.complex64))
+        vis *= faint
+        vis[rows] /= faint
+        direct = sum(column @ each for column, each in zip(vis[rows].T, phasors, strict=True))
+        return vis, np.divmod(pixels, seen.pixels), np.real(direct)
+    image = rng.standard_normal((seen.pixels, seen.pixels), real) * faint
+    image.flat[pixels] /= faint
+    return image, rows, np.stack([each.conj() @ image.flat[pixels] for each in phasors], axis=1)
+
+
+def megabytes(field: str) -> float:
+    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 976.6
+
+
+@dataclass
+class Score:
+    seconds: float = np.inf
+    error: float = 0
+    memory: float = 0
+
+
+def race(name: str, case: Case, to_image: bool, threads: int, rounds: int) -> None:
+    seen = case.observe()
+    given, sample, direct = make_job(case, seen, to_image)
+    entered = contenders(case, seen, given)
+    scores = {who: Score() for who in entered}
+    for _ in range(rounds):
+        for who, transform in entered.items():
+            if transform is None:
+                continue
+            Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+            before, start = megabytes("VmRSS"), time.perf_counter()
+            result = transform(seen, given, EPSILON[case.bits], case.use_w, threads)
+            score = scores[who]
+            score.seconds = min(score.seconds, time.perf_counter() - start)
+            score.memory = max(score.memory, megabytes("VmHWM") - before)
+            score.error = float(np.linalg.norm(result[sample] - direct) / np.linalg.norm(direct))
+            del result
+    title = f"{name} {'grid' if to_image else 'degrid'}"
+    for who, score in scores.items():
+        ratio = score.seconds / scores["wavekern"].seconds
+        figures = f"{score.seconds:8.4f} s {ratio:6.2f}x  error {score.error:.1e}"
+        figures += f" {score.memory:6.0f} MB"
+        print(f"{title:28}{who:10}{figures if entered[who] else 'missing'}", flush=True)
+        title = ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    cases = CASES | OTHER_CASES
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(cases))
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--rounds", type=int, help="turns for each contender; the best counts")
+    parser.add_argument("--only", choices=("grid", "degrid"))
+    arguments = parser.parse_args()
+    for name in arguments.cases or CASES:
+        if name not in cases:
+            parser.error(f"there is no case {name}")
+        for direction in [arguments.only] if arguments.only else ["grid", "degrid"]:
+            rounds = arguments.rounds or cases[name].rounds
+            race(name, cases[name], direction == "grid", arguments.threads, rounds)
+
+
+if __name__ == "__main__":
+    main()

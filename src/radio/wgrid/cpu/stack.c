@@ -1,0 +1,114 @@
+#include "radio/wgrid/cpu/stack.h"
+
+#include <limits.h>
+#include <string.h>
+
+static int layers_of(const wgrid_geometry *g, int count)
+{
+    return g->deep ? 2 * count : 1;
+}
+
+wk_status wgrid_stack_create(wk_wgrid_plan *plan, int depth, wgrid_stack *stack)
+{
+    const wgrid_geometry *g = &plan->layout.geometry;
+    int beyond = WGRID_MAX_SUPPORT / 2 + 1;
+    stack->across = (int)wk_divide_up(g->u.zero + g->u.cells / 2 + beyond, WGRID_BLOCK);
+    stack->down = (int)wk_divide_up(g->v.zero + g->v.cells / 2 + beyond, WGRID_BLOCK);
+    /* Tiles at the end of a pass are visited again in the next. Beyond a few slabs' depth, more
+     * planes save little of that. */
+    stack->most = WK_MIN(g->w.cells, WK_MAX(24, 4 * depth));
+    stack->block_bytes = plan->options.polarisations * WGRID_BLOCK_CELLS * plan->bits / 4;
+    for (int i = 0; i < WGRID_LOCKS; i++)
+        pthread_mutex_init(&stack->locks[i], NULL);
+    size_t entries = (size_t)layers_of(g, stack->most) * stack->down * stack->across;
+    return wgrid_allocate(plan, entries, sizeof *stack->table, &stack->table);
+}
+
+void wgrid_stack_destroy(wgrid_stack *stack)
+{
+    wk_free(stack->table);
+    wk_free(stack->cells);
+    wk_free(stack->cleared);
+}
+
+static int first_reached(const wgrid_geometry *g, const wgrid_index *index, int start)
+{
+    int first = INT_MAX;
+    for (size_t i = 0; i < index->tile_count; i++) {
+        int low = index->tiles[i].plane - g->w.zero, high = low + index->tiling.depth - 1;
+        int nearest = WK_MAX(low, -1 - high), farthest = WK_MAX(high, -1 - low);
+        if (farthest >= start)
+            first = WK_MIN(first, WK_MAX(nearest, start));
+    }
+    return first;
+}
+
+static void mark_tile(wgrid_stack *stack, const wgrid_layout *layout, const wgrid_tiling *tiling,
+                      const wgrid_tile *tile)
+{
+    int end_u = wgrid_end_u(stack, tiling, tile->u, layout->kernel.support);
+    int end_v = wgrid_end_v(stack, tiling, tile->v, layout->kernel.support);
+    for (int plane = tile->plane; plane < tile->plane + tiling->depth; plane++) {
+        int layer = wgrid_layer_of(stack, &layout->geometry, plane);
+        for (int v = tile->v; layer >= 0 && v < end_v; v += WGRID_BLOCK)
+            for (int u = tile->u; u < end_u; u += WGRID_BLOCK)
+                wgrid_block_row(stack, layer, v)[u / WGRID_BLOCK] = 1;
+    }
+}
+
+/* Numbers the marked blocks one q after another, and drops the q that do not fit. */
+static void number_blocks(wgrid_stack *stack, const wgrid_geometry *g, size_t most_blocks)
+{
+    size_t entries = (size_t)layers_of(g, 1) * stack->down * stack->across, blocks = 0;
+    for (int held = 0; held < stack->count; held++) {
+        uint32_t *table = wgrid_block_row(stack, 2 * held, 0);
+        for (size_t i = 0; i < entries; i++) {
+            blocks += table[i];
+            table[i] *= (uint32_t)blocks;
+        }
+        if (held && blocks > WK_MIN(most_blocks, UINT32_MAX))
+            stack->count = held;
+        else
+            stack->blocks = blocks;
+    }
+}
+
+bool wgrid_stack_advance(wgrid_stack *stack, const wgrid_layout *layout, const wgrid_index *index,
+                         int start, size_t most_blocks)
+{
+    const wgrid_geometry *g = &layout->geometry;
+    int first = first_reached(g, index, start);
+    if (first >= g->w.cells)
+        return false;
+    stack->first = first;
+    stack->count = WK_MIN(stack->most, g->w.cells - first);
+    size_t entries = (size_t)layers_of(g, stack->count) * stack->down * stack->across;
+    memset(stack->table, 0, entries * sizeof *stack->table);
+    for (size_t i = 0; i < index->tile_count; i++)
+        mark_tile(stack, layout, &index->tiling, &index->tiles[i]);
+    number_blocks(stack, g, most_blocks);
+    return true;
+}
+
+static bool any_block(const uint32_t *row, int across)
+{
+    for (int i = 0; i < across; i++)
+        if (row[i])
+            return true;
+    return false;
+}
+
+size_t wgrid_list_strips(const wgrid_stack *stack, const wgrid_geometry *g, int q,
+                         wgrid_strip *strips)
+{
+    size_t count = 0;
+    int first_layer = 2 * (q - stack->first);
+    for (int layer = first_layer; layer < first_layer + layers_of(g, 1); layer++)
+        for (int v = 0; v < stack->down * WGRID_BLOCK; v += WGRID_STRIP)
+            if (any_block(wgrid_block_row(stack, layer, v), stack->across)) {
+                if (strips)
+                    strips[count] = (wgrid_strip){layer, v};
+                count++;
+            }
+    return count;
+}

@@ -1,0 +1,75 @@
+/* The planes that are held at one time. Only the blocks of cells that some tile reaches exist. */
+#ifndef WK_WGRID_STACK_H
+#define WK_WGRID_STACK_H
+
+#include <pthread.h>
+
+#include "radio/wgrid/cpu/index.h"
+
+enum {
+    WGRID_BLOCK_CELLS = WGRID_BLOCK * WGRID_BLOCK,
+    WGRID_STRIP = 8, /* rows, and then columns, that are transformed together */
+    WGRID_LOCKS = 509,
+};
+
+/* WGRID_STRIP rows of one layer, some of whose blocks exist. */
+typedef struct {
+    int layer, v;
+} wgrid_strip;
+
+/* Layer 2 (q - first) is the plane at +(q + 1/2) dw, and the next is its mirror image. */
+typedef struct {
+    int across, down; /* blocks in a row and in a column */
+    int first, count; /* the q that are held */
+    int most;         /* the table has room for so many */
+    uint32_t *table;  /* [layer][down][across]: 0, or the number of a block plus 1 */
+    size_t blocks, block_bytes;
+    char *cells;   /* [block][polarisation][v][u] */
+    bool *cleared; /* [block]: gridding clears a block when it first adds to it */
+    pthread_mutex_t locks[WGRID_LOCKS];
+} wgrid_stack;
+
+/* The layer that holds a stored plane, or -1. */
+WK_INLINE int wgrid_layer_of(const wgrid_stack *stack, const wgrid_geometry *g, int plane)
+{
+    bool mirrored = plane < g->w.zero;
+    int held = (mirrored ? g->w.zero - 1 - plane : plane - g->w.zero) - stack->first;
+    return held >= 0 && held < stack->count ? 2 * held + mirrored : -1;
+}
+
+/* The table's entries for the row of blocks that holds row v. */
+WK_INLINE uint32_t *wgrid_block_row(const wgrid_stack *stack, int layer, int v)
+{
+    return stack->table + ((size_t)layer * stack->down + v / WGRID_BLOCK) * stack->across;
+}
+
+WK_INLINE void *wgrid_block_cells(const wgrid_stack *stack, uint32_t entry)
+{
+    return stack->cells + (entry - 1) * stack->block_bytes;
+}
+
+/* The cell after the last that a tile's kernels can reach, along u and along v. */
+WK_INLINE int wgrid_end_u(const wgrid_stack *stack, const wgrid_tiling *tiling, int u, int support)
+{
+    return WK_MIN(u + tiling->cells_u + support - 1, stack->across * WGRID_BLOCK);
+}
+
+WK_INLINE int wgrid_end_v(const wgrid_stack *stack, const wgrid_tiling *tiling, int v, int support)
+{
+    return WK_MIN(v + tiling->cells_v + support - 1, stack->down * WGRID_BLOCK);
+}
+
+/* Makes the table. The cells come later, once their number is known. */
+wk_status wgrid_stack_create(wk_wgrid_plan *plan, int depth, wgrid_stack *stack);
+void wgrid_stack_destroy(wgrid_stack *stack);
+
+/* Moves on to the first q from `start` that any tile reaches, and holds as many q as fit in
+ * `most_blocks`, but at least one. Returns false if there is none. */
+bool wgrid_stack_advance(wgrid_stack *stack, const wgrid_layout *layout, const wgrid_index *index,
+                         int start, size_t most_blocks);
+
+/* Counts the strips of the two layers of q, and stores them unless `strips` is NULL. */
+size_t wgrid_list_strips(const wgrid_stack *stack, const wgrid_geometry *g, int q,
+                         wgrid_strip *strips);
+
+#endif

@@ -1,0 +1,225 @@
+/* Checks a request, copies its coverage, and hands it to an engine. */
+#include "radio/wgrid/plan.h"
+
+#include <string.h>
+
+#include "core/parallel.h"
+
+enum { MAX_PIXELS = 1 << 20, MAX_POLARISATIONS = 64 };
+
+wk_wgrid_options wk_wgrid_default_options(void)
+{
+    return (wk_wgrid_options){.epsilon = 1e-4, .use_w = true, .polarisations = 1};
+}
+
+static wk_status check_options(const wk_wgrid_options *options, int bits)
+{
+    WK_TRY(wk_check_run(&options->run));
+    double finest = bits == 32 ? WK_WGRID_FINEST_F32 : WK_WGRID_FINEST_F64;
+    if (!(options->epsilon >= finest && options->epsilon < 1))
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "epsilon is %g; in %s precision it must be at least %g, and below 1",
+                       options->epsilon, bits == 32 ? "single" : "double", finest);
+    if (options->polarisations < 1 || options->polarisations > MAX_POLARISATIONS)
+        return wk_fail(WK_ERROR_ARGUMENT, "polarisations is %zu; it must be from 1 to %d",
+                       options->polarisations, MAX_POLARISATIONS);
+    if (options->run.device == WK_DEVICE_CUDA)
+        return wk_fail(WK_ERROR_DEVICE, "the w-gridder does not run on CUDA");
+    return WK_OK;
+}
+
+static wk_status check_field(const wk_wgrid_field *field)
+{
+    if (field->nx < 1 || field->ny < 1 || field->nx > MAX_PIXELS || field->ny > MAX_PIXELS)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "the image is %zu x %zu; each side must have from 1 to %d pixels", field->nx,
+                       field->ny, MAX_PIXELS);
+    if (!isnormal(field->cell_x) || !isnormal(field->cell_y) || fabs(field->cell_x) > 2 ||
+        fabs(field->cell_y) > 2)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "the cell is %g x %g; it must be in radians, not zero, and at most 2",
+                       field->cell_x, field->cell_y);
+    if (!(fabs(field->center_x) <= 1 && fabs(field->center_y) <= 1))
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "the centre is (%g, %g); its direction cosines must be from -1 to 1",
+                       field->center_x, field->center_y);
+    return WK_OK;
+}
+
+static wk_status check_coverage(const wk_wgrid_coverage *coverage)
+{
+    if ((double)coverage->rows * (double)coverage->channels > 0x1p36 ||
+        coverage->channels > INT32_MAX)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "%zu rows of %zu channels are more than the 2^36 visibilities of one plan",
+                       coverage->rows, coverage->channels);
+    if ((coverage->rows && !coverage->uvw) || (coverage->channels && !coverage->frequency))
+        return wk_fail(WK_ERROR_ARGUMENT, "the coverage lacks its uvw or its frequencies");
+    for (size_t channel = 0; channel < coverage->channels; channel++)
+        if (!(coverage->frequency[channel] > 0 && isfinite(coverage->frequency[channel])))
+            return wk_fail(WK_ERROR_DATA,
+                           "the frequency of channel %zu is %g; it must be positive and finite",
+                           channel, coverage->frequency[channel]);
+    return WK_OK;
+}
+
+wk_status wgrid_reserve(wk_wgrid_plan *plan, double bytes)
+{
+    double needed = (double)plan->info.bytes + bytes, limit = (double)plan->options.memory_limit;
+    if (needed > limit)
+        return wk_fail(WK_ERROR_MEMORY,
+                       "gridding needs at least %.4g MB, but the memory limit is %.4g MB",
+                       needed / 1e6, limit / 1e6);
+    plan->info.bytes = (size_t)needed;
+    return WK_OK;
+}
+
+wk_status wgrid_allocate(wk_wgrid_plan *plan, size_t count, size_t element_size, void *pointer)
+{
+    WK_TRY(wgrid_reserve(plan, (double)count * (double)element_size));
+    void *block = wk_alloc(count, element_size);
+    memcpy(pointer, &block, sizeof block);
+    return block ? WK_OK : WK_ERROR_MEMORY;
+}
+
+static size_t count_unmasked(const uint8_t *mask, size_t channels)
+{
+    unsigned count = 0;
+#pragma omp simd reduction(+ : count)
+    for (size_t channel = 0; channel < channels; channel++)
+        count += mask[channel] != 0;
+    return count;
+}
+
+/* Returns the largest |u|, |v| and |w| in metres. Flagged rows often hold junk, and do not count.
+ */
+static wgrid_extent copy_rows(wk_wgrid_plan *plan, const wk_wgrid_coverage *from, bool exchange)
+{
+    const wk_wgrid_options *options = &plan->options;
+    double sign[3] = {options->flip_u ? -1 : 1, options->flip_v ? -1 : 1, options->flip_w ? -1 : 1};
+    wgrid_extent extent = {0};
+    size_t channels = from->channels, unmasked = 0;
+    for (size_t row = 0; row < from->rows; row++) {
+        const double *uvw = from->uvw + 3 * row;
+        double *copy = plan->coverage.uvw + 3 * row;
+        double u = sign[exchange] * uvw[exchange], v = sign[!exchange] * uvw[!exchange];
+        double w = options->use_w ? sign[2] * uvw[2] : 0;
+        size_t live = from->mask ? count_unmasked(from->mask + row * channels, channels) : channels;
+        bool used = live && isfinite(u) && isfinite(v) && isfinite(uvw[2]);
+        copy[0] = used ? u : NAN;
+        copy[1] = v;
+        copy[2] = w;
+        unmasked += live;
+        if (used)
+            extent = (wgrid_extent){extent.count + live, WK_MAX(extent.u, fabs(u)),
+                                    WK_MAX(extent.v, fabs(v)), WK_MAX(extent.w, fabs(w))};
+    }
+    plan->info.visibilities = extent.count;
+    plan->info.masked = from->rows * channels - unmasked;
+    plan->info.nonfinite_coordinates = unmasked - extent.count;
+    return extent;
+}
+
+static wk_status copy_coverage(wk_wgrid_plan *plan, const wk_wgrid_coverage *from, bool exchange,
+                               wgrid_extent *extent)
+{
+    wgrid_coverage *copy = &plan->coverage;
+    *copy = (wgrid_coverage){.rows = from->rows, .channels = from->channels};
+    size_t padded = from->channels + WGRID_CHANNEL_PADDING;
+    WK_TRY(wgrid_allocate(plan, from->rows, 3 * sizeof(double), &copy->uvw));
+    WK_TRY(wgrid_allocate(plan, padded, sizeof(double), &copy->frequency));
+    double highest = 0;
+    for (size_t channel = 0; channel < padded; channel++) {
+        copy->frequency[channel] = channel < from->channels ? from->frequency[channel] : 0;
+        highest = fmax(highest, copy->frequency[channel]);
+    }
+    *extent = copy_rows(plan, from, exchange);
+    extent->u *= highest;
+    extent->v *= highest;
+    extent->w *= highest;
+    return WK_OK;
+}
+
+static wk_status invert_taper(wk_wgrid_plan *plan, int pixels, int cells, double **correction)
+{
+    WK_TRY(wgrid_allocate(plan, pixels, sizeof **correction, correction));
+    for (int pixel = 0, middle = pixels / 2; pixel < pixels; pixel++)
+        (*correction)[pixel] =
+            1 / wgrid_taper(&plan->layout.kernel, (double)(pixel - middle) / cells);
+    return WK_OK;
+}
+
+static wk_status fill_plan(wk_wgrid_plan *plan, const wk_wgrid_coverage *coverage,
+                           wk_wgrid_field field)
+{
+    wgrid_extent extent;
+    WK_TRY(copy_coverage(plan, coverage, field.x_fastest, &extent));
+    if (field.x_fastest)
+        field = (wk_wgrid_field){field.ny,       field.nx,       field.cell_y, field.cell_x,
+                                 field.center_y, field.center_x, true};
+    wgrid_prices prices = plan->engine->prices(plan->bits);
+    WK_TRY(
+        wgrid_choose_layout(&field, &plan->options, plan->bits, &extent, &prices, &plan->layout));
+    const wgrid_geometry *g = &plan->layout.geometry;
+    plan->info.grid_x = field.x_fastest ? g->v.cells : g->u.cells;
+    plan->info.grid_y = field.x_fastest ? g->u.cells : g->v.cells;
+    plan->info.support = plan->layout.kernel.support;
+    plan->info.support_w = plan->layout.kernel_w.support;
+    WK_TRY(invert_taper(plan, g->nx, g->u.cells, &plan->correction_x));
+    WK_TRY(invert_taper(plan, g->ny, g->v.cells, &plan->correction_y));
+    return plan->engine->create(plan, coverage->mask);
+}
+
+static wk_status make_plan(int bits, const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                           const wk_wgrid_options *options, wk_wgrid_plan **result)
+{
+    *result = NULL;
+    wk_wgrid_options chosen = options ? *options : wk_wgrid_default_options();
+    WK_TRY(check_options(&chosen, bits));
+    WK_TRY(check_field(field));
+    WK_TRY(check_coverage(coverage));
+    if (!chosen.memory_limit)
+        chosen.memory_limit = wk_available_memory() / 2;
+    wk_wgrid_plan *plan = wk_alloc_zeroed(1, sizeof *plan);
+    if (!plan)
+        return WK_ERROR_MEMORY;
+    plan->bits = bits;
+    plan->options = chosen;
+    plan->engine = &wgrid_cpu_engine;
+    wk_status status = fill_plan(plan, coverage, *field);
+    if (status == WK_OK)
+        *result = plan;
+    else
+        wk_wgrid_destroy(plan);
+    return status;
+}
+
+wk_status wk_wgrid_plan_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                            const wk_wgrid_options *options, wk_wgrid_plan **plan)
+{
+    return make_plan(32, coverage, field, options, plan);
+}
+
+wk_status wk_wgrid_plan_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                            const wk_wgrid_options *options, wk_wgrid_plan **plan)
+{
+    return make_plan(64, coverage, field, options, plan);
+}
+
+wk_wgrid_info wk_wgrid_describe(const wk_wgrid_plan *plan)
+{
+    return plan->info;
+}
+
+void wk_wgrid_destroy(wk_wgrid_plan *plan)
+{
+    if (!plan)
+        return;
+    if (plan->state)
+        plan->engine->destroy(plan);
+    wk_free(plan->coverage.uvw);
+    wk_free(plan->coverage.frequency);
+    wk_free(plan->correction_x);
+    wk_free(plan->correction_y);
+    wk_free(plan);
+}

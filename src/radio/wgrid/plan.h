@@ -1,0 +1,57 @@
+/* What a plan holds, whichever device runs it. */
+#ifndef WK_WGRID_PLAN_H
+#define WK_WGRID_PLAN_H
+
+#include "radio/wgrid/layout.h"
+
+/* A plan's own copy of the coverage, with the flips applied and u on the image's slow axis. */
+typedef struct {
+    size_t rows, channels;
+    double *uvw;       /* u is NaN in a row that has no visibility in the plan */
+    double *frequency; /* WGRID_CHANNEL_PADDING more can be read */
+} wgrid_coverage;
+
+enum { WGRID_CHANNEL_PADDING = 8 };
+
+typedef enum { WGRID_GRID, WGRID_DEGRID, WGRID_NORMAL } wgrid_operation;
+
+/* The arrays of one call, in the plan's precision. */
+typedef struct {
+    wgrid_operation operation;
+    const void *in, *weight;
+    void *out;
+} wgrid_call;
+
+/* A device's side of a plan. `create` fills in the plan's passes and bytes. */
+typedef struct {
+    wgrid_prices (*prices)(int bits);
+    wk_status (*create)(wk_wgrid_plan *plan, const uint8_t *mask);
+    wk_status (*execute)(wk_wgrid_plan *plan, wgrid_call call);
+    void (*destroy)(wk_wgrid_plan *plan);
+} wgrid_engine;
+
+struct wk_wgrid_plan {
+    int bits;
+    wk_wgrid_options options; /* with the memory limit worked out */
+    wk_wgrid_info info;
+    wgrid_coverage coverage;
+    wgrid_layout layout;
+    double *correction_x, *correction_y; /* the inverse of the taper at each pixel */
+    const wgrid_engine *engine;
+    void *state; /* the engine's own */
+};
+
+extern const wgrid_engine wgrid_cpu_engine;
+
+/* Adds to the plan's bytes, or fails if that would pass its limit. */
+wk_status wgrid_reserve(wk_wgrid_plan *plan, double bytes);
+
+/* The same, and allocates them. */
+wk_status wgrid_allocate(wk_wgrid_plan *plan, size_t count, size_t element_size, void *pointer);
+
+static inline wk_status wgrid_nonfinite_model(void)
+{
+    return wk_fail(WK_ERROR_DATA, "the model image has a pixel that is not finite");
+}
+
+#endif

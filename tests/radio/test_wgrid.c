@@ -1,0 +1,155 @@
+#define WGRID_TEST TEST_EACH_ISA
+#include "wgrid_cases.h"
+
+static wgrid_problem problem(int bits, double epsilon, wgrid_recipe recipe)
+{
+    return make_wgrid_problem(bits, epsilon, recipe);
+}
+
+TEST(millions_of_visibilities_in_one_cell_keep_the_accuracy)
+{
+    size_t rows = test_is_emulated() ? 1 << 11 : 1 << 15;
+    check_crowded_cell(rows, 1e-4, true);
+    check_crowded_cell(rows, 1e-5, true);
+    check_crowded_cell(rows, 1e-5, false);
+}
+
+/* A few bright pixels keep the direct sum short; adjointness carries the check over to gridding. */
+static void check_large_problem(wgrid_problem p)
+{
+    memset(p.image, 0, image_reals(&p) * sizeof *p.image);
+    for (int source = 0; source < 3; source++)
+        p.image[random_below(image_reals(&p))] = 1;
+    double *wanted = direct_degrid(&p), *on_one_thread = NULL;
+    for (p.options.run.threads = 1; p.options.run.threads <= 3; p.options.run.threads += 2) {
+        wk_wgrid_plan *plan = plan_problem(&p);
+        double *predicted = run_degrid(&p, plan), *dirty = run_grid(&p, plan);
+        wk_wgrid_destroy(plan);
+        CHECK_NEAR(relative_error(predicted, wanted, vis_reals(&p)), 0, p.options.epsilon);
+        check_adjoint(&p, dirty, predicted);
+        on_one_thread = on_one_thread ? on_one_thread : dirty;
+        CHECK_NEAR(relative_error(dirty, on_one_thread, image_reals(&p)), 0, p.options.epsilon / 4);
+    }
+}
+
+TEST(one_thread_and_several_meet_the_accuracy)
+{
+    wgrid_recipe large = {.rows = 1500, .channels = 70, .nx = 250, .ny = 181, .w_turns = 3};
+    for (int bits = 32; bits <= 64; bits += 32)
+        for (int use_w = 0; use_w <= 1; use_w++) {
+            large.reach = use_w ? 1 : 0.05;
+            wgrid_problem p = problem(bits, bits == 32 ? 1e-4 : 1e-7, large);
+            p.options.use_w = use_w;
+            check_large_problem(p);
+        }
+}
+
+TEST_EACH_ISA(a_memory_limit_holds_fewer_planes_at_a_time)
+{
+    wgrid_problem p = problem(32, 1e-4, ORDINARY);
+    wk_wgrid_info info = check_wgrid_problem(&p);
+    CHECK(info.passes == 1);
+    wk_wgrid_plan *plan;
+    wk_status status;
+    for (;;) {
+        p.options.memory_limit = info.bytes - 1;
+        if ((status = wk_wgrid_plan_f32(&p.coverage, &p.field, &p.options, &plan)) != WK_OK)
+            break;
+        wk_wgrid_destroy(plan);
+        info = check_wgrid_problem(&p);
+        CHECK(info.bytes <= p.options.memory_limit);
+    }
+    CHECK(info.passes > info.planes / 2);
+    CHECK_FAILS(status, WK_ERROR_MEMORY, "memory limit");
+    CHECK(!plan);
+}
+
+TEST(an_outlying_w_costs_only_the_planes_near_it)
+{
+    wgrid_problem p = problem(32, 1e-4, ORDINARY);
+    p.uvw[2] = 2e6;
+    CHECK(check_wgrid_problem(&p).planes < 100);
+}
+
+TEST(one_shot_calls_equal_a_plan)
+{
+    wgrid_problem p = problem(64, 1e-4, ORDINARY);
+    wk_wgrid_plan *plan = plan_problem(&p);
+    double *dirty = run_grid(&p, plan), *predicted = run_degrid(&p, plan);
+    wk_wgrid_destroy(plan);
+    double *image = guarded_array(image_reals(&p) * sizeof *image, 8);
+    wk_cf64 *vis = (wk_cf64 *)p.vis;
+    CHECK_OK(wk_vis_to_dirty_f64(&p.coverage, &p.field, NULL, vis, p.weight, image));
+    CHECK_OK(wk_dirty_to_vis_f64(&p.coverage, &p.field, NULL, p.image, p.weight, vis));
+    CHECK(relative_error(image, dirty, image_reals(&p)) == 0);
+    CHECK(relative_error(p.vis, predicted, vis_reals(&p)) == 0);
+
+    float pixel, weight = 3;
+    wk_cf32 value = {2, 5};
+    wk_wgrid_coverage single = {1, 1, p.uvw, p.frequency, NULL};
+    wk_wgrid_field centre = {.nx = 1, .ny = 1, .cell_x = 1e-3, .cell_y = 1e-3};
+    CHECK_OK(wk_vis_to_dirty_f32(&single, &centre, NULL, &value, &weight, &pixel));
+    CHECK_NEAR(pixel, 6, 1e-3);
+    CHECK_OK(wk_dirty_to_vis_f32(&single, &centre, NULL, &pixel, &weight, &value));
+    CHECK_NEAR(hypot(value.re - 18.0, value.im), 0, 4e-3);
+}
+
+typedef struct {
+    double latest, stop_at;
+} watcher;
+
+static bool watch(double fraction, void *context)
+{
+    watcher *w = context;
+    CHECK(fraction >= w->latest && fraction <= 1);
+    w->latest = fraction;
+    return fraction < w->stop_at;
+}
+
+TEST(progress_rises_to_one_and_a_cancelled_plan_still_works)
+{
+    wgrid_problem p = problem(64, 1e-6, ORDINARY);
+    watcher w = {.stop_at = 0.5};
+    p.options.run = (wk_run){.progress = watch, .progress_context = &w};
+    wk_wgrid_plan *plan = plan_problem(&p);
+    CHECK_FAILS(wk_wgrid_grid_f64(plan, NULL, NULL, p.image), WK_ERROR_CANCELLED, "cancelled");
+    w = (watcher){.stop_at = 2};
+    CHECK_NEAR(relative_error(run_grid(&p, plan), direct_grid(&p), image_reals(&p)), 0, 1e-6);
+    CHECK(w.latest == 1);
+    wk_wgrid_destroy(plan);
+}
+
+#define CHECK_REFUSED(change, status, words)                                                       \
+    do {                                                                                           \
+        wgrid_problem p = problem(32, 1e-4, ORDINARY);                                             \
+        wk_wgrid_plan *plan;                                                                       \
+        change;                                                                                    \
+        CHECK_FAILS(wk_wgrid_plan_f32(&p.coverage, &p.field, &p.options, &plan), status, words);   \
+    } while (0)
+
+TEST(bad_requests_are_refused_with_their_cause)
+{
+    CHECK_REFUSED(p.options.epsilon = 1e-6, WK_ERROR_ARGUMENT, "single precision");
+    CHECK_REFUSED(p.options.epsilon = NAN, WK_ERROR_ARGUMENT, "epsilon");
+    CHECK_REFUSED(p.options.polarisations = 0, WK_ERROR_ARGUMENT, "polarisations");
+    CHECK_REFUSED(p.options.run.threads = -1, WK_ERROR_ARGUMENT, "threads");
+    CHECK_REFUSED(p.field.nx = 0, WK_ERROR_ARGUMENT, "pixels");
+    CHECK_REFUSED(p.field.ny = SIZE_MAX, WK_ERROR_ARGUMENT, "pixels");
+    CHECK_REFUSED(p.field.nx = p.field.ny = 1 << 20, WK_ERROR_MEMORY, "memory limit");
+    CHECK_REFUSED(p.field.cell_y = 0, WK_ERROR_ARGUMENT, "cell");
+    CHECK_REFUSED(p.field.center_x = NAN, WK_ERROR_ARGUMENT, "centre");
+    CHECK_REFUSED(p.coverage.rows = SIZE_MAX, WK_ERROR_ARGUMENT, "visibilities");
+    CHECK_REFUSED(p.coverage.uvw = NULL, WK_ERROR_ARGUMENT, "uvw");
+    CHECK_REFUSED(p.frequency[2] = -1, WK_ERROR_DATA, "channel 2");
+    CHECK_REFUSED(p.uvw[0] = 1e300, WK_ERROR_DATA, "too long");
+    CHECK_REFUSED(p.uvw[2] = 1e11, WK_ERROR_DATA, "planes");
+}
+
+TEST(a_plan_refuses_the_other_precision_and_missing_arrays)
+{
+    wgrid_problem p = problem(32, 1e-4, ORDINARY);
+    wk_wgrid_plan *plan = plan_problem(&p);
+    CHECK_FAILS(wk_wgrid_grid_f64(plan, NULL, NULL, p.image), WK_ERROR_ARGUMENT, "f64 arrays");
+    CHECK_FAILS(wk_wgrid_grid_f32(plan, NULL, NULL, NULL), WK_ERROR_ARGUMENT, "NULL");
+    wk_wgrid_destroy(plan);
+}

@@ -163,16 +163,6 @@ WK_INLINE vreal v_cfma_conj(vreal a, vreal b, vreal c)
     return v_fma_plus_minus(a, v_even_twice(b), cross);
 }
 
-/* Loads for a value that is used twice, which gcc would otherwise read from memory twice. */
-WK_INLINE vreal v_load_once(const real *p)
-{
-    vreal x = v_load(p);
-#ifdef WK_SIMD_X86_H
-    __asm__("" : "+v"(x));
-#endif
-    return x;
-}
-
 /* Each of these moves n >= 1 elements, a vector's worth at most, and touches no others. A load
  * pads with the first element. They cost nothing extra where n is known to be the most. */
 

@@ -20,7 +20,7 @@ MAY_IMPORT: dict[str, set[str]] = {
     "vector": BASE | {"vmath"},
     "radio": BASE | KERNELS,
     "seismic": BASE | KERNELS,
-    "io": {"core"},
+    "io": {"core", "simd"},
     "compat": {"core", "simd", "vmath", "fft"},
     "apps": set(),
     "python": set(),

@@ -48,6 +48,14 @@ WK_API const char *wk_last_error(void);
  * The arguments may include wk_last_error() itself. */
 WK_API wk_status wk_fail(wk_status status, const char *format, ...) WK_PRINTF(2, 3);
 
+/* Returns from the calling function if `call` fails. */
+#define WK_TRY(call)                                                                               \
+    do {                                                                                           \
+        wk_status tried_status = (call);                                                           \
+        if (tried_status != WK_OK)                                                                 \
+            return tried_status;                                                                   \
+    } while (0)
+
 /* Memory */
 
 /* Room for `count` elements, aligned to 64 bytes and not cleared. Large blocks use huge pages.

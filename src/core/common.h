@@ -17,14 +17,6 @@
 #define WK_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define WK_LENGTH(array) (sizeof(array) / sizeof *(array))
 
-/* Returns from the calling function if `call` fails. */
-#define WK_TRY(call)                                                                               \
-    do {                                                                                           \
-        wk_status tried_status = (call);                                                           \
-        if (tried_status != WK_OK)                                                                 \
-            return tried_status;                                                                   \
-    } while (0)
-
 WK_SHARED size_t wk_divide_up(size_t count, size_t step)
 {
     return count / step + (count % step != 0);

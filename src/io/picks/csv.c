@@ -1,0 +1,280 @@
+/* Picks as CSV, in the shapes that spreadsheets and editors leave it in. */
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "io/picks/picks.h"
+
+enum { MAX_CELLS = 64, CELL_BYTES = 64, FASTEST_LIKELY = 7000 /* m/s */ };
+typedef enum { CDP, INLINE, CROSSLINE, TIME, VELOCITY, CONFIDENCE, COLUMN_KINDS } column_kind;
+
+/* The headings of each column, in lower case and without punctuation. The first is its name. */
+static const char *const headings[COLUMN_KINDS][10] = {
+    [CDP] = {"cdp", "cmp", "cdpno", "cmpno", "cdpnumber", "cmpnumber"},
+    [INLINE] = {"inline", "iline", "il"},
+    [CROSSLINE] = {"crossline", "xline", "xl"},
+    [TIME] = {"time", "t", "t0", "twt", "tnmo"},
+    [VELOCITY] = {"velocity", "v", "vel", "vrms", "vnmo", "rmsvelocity", "nmovelocity"},
+    [CONFIDENCE] = {"confidence"},
+};
+
+static const struct {
+    column_kind kind;
+    const char *suffix;
+    double factor; /* to seconds or m/s */
+} units[] = {
+    {TIME, "s", 1},
+    {TIME, "sec", 1},
+    {TIME, "seconds", 1},
+    {TIME, "ms", 1e-3},
+    {TIME, "msec", 1e-3},
+    {VELOCITY, "ms", 1},
+    {VELOCITY, "mps", 1},
+    {VELOCITY, "kms", 1000},
+    {VELOCITY, "fts", WK_METRES_PER_FOOT},
+    {VELOCITY, "fps", WK_METRES_PER_FOOT},
+};
+
+typedef struct {
+    char cells[MAX_CELLS][CELL_BYTES];
+    int count; /* up to the last that is not empty */
+} csv_row;
+
+typedef struct {
+    char separator;
+    int width;
+    int column[COLUMN_KINDS];    /* -1 if absent */
+    double factor[COLUMN_KINDS]; /* 0 if no unit is stated */
+    int repeated;                /* a kind with two columns, or -1 */
+    size_t first_line;
+    decimal_mark mark;
+} table;
+
+/* Copies one cell without its quotes and padding, and returns where it ends. */
+static const char *read_cell(const char *text, char separator, char *cell)
+{
+    size_t length = 0;
+    for (bool quoted = false; *text; text++) {
+        bool blank = *text == ' ' || *text == '\t';
+        if (!quoted && (*text == separator || (separator == ' ' && blank)))
+            break;
+        if (*text == '"')
+            quoted = !quoted;
+        else if (length + 1 < CELL_BYTES && (length > 0 || !blank))
+            cell[length++] = *text;
+    }
+    while (length > 0 && isspace((unsigned char)cell[length - 1]))
+        length--;
+    cell[length] = '\0';
+    return text;
+}
+
+static void split(const char *line, char separator, csv_row *row)
+{
+    row->count = 0;
+    for (int i = 0; i < MAX_CELLS; i++) {
+        line += separator == ' ' ? strspn(line, " \t") : 0;
+        line = read_cell(line, separator, row->cells[i]);
+        if (row->cells[i][0])
+            row->count = i + 1;
+        if (!*line++)
+            break;
+    }
+}
+
+static bool match_heading(const char *plain, column_kind kind, double *factor)
+{
+    for (const char *const *name = headings[kind]; *name; name++) {
+        if (strncmp(plain, *name, strlen(*name)) != 0)
+            continue;
+        const char *suffix = plain + strlen(*name);
+        *factor = 0;
+        for (size_t i = 0; i < WK_LENGTH(units); i++)
+            if (units[i].kind == kind && strcmp(suffix, units[i].suffix) == 0)
+                *factor = units[i].factor;
+        if (!*suffix || *factor != 0)
+            return true;
+    }
+    return false;
+}
+
+static bool read_headings(const csv_row *row, table *found)
+{
+    *found = (table){.column = {-1, -1, -1, -1, -1, -1}, .width = row->count, .repeated = -1};
+    for (int i = 0; i < row->count; i++) {
+        char plain[CELL_BYTES] = "", *end = plain;
+        for (const char *c = row->cells[i]; *c; c++)
+            if (isalnum((unsigned char)*c))
+                *end++ = (char)tolower(*c);
+        double factor;
+        for (column_kind kind = 0; kind < COLUMN_KINDS; kind++) {
+            if (!match_heading(plain, kind, &factor))
+                continue;
+            found->repeated = found->column[kind] >= 0 ? (int)kind : found->repeated;
+            found->column[kind] = i;
+            found->factor[kind] = factor;
+        }
+    }
+    return found->column[TIME] >= 0 && found->column[VELOCITY] >= 0;
+}
+
+static bool is_bare_pick(const csv_row *row)
+{
+    double value;
+    for (int i = 0; i < row->count; i++)
+        if (!wk_parse_number(row->cells[i], wk_decimal_mark_of(row->cells[i], true), &value))
+            return false;
+    return row->count == 3 || row->count == 4;
+}
+
+static bool is_comment(const char *line)
+{
+    return line[strspn(line, " \t\"")] == '#';
+}
+
+/* Finds the headings, under any title. A file of numbers alone has the standard columns. */
+static wk_status find_table(const picks_file *file, table *found)
+{
+    csv_row row;
+    bool only_numbers = true;
+    for (size_t line = 0; line < file->line_count; line++) {
+        const char *text = file->lines[line];
+        for (const char *separator = "\t;,| "; *separator; separator++) {
+            split(text + strspn(text, "#"), *separator, &row);
+            if (read_headings(&row, found)) {
+                found->separator = *separator;
+                found->first_line = line + 1;
+                return WK_OK;
+            }
+            if (only_numbers && !is_comment(text) && is_bare_pick(&row)) {
+                *found = (table){*separator,
+                                 row.count,
+                                 {0, -1, -1, 1, 2, row.count == 4 ? 3 : -1},
+                                 .repeated = -1,
+                                 .first_line = line};
+                return WK_OK;
+            }
+        }
+        only_numbers &= is_comment(text) || row.count == 0;
+    }
+    return wk_fail(
+        WK_ERROR_DATA,
+        "%s has neither the headings cdp,time,velocity nor sunmo's tnmo= and vnmo=", file->name);
+}
+
+/* Splits a line, unless it is empty, a comment, or the headings again. */
+static bool read_row(const picks_file *file, const table *format, size_t line, csv_row *row)
+{
+    table again;
+    split(file->lines[line], format->separator, row);
+    return row->count > 0 && !is_comment(file->lines[line]) && !read_headings(row, &again);
+}
+
+static const char *cell_of(const csv_row *row, const table *format, column_kind kind)
+{
+    int column = format->column[kind];
+    return column >= 0 && column < row->count ? row->cells[column] : "";
+}
+
+/* Whether the column's numbers stay below 1000, so that a mark in them is a decimal one. */
+static bool is_small(const table *format, column_kind kind)
+{
+    return kind == CONFIDENCE || (kind == TIME && format->factor[TIME] != 1e-3) ||
+           (kind == VELOCITY && format->factor[VELOCITY] == 1000);
+}
+
+static decimal_mark find_decimal_mark(const picks_file *file, const table *format)
+{
+    csv_row row;
+    for (size_t line = format->first_line; line < file->line_count; line++) {
+        if (!read_row(file, format, line, &row))
+            continue;
+        for (column_kind kind = 0; kind < COLUMN_KINDS; kind++) {
+            decimal_mark mark =
+                wk_decimal_mark_of(cell_of(&row, format, kind), is_small(format, kind));
+            if (mark)
+                return mark;
+        }
+    }
+    return format->separator == ',' ? MARK_POINT : MARK_UNKNOWN;
+}
+
+static wk_status read_value(const picks_file *file, const table *format, size_t line,
+                            const csv_row *row, column_kind kind, double *value)
+{
+    const char *cell = cell_of(row, format, kind), *name = headings[kind][0];
+    *value = kind == CONFIDENCE;
+    if (format->column[kind] < 0 || (kind == CONFIDENCE && !*cell))
+        return WK_OK;
+    if (!*cell)
+        return wk_picks_fail(file, line, "the %s is missing", name);
+    decimal_mark mark = wk_decimal_mark_of(cell, is_small(format, kind));
+    mark = mark ? mark : format->mark;
+    if (!mark && strpbrk(cell, ".,"))
+        return wk_picks_fail(file, line,
+                             "the %s '%s' may hold a decimal or a thousands mark; write it without",
+                             name, cell);
+    if (!wk_parse_number(cell, mark, value))
+        return wk_picks_fail(file, line, "the %s '%s' is not a number", name, cell);
+    *value *= format->factor[kind] ? format->factor[kind] : 1;
+    return WK_OK;
+}
+
+static wk_status read_pick(picks_file *file, const table *format, size_t line, const csv_row *row)
+{
+    bool has_note =
+        row->count > format->width && !isdigit((unsigned char)*row->cells[format->width]);
+    if (row->count > format->width && !has_note)
+        return wk_picks_fail(file, line, "it has %d cells under %d headings; is a number split?",
+                             row->count, format->width);
+    double values[COLUMN_KINDS];
+    for (column_kind kind = 0; kind < COLUMN_KINDS; kind++)
+        WK_TRY(read_value(file, format, line, row, kind, &values[kind]));
+    if (file->unit == WK_UNIT_FEET && !format->factor[VELOCITY] &&
+        values[VELOCITY] > FASTEST_LIKELY)
+        return wk_picks_fail(file, line,
+                             "the seismic file is in feet, so %g may be ft/s; head the column "
+                             "'velocity (ft/s)' or 'velocity (m/s)'",
+                             values[VELOCITY]);
+    return wk_picks_take(file, line, values, values[TIME], values[VELOCITY], values[CONFIDENCE]);
+}
+
+wk_status wk_picks_parse_csv(picks_file *file)
+{
+    table format = {0};
+    csv_row row;
+    WK_TRY(find_table(file, &format));
+    if (format.repeated >= 0)
+        return wk_picks_fail(file, format.first_line - 1, "two columns are headed as the %s",
+                             headings[format.repeated][0]);
+    if ((format.column[INLINE] < 0) != (format.column[CROSSLINE] < 0))
+        return wk_picks_fail(file, format.first_line - 1, "inline and crossline go together");
+    bool has_place = format.column[CDP] >= 0 || format.column[INLINE] >= 0;
+    if (!has_place && format.width > 2 + (format.column[CONFIDENCE] >= 0))
+        return wk_picks_fail(file, format.first_line - 1, "no column is headed cdp");
+    format.mark = find_decimal_mark(file, &format);
+    for (size_t line = format.first_line; line < file->line_count; line++)
+        if (read_row(file, &format, line, &row))
+            WK_TRY(read_pick(file, &format, line, &row));
+    return WK_OK;
+}
+
+void wk_picks_print_csv(const wk_pick_table *picks, wk_distance_unit unit, FILE *stream)
+{
+    bool is_3d = false, looks_like_feet = false;
+    for (size_t i = 0; i < picks->count; i++) {
+        is_3d |= picks->rows[i].location.inline_number || picks->rows[i].location.crossline_number;
+        looks_like_feet |= unit == WK_UNIT_FEET && picks->rows[i].velocity > FASTEST_LIKELY;
+    }
+    fprintf(stream, "cdp,time,velocity%s,confidence%s\n", looks_like_feet ? " (m/s)" : "",
+            is_3d ? ",inline,crossline" : "");
+    for (size_t i = 0; i < picks->count; i++) {
+        const wk_pick_row *pick = &picks->rows[i];
+        fprintf(stream, "%d,%.7g,%.6g,%.3g", pick->location.cdp, pick->time, pick->velocity,
+                pick->confidence);
+        if (is_3d)
+            fprintf(stream, ",%d,%d", pick->location.inline_number,
+                    pick->location.crossline_number);
+        fputc('\n', stream);
+    }
+}

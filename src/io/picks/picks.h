@@ -1,0 +1,50 @@
+/* What the readers of the two forms of picks file share. */
+#ifndef WK_IO_PICKS_H
+#define WK_IO_PICKS_H
+
+#include <stdio.h>
+
+#include <wavekern/seismic_io.h>
+
+#include "core/common.h"
+
+typedef struct {
+    wk_pick_row row;
+    size_t line;
+} numbered_pick;
+
+typedef struct {
+    const char *name;
+    wk_distance_unit unit; /* of the seismic file */
+    char **lines;
+    size_t line_count;
+    numbered_pick *picks;
+    size_t count, capacity;
+} picks_file;
+
+/* Fails with a message that names the file and the line, which counts from 0. */
+wk_status wk_picks_fail(const picks_file *file, size_t line, const char *format, ...)
+    WK_PRINTF(3, 4);
+
+/* Checks that the values, in seconds and m/s, are physical. `place` is cdp, inline, crossline. */
+wk_status wk_picks_take(picks_file *file, size_t line, const double place[3], double time,
+                        double velocity, double confidence);
+
+wk_status wk_picks_parse_csv(picks_file *file);
+void wk_picks_print_csv(const wk_pick_table *picks, wk_distance_unit unit, FILE *stream);
+
+bool wk_picks_are_sunmo(const picks_file *file);
+wk_status wk_picks_parse_sunmo(picks_file *file);
+wk_status wk_picks_print_sunmo(const wk_pick_table *picks, wk_distance_unit unit, FILE *stream);
+
+/* Numbers as spreadsheets show them. */
+
+typedef enum { MARK_UNKNOWN = 0, MARK_POINT = '.', MARK_COMMA = ',' } decimal_mark;
+
+/* The decimal mark that the text proves. "1,500" proves nothing unless `is_small`. */
+decimal_mark wk_decimal_mark_of(const char *text, bool is_small);
+
+/* False if the text is no finite number. Digits may be grouped by the other mark or by spaces. */
+bool wk_parse_number(const char *text, decimal_mark mark, double *value);
+
+#endif

@@ -1,0 +1,186 @@
+/* Claiming and loading batches of gathers. */
+#include <math.h>
+#include <string.h>
+
+#include "io/seismic/gathers.h"
+
+static size_t bytes_per_trace(const struct wk_batch_storage *storage)
+{
+    return storage->row * sizeof(float) + sizeof(wk_trace);
+}
+
+static void free_traces(struct wk_batch_storage *storage)
+{
+    wk_free(storage->numbers);
+    wk_free(storage->traces);
+    wk_free(storage->offsets);
+    wk_free(storage->samples);
+}
+
+static wk_status reserve_traces(struct wk_batch_storage *storage, size_t capacity, bool loaded)
+{
+    struct wk_batch_storage larger = *storage;
+    larger.capacity = capacity;
+    larger.numbers = wk_alloc(capacity, sizeof *larger.numbers);
+    larger.traces = wk_alloc(capacity, sizeof *larger.traces);
+    larger.offsets = wk_alloc(capacity, sizeof *larger.offsets);
+    larger.samples = wk_alloc(capacity, storage->row * sizeof(float));
+    if (!larger.numbers || !larger.traces || !larger.offsets || !larger.samples) {
+        free_traces(&larger);
+        return WK_ERROR_MEMORY;
+    }
+    if (storage->count > 0 && loaded) {
+        memcpy(larger.traces, storage->traces, storage->count * sizeof *larger.traces);
+        memcpy(larger.samples, storage->samples, storage->count * storage->row * sizeof(float));
+    } else if (storage->count > 0) {
+        memcpy(larger.numbers, storage->numbers, storage->count * sizeof *larger.numbers);
+    }
+    free_traces(storage);
+    *storage = larger;
+    return WK_OK;
+}
+
+wk_status wk_storage_extend(const wk_gather_reader *gathers, struct wk_batch_storage *storage,
+                            const wk_cmp *cmp, size_t more)
+{
+    size_t bytes = bytes_per_trace(storage), needed = storage->count + more;
+    if (cmp->fold + more > MAX_GATHER_BYTES / bytes)
+        return wk_fail(WK_ERROR_DATA,
+                       "the gather at cdp %d of %s is larger than the limit of %d MiB; if the cdp "
+                       "numbers are elsewhere in the header, give --cdp-byte",
+                       cmp->location.cdp, gathers->reader->layout.name, MAX_GATHER_BYTES >> 20);
+    if (needed <= storage->capacity)
+        return WK_OK;
+    size_t likely = WK_MIN(storage->cmp_capacity * gathers->survey.max_fold,
+                           gathers->options.batch_bytes / bytes + 1);
+    return reserve_traces(storage, needed <= likely ? likely : needed + needed / 2,
+                          gathers->streams);
+}
+
+void wk_batch_free(wk_batch *batch)
+{
+    if (batch->storage)
+        free_traces(batch->storage);
+    wk_free(batch->storage);
+    wk_free(batch->cmps);
+    *batch = (wk_batch){0};
+}
+
+static wk_status empty_batch(wk_batch *batch, size_t capacity, size_t row)
+{
+    if (!batch->storage || batch->storage->cmp_capacity < capacity || batch->storage->row != row) {
+        wk_batch_free(batch);
+        batch->cmps = wk_alloc(capacity, sizeof *batch->cmps);
+        batch->storage = batch->cmps ? wk_alloc_zeroed(1, sizeof *batch->storage) : NULL;
+        if (!batch->storage)
+            return WK_ERROR_MEMORY;
+        *batch->storage = (struct wk_batch_storage){.cmp_capacity = capacity, .row = row};
+    }
+    batch->count = batch->storage->count = 0;
+    return WK_OK;
+}
+
+wk_status wk_gathers_claim(wk_gather_reader *gathers, wk_batch *batch, size_t capacity)
+{
+    WK_TRY(empty_batch(batch, capacity, gathers->survey.samples));
+    struct wk_batch_storage *storage = batch->storage;
+    while (batch->count < capacity &&
+           storage->count * bytes_per_trace(storage) < gathers->options.batch_bytes) {
+        wk_cmp cmp = {.index = gathers->survey.first + gathers->claimed};
+        WK_TRY((gathers->streams ? wk_claim_streamed : wk_claim_indexed)(gathers, storage, &cmp));
+        if (cmp.fold == 0)
+            break;
+        batch->cmps[batch->count++] = cmp;
+        gathers->claimed++;
+    }
+    return WK_OK;
+}
+
+/* Consecutive traces are read in one call, unless their rows are longer than they are. */
+static wk_status read_numbered(wk_seismic_reader *reader, struct wk_batch_storage *storage)
+{
+    size_t samples = reader->layout.samples, padding = storage->row - samples;
+    for (size_t at = 0, run, count; at < storage->count; at += run) {
+        const uint64_t *numbers = storage->numbers + at;
+        float *row = storage->samples + at * storage->row;
+        for (run = 1; !padding && at + run < storage->count && numbers[run] == *numbers + run;)
+            run++;
+        WK_TRY(wk_seismic_read(reader, *numbers, storage->traces + at, row, run, &count));
+        memset(row + samples, 0, padding * sizeof *row);
+    }
+    return WK_OK;
+}
+
+static double lanczos(double x, int half_width)
+{
+    double angle = M_PI * x;
+    return angle == 0 ? 1 : half_width * sin(angle) * sin(angle / half_width) / (angle * angle);
+}
+
+/* Moves a trace later by a number of samples that need not be whole or positive. */
+static wk_status delay_trace(float *row, size_t samples, double delay)
+{
+    enum { HALF = 4 };
+    float *original = wk_alloc(samples, sizeof *original);
+    if (!original)
+        return WK_ERROR_MEMORY;
+    memcpy(original, row, samples * sizeof *row);
+    delay = fmax(fmin(delay, 2.0 * WK_MAX_TRACE_SAMPLES), -2.0 * WK_MAX_TRACE_SAMPLES);
+    bool is_whole = fabs(delay - round(delay)) < 1e-6;
+    int64_t nearest = llround(delay), reach = is_whole ? 0 : HALF;
+    double weights[2 * HALF + 1], total = 0;
+    for (int64_t k = -reach; k <= reach; k++) {
+        double distance = delay - (double)(nearest + k);
+        total += weights[k + reach] = fabs(distance) < HALF ? lanczos(distance, HALF) : 0;
+    }
+    for (size_t i = 0; i < samples; i++) {
+        double sum = 0;
+        for (int64_t k = -reach; k <= reach; k++) {
+            size_t from = i - (nearest + k);
+            sum += from < samples ? weights[k + reach] * original[from] : 0;
+        }
+        row[i] = (float)(sum / total);
+    }
+    wk_free(original);
+    return WK_OK;
+}
+
+static wk_status finish_gather(const wk_gather_reader *gathers, wk_cmp *cmp)
+{
+    size_t samples = gathers->survey.samples, live = 0;
+    double x = 0, y = 0;
+    for (size_t k = 0; k < cmp->fold; k++) {
+        wk_trace *trace = &cmp->traces[k];
+        float *row = cmp->samples + k * samples;
+        cmp->offsets[k] = trace->offset;
+        if (trace->dead && !gathers->options.keep_dead)
+            memset(row, 0, samples * sizeof *row);
+        else if (trace->start_time != cmp->start_time)
+            WK_TRY(delay_trace(row, samples,
+                               (trace->start_time - cmp->start_time) / gathers->survey.dt));
+        trace->start_time = cmp->start_time;
+        if (k < cmp->own_fold && !trace->dead) {
+            x += trace->midpoint_x;
+            y += trace->midpoint_y;
+            live++;
+        }
+    }
+    cmp->midpoint_x = live ? x / (double)live : cmp->traces->midpoint_x;
+    cmp->midpoint_y = live ? y / (double)live : cmp->traces->midpoint_y;
+    return WK_OK;
+}
+
+wk_status wk_gathers_load(const wk_gather_reader *gathers, wk_batch *batch)
+{
+    struct wk_batch_storage *storage = batch->storage;
+    if (!gathers->streams)
+        WK_TRY(read_numbered(gathers->reader, storage));
+    for (size_t i = 0, at = 0; i < batch->count; at += batch->cmps[i++].fold) {
+        wk_cmp *cmp = &batch->cmps[i];
+        cmp->traces = storage->traces + at;
+        cmp->offsets = storage->offsets + at;
+        cmp->samples = storage->samples + at * storage->row;
+        WK_TRY(finish_gather(gathers, cmp));
+    }
+    return WK_OK;
+}

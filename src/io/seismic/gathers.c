@@ -1,0 +1,175 @@
+/* Chooses between streaming and indexing, and refuses input that is unfit for the job. */
+#include "io/seismic/gathers.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_STEPS = 1 << 20, MOST_LENGTHENING = 16 };
+
+static bool has_moveout(const wk_index *index)
+{
+    for (size_t i = 0; i < index->count; i++)
+        if (index->entries[i].has_moveout)
+            return true;
+    return false;
+}
+
+static bool has_unnumbered_midpoints(const wk_gather_reader *gathers)
+{
+    const wk_index *index = &gathers->index;
+    /* The midpoints of one shot spread over half its offsets; those of one cdp hardly at all. */
+    return index->count == 1 && wk_location_key(index->entries->location) == 0 &&
+           !gathers->reader->options.geometry &&
+           hypot(index->high[0] - index->low[0], index->high[1] - index->low[1]) >
+               0.25 * index->max_offset;
+}
+
+static wk_status check_moveout(const wk_gather_reader *gathers)
+{
+    const wk_index *index = &gathers->index;
+    const char *name = gathers->reader->layout.name;
+    if (index->max_offset == 0)
+        return wk_fail(WK_ERROR_DATA,
+                       "all offsets in %s are zero and it has no coordinates to give them%s, so "
+                       "there is no moveout; if offsets are elsewhere in the header, give "
+                       "--offset-byte",
+                       name, index->count == index->traces ? ", and the fold is 1" : "");
+    if (gathers->options.grouping == WK_GROUP_RUNS && !index->has_runs && has_moveout(index))
+        return wk_fail(WK_ERROR_DATA,
+                       "%s is not sorted by cdp: each run has fold 1. 'wavekern velan' takes "
+                       "traces in any order",
+                       name);
+    if (gathers->options.needs_moveout && !has_moveout(index) && !gathers->options.reach)
+        return wk_fail(WK_ERROR_DATA,
+                       "no gather in %s has two different offsets (its highest fold is %zu), so "
+                       "there is no moveout to measure; if the cdp numbers are elsewhere in the "
+                       "header, give --cdp-byte",
+                       name, gathers->survey.max_fold);
+    if (gathers->options.grouping == WK_GROUP_BY_LOCATION && has_unnumbered_midpoints(gathers))
+        return wk_fail(WK_ERROR_DATA,
+                       "every trace of %s has cdp 0, but their midpoints differ; give --bin-size "
+                       "to number the midpoints, --cdp-byte if the numbers are elsewhere, or "
+                       "--gather-by cdp to take the file as one gather",
+                       name);
+    return WK_OK;
+}
+
+static wk_status span_start_times(wk_gather_reader *gathers)
+{
+    const wk_index *index = &gathers->index;
+    wk_survey *survey = &gathers->survey;
+    double extra = ceil((index->latest - index->earliest) / survey->dt - 1e-6);
+    if (extra > fmax(MOST_LENGTHENING * (double)survey->samples, 1 << 14))
+        return wk_fail(WK_ERROR_DATA,
+                       "the traces of %s start from %g to %g s, too far apart for one time axis",
+                       gathers->reader->layout.name, index->earliest, index->latest);
+    survey->samples += (size_t)fmax(extra, 0);
+    return WK_OK;
+}
+
+/* A pipe streams only if its beginning shows whole gathers in order, and is not all of it. */
+static bool may_stream(const wk_gather_reader *gathers)
+{
+    const wk_gather_options *options = &gathers->options;
+    const wk_index *opening = &gathers->index;
+    return !options->spool && options->every <= 1 && !options->reach && options->parts <= 1 &&
+           opening->traces == wk_opening_traces(gathers->reader) && opening->ascending &&
+           opening->count > 1 && opening->earliest == opening->latest && has_moveout(opening);
+}
+
+static wk_status build_index(wk_gather_reader *gathers)
+{
+    wk_seismic_reader *reader = gathers->reader;
+    gathers->streams = gathers->options.grouping != WK_GROUP_BY_LOCATION;
+    if (gathers->streams || reader->source.is_pipe) {
+        WK_TRY(wk_index_build(reader, wk_opening_traces(reader), &gathers->index));
+        gathers->streams = gathers->streams || may_stream(gathers);
+    }
+    if (gathers->streams)
+        return WK_OK;
+    WK_TRY(wk_seismic_spool(reader));
+    return wk_index_build(reader, UINT64_MAX, &gathers->index);
+}
+
+static wk_status survey_file(wk_gather_reader *gathers)
+{
+    const wk_seismic_layout *layout = &gathers->reader->layout;
+    const wk_index *index = &gathers->index;
+    wk_survey *survey = &gathers->survey;
+    if (layout->dt_problem)
+        return wk_fail(WK_ERROR_DATA, "%s: %s", layout->name, layout->dt_problem);
+    WK_TRY(build_index(gathers));
+    bool has_live_traces = isfinite(index->earliest);
+    if (index->traces == 0 || (!has_live_traces && !gathers->streams))
+        return wk_fail(WK_ERROR_DATA, "%s has no %straces", layout->name,
+                       index->traces ? "live " : "");
+    *survey = (wk_survey){.samples = layout->samples,
+                          .dt = layout->dt,
+                          .start_time = has_live_traces ? index->earliest : 0,
+                          .min_offset = has_live_traces ? index->min_offset : 0,
+                          .max_offset = index->max_offset};
+    wk_select_gathers(gathers);
+    if ((gathers->options.needs_offsets || gathers->options.needs_moveout) && has_live_traces)
+        WK_TRY(check_moveout(gathers));
+    if (gathers->streams) {
+        survey->gathers = survey->count = WK_UNKNOWN_COUNT;
+        return WK_OK;
+    }
+    if (survey->gathers == 0)
+        return wk_fail(WK_ERROR_DATA, "no gather of %s is in the range; its cdps run from %d to %d",
+                       layout->name, index->entries[0].location.cdp,
+                       index->entries[index->count - 1].location.cdp);
+    return span_start_times(gathers);
+}
+
+static wk_status check_options(const wk_gather_options *options)
+{
+    if (options->every > MOST_STEPS || options->reach > MOST_STEPS || options->parts > MOST_STEPS)
+        return wk_fail(WK_ERROR_ARGUMENT, "steps between gathers are limited to %d", MOST_STEPS);
+    if (options->part >= WK_MAX(options->parts, 1))
+        return wk_fail(WK_ERROR_ARGUMENT, "there is no part %zu of %zu", options->part,
+                       options->parts);
+    if (options->grouping != WK_GROUP_BY_LOCATION &&
+        (options->every > 1 || options->reach || options->parts > 1))
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "traces taken in their own order cannot be thinned, mixed or shared out");
+    return WK_OK;
+}
+
+wk_status wk_gathers_open(wk_seismic_reader *reader, const wk_gather_options *options,
+                          wk_gather_reader **gathers)
+{
+    *gathers = NULL;
+    if (options)
+        WK_TRY(check_options(options));
+    wk_gather_reader *opened = wk_alloc_zeroed(1, sizeof *opened);
+    if (!opened)
+        return WK_ERROR_MEMORY;
+    opened->reader = reader;
+    if (options)
+        opened->options = *options;
+    if (!opened->options.batch_bytes)
+        opened->options.batch_bytes = BATCH_BYTES;
+    wk_status status = survey_file(opened);
+    if (status == WK_OK)
+        *gathers = opened;
+    else
+        wk_gathers_close(opened);
+    return status;
+}
+
+void wk_gathers_close(wk_gather_reader *gathers)
+{
+    if (!gathers)
+        return;
+    free(gathers->index.entries);
+    wk_window_free(&gathers->window);
+    wk_free(gathers->ahead.traces);
+    wk_free(gathers->ahead.samples);
+    wk_free(gathers);
+}
+
+const wk_survey *wk_gathers_survey(const wk_gather_reader *gathers)
+{
+    return &gathers->survey;
+}

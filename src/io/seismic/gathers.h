@@ -1,0 +1,95 @@
+/* What the parts of the gather reader share. Gathers come either from an index of the whole file,
+   or from a stream that is cut wherever the location changes. */
+#ifndef WK_IO_SEISMIC_GATHERS_H
+#define WK_IO_SEISMIC_GATHERS_H
+
+#include "core/common.h"
+#include "io/seismic/reader.h"
+
+enum { MAX_GATHER_BYTES = 1 << 29, BATCH_BYTES = 1 << 27 };
+
+/* The traces of a batch's gathers, end to end. */
+struct wk_batch_storage {
+    size_t cmp_capacity, capacity, count;
+    size_t row; /* samples in each */
+    uint64_t *numbers;
+    wk_trace *traces;
+    float *offsets, *samples;
+};
+
+/* The traces of one location. */
+typedef struct {
+    wk_location location;
+    uint32_t fold;
+    uint64_t first, last; /* trace numbers */
+    float offset;         /* absolute, of one live trace; negative if none is live */
+    bool has_moveout, selected;
+} wk_index_entry;
+
+typedef struct {
+    wk_index_entry *entries; /* by ascending location, once complete */
+    size_t count, capacity;
+    uint64_t traces;
+    bool ascending, has_runs; /* a run: traces of one location side by side */
+    /* Over the live traces. */
+    double earliest, latest, low[2], high[2];
+    float min_offset, max_offset;
+} wk_index;
+
+/* The trace numbers of entries `begin` to `end`, for a file whose gathers are scattered. */
+typedef struct {
+    size_t begin, end;
+    size_t *starts;
+    uint64_t *numbers;
+} wk_window;
+
+typedef struct {
+    wk_trace *traces;
+    float *samples;
+    size_t capacity, count, next;
+    uint64_t first; /* the number of traces[0] */
+    int64_t last_key;
+} wk_lookahead;
+
+struct wk_gather_reader {
+    wk_seismic_reader *reader;
+    wk_gather_options options;
+    wk_survey survey;
+    uint64_t claimed; /* gathers */
+    bool streams;
+
+    wk_lookahead ahead;
+
+    wk_index index;
+    wk_window window;
+    size_t cursor;                 /* the entry to try next */
+    int64_t line_step, point_step; /* between neighbouring inlines, and crosslines or cdps */
+};
+
+/* Indexes the first `limit` traces. */
+wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index);
+
+/* The first entry whose key is not below `key`. */
+size_t wk_index_find(const wk_index *index, int64_t key);
+
+/* Makes the window cover entries `begin` to `end` at least. */
+wk_status wk_window_cover(wk_seismic_reader *reader, const wk_index *index, wk_window *window,
+                          size_t begin, size_t end);
+void wk_window_free(wk_window *window);
+
+bool wk_is_in_ranges(const wk_gather_options *options, wk_location location);
+
+/* Marks the entries that the options select, and describes them in the survey. */
+void wk_select_gathers(wk_gather_reader *gathers);
+
+/* Each adds the next gather's traces to the storage and describes it; no fold means the end. */
+wk_status wk_claim_indexed(wk_gather_reader *gathers, struct wk_batch_storage *storage,
+                           wk_cmp *cmp);
+wk_status wk_claim_streamed(wk_gather_reader *gathers, struct wk_batch_storage *storage,
+                            wk_cmp *cmp);
+
+/* Makes room for `more` traces of `cmp`, whose fold counts those that it has already. */
+wk_status wk_storage_extend(const wk_gather_reader *gathers, struct wk_batch_storage *storage,
+                            const wk_cmp *cmp, size_t more);
+
+#endif

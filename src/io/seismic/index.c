@@ -1,0 +1,181 @@
+/* Finds where each gather's traces lie. Memory goes by gathers, not by traces: the trace numbers of
+   scattered gathers are looked up a window at a time. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "io/seismic/gathers.h"
+
+enum { SCAN_TRACES = 128, LEAST_WINDOW_TRACES = 1 << 17, MOST_WINDOWS = 32 };
+
+static int compare_entries(const void *left, const void *right)
+{
+    const wk_index_entry *a = left, *b = right;
+    int64_t key_a = wk_location_key(a->location), key_b = wk_location_key(b->location);
+    return key_a != key_b ? (key_a > key_b) - (key_a < key_b)
+                          : (a->first > b->first) - (a->first < b->first);
+}
+
+static bool join(wk_index_entry *entry, const wk_index_entry *later)
+{
+    if (wk_location_key(entry->location) != wk_location_key(later->location))
+        return false;
+    entry->fold = WK_MIN((uint64_t)entry->fold + later->fold, UINT32_MAX);
+    entry->last = later->last;
+    entry->has_moveout |= later->has_moveout || (entry->offset >= 0 && later->offset >= 0 &&
+                                                 entry->offset != later->offset);
+    entry->offset = fmaxf(entry->offset, later->offset);
+    return true;
+}
+
+static void sort_and_join(wk_index *index)
+{
+    if (index->ascending)
+        return;
+    qsort(index->entries, index->count, sizeof *index->entries, compare_entries);
+    size_t kept = 1;
+    for (size_t i = 1; i < index->count; i++)
+        if (!join(&index->entries[kept - 1], &index->entries[i]))
+            index->entries[kept++] = index->entries[i];
+    index->count = kept;
+}
+
+static wk_status make_room(wk_index *index)
+{
+    sort_and_join(index);
+    if (2 * index->count < index->capacity)
+        return WK_OK;
+    size_t capacity = WK_MAX(2 * index->capacity, 1024);
+    wk_index_entry *larger = reallocarray(index->entries, capacity, sizeof *larger);
+    if (!larger)
+        return wk_fail(WK_ERROR_MEMORY, "out of memory indexing %zu gathers", index->count);
+    index->entries = larger;
+    index->capacity = capacity;
+    return WK_OK;
+}
+
+static void widen_ranges(wk_index *index, const wk_trace *trace)
+{
+    const double midpoint[] = {trace->midpoint_x, trace->midpoint_y};
+    index->earliest = WK_MIN(index->earliest, trace->start_time);
+    index->latest = WK_MAX(index->latest, trace->start_time);
+    index->min_offset = WK_MIN(index->min_offset, fabsf(trace->offset));
+    index->max_offset = WK_MAX(index->max_offset, fabsf(trace->offset));
+    for (int axis = 0; axis < 2; axis++) {
+        index->low[axis] = WK_MIN(index->low[axis], midpoint[axis]);
+        index->high[axis] = WK_MAX(index->high[axis], midpoint[axis]);
+    }
+}
+
+static wk_status add_trace(wk_index *index, uint64_t number, const wk_trace *trace)
+{
+    wk_index_entry entry = {.location = trace->location,
+                            .fold = 1,
+                            .first = number,
+                            .last = number,
+                            .offset = trace->dead ? -1 : fabsf(trace->offset)};
+    if (!trace->dead)
+        widen_ranges(index, trace);
+    if (index->count > 0) {
+        wk_index_entry *last = &index->entries[index->count - 1];
+        index->has_runs |= wk_location_key(entry.location) == wk_location_key(last->location) &&
+                           last->last + 1 == number;
+        if (join(last, &entry))
+            return WK_OK;
+        index->ascending &= wk_location_key(entry.location) > wk_location_key(last->location);
+    }
+    if (index->count == index->capacity)
+        WK_TRY(make_room(index));
+    index->entries[index->count++] = entry;
+    return WK_OK;
+}
+
+wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index)
+{
+    *index = (wk_index){.entries = index->entries,
+                        .capacity = index->capacity,
+                        .ascending = true,
+                        .earliest = INFINITY,
+                        .latest = -INFINITY,
+                        .low = {INFINITY, INFINITY},
+                        .high = {-INFINITY, -INFINITY},
+                        .min_offset = INFINITY};
+    wk_trace traces[SCAN_TRACES];
+    for (size_t count = SCAN_TRACES; count == SCAN_TRACES; index->traces += count) {
+        WK_TRY(wk_seismic_read(reader, index->traces, traces, NULL,
+                               WK_MIN(SCAN_TRACES, limit - index->traces), &count));
+        for (size_t i = 0; i < count; i++)
+            WK_TRY(add_trace(index, index->traces + i, &traces[i]));
+    }
+    sort_and_join(index);
+    return WK_OK;
+}
+
+size_t wk_index_find(const wk_index *index, int64_t key)
+{
+    size_t low = 0, high = index->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (wk_location_key(index->entries[middle].location) < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void wk_window_free(wk_window *window)
+{
+    wk_free(window->starts);
+    wk_free(window->numbers);
+    *window = (wk_window){0};
+}
+
+/* On entry, starts[] holds where each entry's numbers end; they are filled in from the back. */
+static wk_status collect_numbers(wk_seismic_reader *reader, const wk_index *index,
+                                 wk_window *window, uint64_t first, uint64_t end, size_t expected)
+{
+    wk_trace traces[SCAN_TRACES];
+    bool changed = false;
+    for (size_t count; end > first && !changed;) {
+        size_t wanted = WK_MIN(SCAN_TRACES, end - first);
+        end -= wanted;
+        WK_TRY(wk_seismic_read(reader, end, traces, NULL, wanted, &count));
+        for (size_t i = count; i-- > 0 && !changed;) {
+            size_t entry = wk_index_find(index, wk_location_key(traces[i].location));
+            if (entry < window->begin || entry >= window->end)
+                continue;
+            size_t *start = &window->starts[entry - window->begin];
+            changed = *start == 0 || expected-- == 0;
+            if (!changed)
+                window->numbers[--*start] = end + i;
+        }
+    }
+    if (changed || expected != 0)
+        return wk_fail(WK_ERROR_IO, "%s changed while it was being read", reader->layout.name);
+    return WK_OK;
+}
+
+wk_status wk_window_cover(wk_seismic_reader *reader, const wk_index *index, wk_window *window,
+                          size_t begin, size_t end)
+{
+    if (begin >= window->begin && end <= window->end)
+        return WK_OK;
+    /* Windows grow with a very large file, so that even random order takes few passes. */
+    uint64_t spare = WK_MAX(LEAST_WINDOW_TRACES, index->traces / MOST_WINDOWS);
+    for (; end < index->count && index->entries[end].fold <= spare; end++)
+        spare -= index->entries[end].fold;
+    wk_window_free(window);
+    *window = (wk_window){begin, end, wk_alloc(end - begin, sizeof *window->starts), NULL};
+    if (!window->starts)
+        return WK_ERROR_MEMORY;
+    uint64_t first = UINT64_MAX, last = 0;
+    size_t total = 0;
+    for (size_t i = begin; i < end; i++) {
+        window->starts[i - begin] = total += index->entries[i].fold;
+        first = WK_MIN(first, index->entries[i].first);
+        last = WK_MAX(last, index->entries[i].last);
+    }
+    window->numbers = wk_alloc_zeroed(total, sizeof *window->numbers);
+    return window->numbers ? collect_numbers(reader, index, window, first, last + 1, total)
+                           : WK_ERROR_MEMORY;
+}

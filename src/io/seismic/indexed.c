@@ -1,0 +1,157 @@
+/* Gathers and supergathers from the index. A 2-D line is treated as inline 0, numbered by cdp. */
+#include <stdlib.h>
+
+#include "io/seismic/gathers.h"
+
+static bool is_3d(const wk_gather_reader *gathers)
+{
+    return gathers->reader->layout.geometry == WK_GEOMETRY_3D;
+}
+
+static int64_t point_of(const wk_gather_reader *gathers, wk_location location)
+{
+    return is_3d(gathers) ? location.crossline_number : location.cdp;
+}
+
+static int32_t clamp_number(int64_t number)
+{
+    return (int32_t)WK_MIN(WK_MAX(number, INT32_MIN), INT32_MAX);
+}
+
+/* The first entry at or after a place. */
+static size_t entry_from(const wk_gather_reader *gathers, int64_t line, int64_t point)
+{
+    int64_t key = is_3d(gathers) ? wk_location_key((wk_location){0, clamp_number(line), 1}) - 1 +
+                                       clamp_number(point)
+                                 : point;
+    return wk_index_find(&gathers->index, key);
+}
+
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? llabs(a) : common_divisor(b, a % b);
+}
+
+static void find_steps(wk_gather_reader *gathers)
+{
+    const wk_index_entry *entries = gathers->index.entries;
+    int64_t line_step = 0, point_step = 0;
+    for (size_t i = 1; i < gathers->index.count; i++) {
+        wk_location here = entries[i].location, before = entries[i - 1].location;
+        line_step = common_divisor(line_step, (int64_t)here.inline_number - before.inline_number);
+        point_step =
+            common_divisor(point_step, point_of(gathers, here) - point_of(gathers, before));
+    }
+    gathers->line_step = WK_MAX(line_step, 1);
+    gathers->point_step = WK_MAX(point_step, 1);
+}
+
+static bool is_in_range(wk_number_range range, int32_t number)
+{
+    return !range.given || (number >= range.first && number <= range.last);
+}
+
+bool wk_is_in_ranges(const wk_gather_options *options, wk_location location)
+{
+    return is_in_range(options->cdps, location.cdp) &&
+           is_in_range(options->inlines, location.inline_number) &&
+           is_in_range(options->crosslines, location.crossline_number);
+}
+
+static bool is_selected(const wk_gather_reader *gathers, const wk_index_entry *entry)
+{
+    wk_location here = entry->location, first = gathers->survey.lowest;
+    bool only_auxiliary = wk_location_key(here) == 0 && entry->offset < 0;
+    if (only_auxiliary || !wk_is_in_ranges(&gathers->options, here))
+        return false;
+    int64_t every = (int64_t)WK_MAX(gathers->options.every, 1);
+    return gathers->survey.gathers == 0 ||
+           (((int64_t)here.inline_number - first.inline_number) % (every * gathers->line_step) ==
+                0 &&
+            (point_of(gathers, here) - point_of(gathers, first)) % (every * gathers->point_step) ==
+                0);
+}
+
+/* Also moves the cursor to the beginning of this part. */
+static void find_fullest(wk_gather_reader *gathers)
+{
+    wk_survey *survey = &gathers->survey;
+    int64_t ordinal = 0, nearest = INT64_MAX;
+    for (size_t i = 0; i < gathers->index.count; i++) {
+        const wk_index_entry *entry = &gathers->index.entries[i];
+        if (!entry->selected)
+            continue;
+        if ((uint64_t)ordinal == survey->first)
+            gathers->cursor = i;
+        int64_t distance = llabs(ordinal++ - (int64_t)survey->gathers / 2);
+        if (entry->fold == survey->max_fold && distance < nearest) {
+            nearest = distance;
+            survey->fullest = entry->location;
+        }
+    }
+}
+
+void wk_select_gathers(wk_gather_reader *gathers)
+{
+    wk_survey *survey = &gathers->survey;
+    find_steps(gathers);
+    survey->sorted = true;
+    for (size_t i = 0; i < gathers->index.count; i++) {
+        wk_index_entry *entry = &gathers->index.entries[i];
+        survey->sorted &= entry->last - entry->first + 1 == entry->fold;
+        entry->selected = is_selected(gathers, entry);
+        if (!entry->selected)
+            continue;
+        if (survey->gathers++ == 0)
+            survey->lowest = entry->location;
+        survey->highest = entry->location;
+        survey->max_fold = WK_MAX(survey->max_fold, entry->fold);
+    }
+    size_t part = gathers->options.part, parts = WK_MAX(gathers->options.parts, 1);
+    survey->first = survey->gathers * part / parts;
+    survey->count = survey->gathers * (part + 1) / parts - survey->first;
+    find_fullest(gathers);
+}
+
+static wk_status add_entry(wk_gather_reader *gathers, size_t number,
+                           struct wk_batch_storage *storage, wk_cmp *cmp)
+{
+    const wk_index_entry *entry = &gathers->index.entries[number];
+    const wk_window *window = &gathers->window;
+    WK_TRY(wk_storage_extend(gathers, storage, cmp, entry->fold));
+    for (size_t i = 0; i < entry->fold; i++)
+        storage->numbers[storage->count++] =
+            gathers->survey.sorted ? entry->first + i
+                                   : window->numbers[window->starts[number - window->begin] + i];
+    cmp->fold += entry->fold;
+    return WK_OK;
+}
+
+wk_status wk_claim_indexed(wk_gather_reader *gathers, struct wk_batch_storage *storage, wk_cmp *cmp)
+{
+    if (gathers->claimed == gathers->survey.count)
+        return WK_OK;
+    const wk_index_entry *entries = gathers->index.entries;
+    while (!entries[gathers->cursor].selected)
+        gathers->cursor++;
+    size_t own = gathers->cursor++;
+    cmp->location = entries[own].location;
+    cmp->own_fold = entries[own].fold;
+    cmp->start_time = gathers->survey.start_time;
+
+    int64_t line = cmp->location.inline_number, point = point_of(gathers, cmp->location);
+    int64_t lines = (int64_t)gathers->options.reach * gathers->line_step;
+    int64_t points = (int64_t)gathers->options.reach * gathers->point_step;
+    size_t begin = own, end = own + 1;
+    if (gathers->options.reach) {
+        begin = WK_MIN(begin, entry_from(gathers, line - lines, point - points));
+        end = WK_MAX(end, entry_from(gathers, line + lines, point + points + 1));
+    }
+    if (!gathers->survey.sorted)
+        WK_TRY(wk_window_cover(gathers->reader, &gathers->index, &gathers->window, begin, end));
+    WK_TRY(add_entry(gathers, own, storage, cmp));
+    for (size_t i = begin; i < end; i++)
+        if (i != own && llabs(point_of(gathers, entries[i].location) - point) <= points)
+            WK_TRY(add_entry(gathers, i, storage, cmp));
+    return WK_OK;
+}

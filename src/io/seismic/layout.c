@@ -1,0 +1,352 @@
+/* Works out how a file is laid out from its content, since names and headers often mislead. */
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/seismic/bytes.h"
+#include "io/seismic/reader.h"
+#include "io/seismic/samples.h"
+#include "io/seismic/segy.h"
+
+enum { MAX_EXTENDED_TEXTS = INT16_MAX, MAX_EXTRA_HEADERS = 255 };
+
+/* What one header says; 0 where it says nothing. */
+typedef struct {
+    size_t samples;
+    double microseconds;
+} sampling;
+
+/* Bytes past the end read as zero. */
+static wk_status peek(wk_seismic_reader *reader, uint64_t position, uint8_t *to, size_t bytes,
+                      size_t *got)
+{
+    memset(to, 0, bytes);
+    return wk_source_peek(&reader->source, position, to, bytes, got);
+}
+
+static sampling sampling_of_trace(const uint8_t *header, wk_endian endian)
+{
+    return (sampling){unsigned_at(header, WK_FIELD_SAMPLES, 2, endian),
+                      (double)unsigned_at(header, WK_FIELD_INTERVAL, 2, endian)};
+}
+
+/* Whether records of this size lead from the first header to others that state the same sample
+   count, or else exactly to the end. */
+static wk_status records_follow(wk_seismic_reader *reader, const uint8_t *first, size_t record,
+                                bool *follow)
+{
+    *follow = true;
+    for (uint64_t n = 1; n <= 2 && *follow; n++) {
+        uint8_t next[1 + WK_TRACE_HEADER_BYTES]; /* from the last byte of the record before */
+        size_t got;
+        WK_TRY(peek(reader, reader->first_record + n * record - 1, next, sizeof next, &got));
+        if (got < sizeof next) {
+            *follow = got == 1 || n > 1;
+            break;
+        }
+        *follow = memcmp(next + WK_FIELD_SAMPLES, first + WK_FIELD_SAMPLES - 1, 2) == 0;
+    }
+    return WK_OK;
+}
+
+/* A header's numbers are mostly small, and look large in the wrong byte order. */
+static int significant_bits(const uint8_t *header, wk_endian endian)
+{
+    int bits = 0;
+    for (size_t byte = 1; byte <= WK_FIELD_OFFSET; byte += 4)
+        bits += 63 - __builtin_clzll(2 * llabs(signed_at(header, byte, 4, endian)) + 1);
+    return bits + 63 - __builtin_clzll(2 * unsigned_at(header, WK_FIELD_INTERVAL, 2, endian) + 1);
+}
+
+typedef struct {
+    wk_endian endian;
+    bool confirmed; /* by the traces that follow */
+    int bits;
+} su_guess;
+
+/* Leaves the byte order at AUTO if the file cannot be SU. */
+static wk_status guess_su(wk_seismic_reader *reader, const uint8_t *header, su_guess *best)
+{
+    *best = (su_guess){.bits = INT_MAX};
+    if (!memchr(header, 0, WK_TRACE_HEADER_BYTES)) /* text */
+        return WK_OK;
+    for (wk_endian endian = WK_ENDIAN_LITTLE; endian >= WK_ENDIAN_BIG; endian--) {
+        size_t samples = sampling_of_trace(header, endian).samples;
+        if (!samples || (reader->options.endian && endian != reader->options.endian))
+            continue;
+        su_guess guess = {.endian = endian, .bits = significant_bits(header, endian)};
+        WK_TRY(
+            records_follow(reader, header, WK_TRACE_HEADER_BYTES + 4 * samples, &guess.confirmed));
+        if (guess.confirmed != best->confirmed ? guess.confirmed : guess.bits < best->bits)
+            *best = guess;
+    }
+    return WK_OK;
+}
+
+static bool is_format_code(uint64_t code)
+{
+    return wk_sample_bytes((int)code) || code == FORMAT_GAIN;
+}
+
+static wk_status choose_container(wk_seismic_reader *reader, const uint8_t *head, size_t size)
+{
+    enum { PLAUSIBLE_BITS = 200 };
+    const wk_seismic_options *options = &reader->options;
+    wk_seismic_layout *layout = &reader->layout;
+    su_guess su = {0};
+    if (options->container != WK_CONTAINER_SEGY && size >= WK_TRACE_HEADER_BYTES)
+        WK_TRY(guess_su(reader, head, &su));
+    bool big = is_format_code(unsigned_at(head, BINARY_FORMAT, 2, WK_ENDIAN_BIG));
+    bool little = is_format_code(unsigned_at(head, BINARY_FORMAT, 2, WK_ENDIAN_LITTLE));
+    bool may_be_segy = size == FILE_HEADER_BYTES && options->container != WK_CONTAINER_SU &&
+                       (big || little || options->sample_format || options->container);
+    if (may_be_segy && !su.confirmed) {
+        layout->container = WK_CONTAINER_SEGY;
+        layout->endian = little ? WK_ENDIAN_LITTLE : WK_ENDIAN_BIG;
+    } else if (options->container == WK_CONTAINER_SU ||
+               (su.endian && (su.confirmed || su.bits < PLAUSIBLE_BITS))) {
+        layout->container = WK_CONTAINER_SU;
+        layout->endian = su.endian ? su.endian : NATIVE_ENDIAN;
+    } else if (size < FILE_HEADER_BYTES) {
+        return wk_fail(WK_ERROR_DATA, "%s is not SU, and at %zu bytes is too short for SEG-Y",
+                       layout->name, size);
+    } else {
+        return wk_fail(WK_ERROR_DATA,
+                       "%s is neither SU nor SEG-Y; if it is SEG-Y without a sample format code, "
+                       "give --sample-format",
+                       layout->name);
+    }
+    layout->endian = options->endian ? options->endian : layout->endian;
+    return WK_OK;
+}
+
+/* The stanza's name ignores spaces and letter case, and may be in ASCII or EBCDIC. */
+static bool holds_end_text(const uint8_t *record)
+{
+    static const char stanza[] = "(SEG:ENDTEXT)";
+    uint8_t squeezed[TEXT_HEADER_BYTES], ebcdic[sizeof stanza - 1];
+    size_t length = 0;
+    for (size_t i = 0; i < TEXT_HEADER_BYTES; i++)
+        if (record[i] != ' ' && record[i] != 0x40)
+            squeezed[length++] = record[i] >= 0x80 ? record[i] | 0x40 : record[i];
+    for (size_t i = 0; i < sizeof ebcdic; i++)
+        ebcdic[i] = wk_ebcdic_of(stanza[i]);
+    if (memmem(squeezed, length, ebcdic, sizeof ebcdic))
+        return true;
+    for (size_t i = 0; i < length; i++)
+        squeezed[i] = toupper(squeezed[i]);
+    return memmem(squeezed, length, stanza, sizeof stanza - 1);
+}
+
+static wk_status count_texts_to_end_stanza(wk_seismic_reader *reader, int64_t *count)
+{
+    uint8_t record[TEXT_HEADER_BYTES];
+    size_t got = sizeof record;
+    for (*count = 1; *count <= MAX_EXTENDED_TEXTS && got == sizeof record; ++*count) {
+        WK_TRY(peek(reader, FILE_HEADER_BYTES + (*count - 1) * sizeof record, record, sizeof record,
+                    &got));
+        if (holds_end_text(record))
+            return WK_OK;
+    }
+    return wk_fail(WK_ERROR_DATA, "the extended text headers of %s have no ((SEG: EndText))",
+                   reader->layout.name);
+}
+
+static wk_status skip_extended_texts(wk_seismic_reader *reader, const uint8_t *head)
+{
+    wk_seismic_layout *layout = &reader->layout;
+    int64_t count = signed_at(head, BINARY_EXTENDED_TEXTS, 2, layout->endian);
+    if (count != 0 && layout->revision == 0) { /* the bytes were unassigned, and may be stray */
+        uint8_t next[WK_TRACE_HEADER_BYTES];
+        size_t got, samples = unsigned_at(head, BINARY_SAMPLES, 2, layout->endian);
+        WK_TRY(peek(reader, FILE_HEADER_BYTES, next, sizeof next, &got));
+        if (count < -1 || (samples && sampling_of_trace(next, layout->endian).samples == samples))
+            count = 0;
+    }
+    if (count < 0)
+        WK_TRY(count_texts_to_end_stanza(reader, &count));
+    layout->extended_text_headers = count;
+    reader->first_record = FILE_HEADER_BYTES + count * TEXT_HEADER_BYTES;
+    return WK_OK;
+}
+
+static wk_status read_revision_2(wk_seismic_reader *reader, const uint8_t *head, sampling *binary)
+{
+    wk_seismic_layout *layout = &reader->layout;
+    wk_endian endian = layout->endian;
+    uint64_t order = unsigned_at(head, BINARY_BYTE_ORDER, 4, endian);
+    if (order == 0x02010403 || order == 0x03040102)
+        return wk_fail(WK_ERROR_DATA, "%s has its bytes swapped in pairs, which is not supported",
+                       layout->name);
+    if (unsigned_at(head, BINARY_LONG_SAMPLES, 4, endian))
+        binary->samples = unsigned_at(head, BINARY_LONG_SAMPLES, 4, endian);
+    double interval = double_at(head, BINARY_EXACT_INTERVAL, endian);
+    if (interval > 1e-9 && interval < 1e12)
+        binary->microseconds = interval;
+    /* The count is four bytes long in revision 2.0 and two in 2.1, and writers mix them up. */
+    size_t extra = unsigned_at(head, BINARY_EXTRA_HEADERS, 2, endian);
+    if (!extra && head[BINARY_MINOR_REVISION - 1] == 0)
+        extra = unsigned_at(head, BINARY_EXTRA_HEADERS, 4, endian);
+    if (extra > MAX_EXTRA_HEADERS)
+        return wk_fail(WK_ERROR_DATA, "%s claims %zu extra headers a trace; the limit is %d",
+                       layout->name, extra, MAX_EXTRA_HEADERS);
+    layout->extra_trace_headers = extra;
+    int64_t first_record = signed_at(head, BINARY_FIRST_TRACE, 8, endian);
+    if (first_record >= FILE_HEADER_BYTES)
+        reader->first_record = WK_MIN(first_record, INT64_MAX / 2);
+    reader->stated_traces = unsigned_at(head, BINARY_TRACES, 8, endian);
+    reader->trailers = signed_at(head, BINARY_TRAILERS, 4, endian);
+    return WK_OK;
+}
+
+static wk_status read_file_header(wk_seismic_reader *reader, const uint8_t *head, sampling *binary)
+{
+    wk_seismic_layout *layout = &reader->layout;
+    wk_endian endian = layout->endian;
+    /* Little-endian writers may store the two revision bytes as one word. */
+    int revision = head[BINARY_MAJOR_REVISION - 1];
+    if (revision == 0 && endian == WK_ENDIAN_LITTLE)
+        revision = head[BINARY_MINOR_REVISION - 1];
+    layout->revision = revision <= 2 ? revision : 0;
+    layout->sample_format = (int)unsigned_at(head, BINARY_FORMAT, 2, endian);
+    if (unsigned_at(head, BINARY_UNIT, 2, endian) == UNIT_CODE_FEET)
+        layout->unit = WK_UNIT_FEET;
+    *binary = (sampling){unsigned_at(head, BINARY_SAMPLES, 2, endian),
+                         (double)unsigned_at(head, BINARY_INTERVAL, 2, endian)};
+    WK_TRY(skip_extended_texts(reader, head));
+    return layout->revision == 2 ? read_revision_2(reader, head, binary) : WK_OK;
+}
+
+static size_t record_bytes(const wk_seismic_reader *reader, size_t samples)
+{
+    return reader->header_bytes + samples * wk_sample_bytes(reader->layout.sample_format);
+}
+
+/* Where the two headers differ, the count that leads from trace to trace is right. */
+static wk_status choose_samples(wk_seismic_reader *reader, const uint8_t *first, size_t binary,
+                                size_t trace)
+{
+    wk_seismic_layout *layout = &reader->layout;
+    layout->samples = reader->options.samples ? reader->options.samples : binary ? binary : trace;
+    if (!layout->samples)
+        return wk_fail(WK_ERROR_DATA, "no header of %s gives the sample count; give --samples",
+                       layout->name);
+    if (reader->options.samples || !trace || layout->samples == trace)
+        return WK_OK;
+    const size_t counts[] = {WK_MIN(binary, trace), WK_MAX(binary, trace)};
+    for (size_t i = 0; i < 2 && counts[i] <= WK_MAX_TRACE_SAMPLES; i++) {
+        bool follow;
+        WK_TRY(records_follow(reader, first, record_bytes(reader, counts[i]), &follow));
+        layout->samples = counts[i];
+        if (follow)
+            return WK_OK;
+    }
+    return wk_fail(WK_ERROR_DATA,
+                   "%s has %zu samples a trace by its binary header and %zu by its trace header, "
+                   "and neither fits the file; give --samples",
+                   layout->name, binary, trace);
+}
+
+/* 0 if the headers disagree and nothing tells which is right. */
+static double choose_microseconds(sampling binary, sampling trace, size_t samples)
+{
+    double in_binary = binary.microseconds, in_trace = trace.microseconds;
+    if (!in_binary || !in_trace || fabs(in_binary - in_trace) < 1)
+        return in_binary ? in_binary : in_trace;
+    if (in_binary > UINT16_MAX) /* too long for a trace header */
+        return in_binary;
+    if ((in_binary > INT16_MAX) != (in_trace > INT16_MAX)) /* one is negative */
+        return fmin(in_binary, in_trace);
+    if (binary.samples && trace.samples && binary.samples != trace.samples)
+        return samples == binary.samples ? in_binary : samples == trace.samples ? in_trace : 0;
+    return 0;
+}
+
+static void choose_interval(wk_seismic_reader *reader, const uint8_t *first, sampling binary,
+                            sampling trace)
+{
+    wk_seismic_layout *layout = &reader->layout;
+    if (reader->options.dt) {
+        layout->dt = reader->options.dt;
+        return;
+    }
+    double microseconds = choose_microseconds(binary, trace, layout->samples);
+    if (!microseconds && layout->container == WK_CONTAINER_SU) {
+        float d1;
+        wk_decode_samples(first + SU_D1 - 1, FORMAT_IEEE, layout->endian, &d1, 1);
+        if (d1 > 1e-12 && d1 < 1e6)
+            microseconds = d1 > 0.01 ? round(1e6 * d1) : 1e6 * d1;
+    }
+    layout->dt = microseconds / 1e6;
+    if (microseconds == trace.microseconds && microseconds != binary.microseconds)
+        reader->required_interval = (int32_t)microseconds;
+    if (microseconds)
+        return;
+    layout->dt_problem = reader->dt_problem;
+    if (binary.microseconds)
+        snprintf(reader->dt_problem, sizeof reader->dt_problem,
+                 "the sample interval is %g us in the binary header but %g us in the trace "
+                 "header; give the right one with --dt SECONDS",
+                 binary.microseconds, trace.microseconds);
+    else
+        layout->dt_problem = "no header gives the sample interval; give --dt SECONDS";
+}
+
+static wk_status check_format(const wk_seismic_layout *layout)
+{
+    if (wk_sample_bytes(layout->sample_format))
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA, "%s has sample format %d, %s; --sample-format overrides it",
+                   layout->name, layout->sample_format,
+                   layout->sample_format == FORMAT_GAIN
+                       ? "the obsolete fixed point with gain, which is not supported"
+                       : "which SEG-Y does not define");
+}
+
+static wk_status read_first_trace(wk_seismic_reader *reader, sampling binary, bool fixed_length)
+{
+    wk_seismic_layout *layout = &reader->layout;
+    uint8_t first[WK_TRACE_HEADER_BYTES];
+    size_t got;
+    WK_TRY(peek(reader, reader->first_record, first, sizeof first, &got));
+    if (got == 0 && reader->source.is_pipe) /* it has ended, and only a file has a known size */
+        WK_TRY(wk_source_spool(&reader->source));
+    sampling trace = sampling_of_trace(first, layout->endian);
+    WK_TRY(choose_samples(reader, first, binary.samples, trace.samples));
+    if (layout->samples > WK_MAX_TRACE_SAMPLES)
+        return wk_fail(WK_ERROR_DATA, "%s claims %zu samples a trace; the limit is %d",
+                       layout->name, layout->samples, WK_MAX_TRACE_SAMPLES);
+    reader->record_bytes = record_bytes(reader, layout->samples);
+    if (!fixed_length && !reader->options.samples && layout->samples == trace.samples)
+        reader->required_samples = (int32_t)trace.samples;
+    choose_interval(reader, first, binary, trace);
+    return WK_OK;
+}
+
+wk_status wk_detect_layout(wk_seismic_reader *reader)
+{
+    wk_seismic_layout *layout = &reader->layout;
+    uint8_t head[FILE_HEADER_BYTES];
+    size_t size;
+    WK_TRY(peek(reader, 0, head, sizeof head, &size));
+    if (size == 0)
+        return wk_fail(WK_ERROR_DATA, "%s is empty", layout->name);
+    WK_TRY(choose_container(reader, head, size));
+
+    sampling binary = {0};
+    bool is_segy = layout->container == WK_CONTAINER_SEGY;
+    layout->sample_format = FORMAT_IEEE;
+    layout->unit = WK_UNIT_METRES;
+    if (is_segy)
+        WK_TRY(read_file_header(reader, head, &binary));
+    if (reader->options.sample_format)
+        layout->sample_format = reader->options.sample_format;
+    if (reader->options.unit)
+        layout->unit = reader->options.unit;
+    WK_TRY(check_format(layout));
+    reader->header_bytes = WK_TRACE_HEADER_BYTES * (1 + layout->extra_trace_headers);
+    return read_first_trace(reader, binary,
+                            layout->revision > 0 &&
+                                unsigned_at(head, BINARY_FIXED_LENGTH, 2, layout->endian) == 1);
+}

@@ -1,0 +1,241 @@
+#include "io/seismic/reader.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "io/seismic/bytes.h"
+#include "io/seismic/samples.h"
+#include "io/seismic/segy.h"
+
+/* A block stays in the second-level cache between the kernel's copy and the conversion. */
+enum { BLOCK_BYTES = 1 << 17, OPENING_BYTES = 1 << 22, MOST_OPENING_TRACES = 4096 };
+
+size_t wk_opening_traces(const wk_seismic_reader *reader)
+{
+    return WK_MIN(WK_MAX(OPENING_BYTES / reader->record_bytes, 2), MOST_OPENING_TRACES);
+}
+
+static wk_status check_word(const char *name, wk_header_word word)
+{
+    int size = word.size ? word.size : 4;
+    if ((size != 2 && size != 4) || word.byte < 0 || word.byte > WK_TRACE_HEADER_BYTES + 1 - size)
+        return wk_fail(WK_ERROR_ARGUMENT, "the %s must be 2 or 4 bytes within bytes 1 to 240",
+                       name);
+    return WK_OK;
+}
+
+static wk_status check_options(const wk_seismic_options *options)
+{
+    if (options->container > WK_CONTAINER_SU || options->endian > WK_ENDIAN_LITTLE)
+        return wk_fail(WK_ERROR_ARGUMENT, "only SEG-Y and SU, big- or little-endian, can be read");
+    if (options->sample_format && !wk_sample_bytes(options->sample_format))
+        return wk_fail(WK_ERROR_ARGUMENT, "%d is no sample format", options->sample_format);
+    if (options->samples > WK_MAX_TRACE_SAMPLES)
+        return wk_fail(WK_ERROR_ARGUMENT, "a trace has at most %d samples", WK_MAX_TRACE_SAMPLES);
+    if (!(options->dt >= 0 && options->bin_size >= 0 && isfinite(options->dt + options->bin_size)))
+        return wk_fail(WK_ERROR_ARGUMENT, "the sample interval and bin size must be positive");
+    WK_TRY(check_word("cdp", options->cdp));
+    WK_TRY(check_word("offset", options->offset));
+    WK_TRY(check_word("inline", options->inline_number));
+    return check_word("crossline", options->crossline_number);
+}
+
+/* The data ended `leftover` bytes after `whole` traces. */
+static wk_status check_end(const wk_seismic_reader *reader, uint64_t whole, size_t leftover)
+{
+    if (reader->options.allow_truncated || (leftover == 0 && whole >= reader->stated_traces))
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA,
+                   "%s is truncated: trace %" PRIu64 " has %zu of its %zu bytes; "
+                   "--allow-truncated keeps the %" PRIu64 " whole traces",
+                   reader->layout.name, whole + 1, leftover, reader->record_bytes, whole);
+}
+
+/* Sets layout.traces without judging the end, since a header may tell more about a bad one. */
+static wk_status count_traces(wk_seismic_reader *reader, size_t *leftover)
+{
+    uint64_t size = reader->source.size, trailer = WK_MAX(reader->trailers, 0) * TEXT_HEADER_BYTES;
+    if (size < reader->first_record + trailer)
+        return wk_fail(WK_ERROR_DATA, "%s is truncated: it is shorter than its text headers",
+                       reader->layout.name);
+    size -= reader->first_record + trailer;
+    reader->layout.traces = size / reader->record_bytes;
+    *leftover = size % reader->record_bytes;
+    if (reader->trailers < 0 && reader->stated_traces == 0)
+        return wk_fail(WK_ERROR_DATA, "%s has trailers, but counts neither them nor its traces",
+                       reader->layout.name);
+    if (reader->trailers < 0 && reader->layout.traces >= reader->stated_traces) {
+        reader->layout.traces = reader->stated_traces;
+        *leftover = 0;
+    }
+    return WK_OK;
+}
+
+/* IBM writers normalise, so that a fraction's first hexadecimal digit is not 0, which it is in one
+   IEEE float of sixteen. Fixed-gain recorders leave far more than that unnormalised. */
+static wk_status suspect_ieee(wk_seismic_reader *reader)
+{
+    uint8_t raw[1 << 14];
+    size_t words = WK_MIN(reader->layout.samples, sizeof raw / 4), nonzero = 0, unnormalised = 0;
+    for (size_t trace = 0; trace < WK_MIN(wk_opening_traces(reader), 16); trace++) {
+        size_t got;
+        WK_TRY(wk_source_peek(&reader->source,
+                              reader->first_record + trace * reader->record_bytes +
+                                  reader->header_bytes,
+                              raw, 4 * words, &got));
+        for (size_t byte = 1; byte + 3 <= got; byte += 4) {
+            uint64_t fraction = unsigned_at(raw, byte, 4, reader->layout.endian) & 0xFFFFFF;
+            nonzero += fraction != 0;
+            unnormalised += fraction != 0 && fraction < 0x100000;
+        }
+    }
+    reader->layout.may_be_ieee = unnormalised >= 8 && 50 * unnormalised > nonzero;
+    return WK_OK;
+}
+
+static wk_status start_reading(wk_seismic_reader *reader, const char *path)
+{
+    WK_TRY(wk_source_open(path, &reader->source));
+    reader->layout.name = reader->source.name;
+    reader->layout.traces = WK_UNKNOWN_COUNT;
+    WK_TRY(wk_detect_layout(reader));
+    if (reader->trailers) /* only the size tells where they begin */
+        WK_TRY(wk_source_spool(&reader->source));
+    size_t leftover = 0;
+    if (!reader->source.is_pipe)
+        WK_TRY(count_traces(reader, &leftover));
+    WK_TRY(wk_detect_geometry(reader));
+    if (reader->layout.sample_format == FORMAT_IBM && !reader->options.sample_format)
+        WK_TRY(suspect_ieee(reader));
+    return check_end(reader, reader->layout.traces, leftover);
+}
+
+wk_status wk_seismic_open(const char *path, const wk_seismic_options *options,
+                          wk_seismic_reader **reader)
+{
+    *reader = NULL;
+    if (options)
+        WK_TRY(check_options(options));
+    wk_seismic_reader *opened = wk_alloc_zeroed(1, sizeof *opened);
+    if (!opened)
+        return WK_ERROR_MEMORY;
+    if (options)
+        opened->options = *options;
+    wk_status status = start_reading(opened, path);
+    if (status == WK_OK)
+        *reader = opened;
+    else
+        wk_seismic_close(opened);
+    return status;
+}
+
+void wk_seismic_close(wk_seismic_reader *reader)
+{
+    if (reader)
+        wk_source_close(&reader->source);
+    wk_free(reader);
+}
+
+const wk_seismic_layout *wk_seismic_layout_of(const wk_seismic_reader *reader)
+{
+    return &reader->layout;
+}
+
+uint64_t wk_seismic_nonfinite_samples(const wk_seismic_reader *reader)
+{
+    return reader->nonfinite;
+}
+
+wk_status wk_seismic_spool(wk_seismic_reader *reader)
+{
+    if (!reader->source.is_pipe)
+        return WK_OK;
+    size_t leftover = 0;
+    WK_TRY(wk_source_spool(&reader->source));
+    WK_TRY(count_traces(reader, &leftover));
+    return check_end(reader, reader->layout.traces, leftover);
+}
+
+static wk_status take_header(const wk_seismic_reader *reader, uint64_t number, const uint8_t *raw,
+                             wk_trace *trace)
+{
+    wk_decode_header(reader, raw, trace);
+    int32_t samples = wk_trace_get(trace, WK_FIELD_SAMPLES);
+    int32_t interval = wk_trace_get(trace, WK_FIELD_INTERVAL);
+    if (reader->required_samples && samples && samples != reader->required_samples)
+        return wk_fail(WK_ERROR_DATA,
+                       "trace %" PRIu64 " of %s claims %d samples, and the first %d. Traces must "
+                       "have one length; if only the header is wrong, give --samples",
+                       number + 1, reader->layout.name, samples, reader->required_samples);
+    if (reader->required_interval && interval && interval != reader->required_interval)
+        return wk_fail(WK_ERROR_DATA,
+                       "trace %" PRIu64 " of %s has a sample interval of %d us, and the first %d "
+                       "us; if only the header is wrong, give --dt",
+                       number + 1, reader->layout.name, interval, reader->required_interval);
+    return WK_OK;
+}
+
+static uint64_t position_of(const wk_seismic_reader *reader, uint64_t number)
+{
+    return reader->first_record + number * reader->record_bytes;
+}
+
+static wk_status peek_headers(wk_seismic_reader *reader, uint64_t first, wk_trace *traces,
+                              size_t capacity, size_t *count)
+{
+    uint8_t raw[2 * WK_TRACE_HEADER_BYTES]; /* later headers are private */
+    size_t wanted = WK_MIN(reader->header_bytes, sizeof raw), got;
+    for (; *count < capacity; ++*count) {
+        WK_TRY(wk_source_peek(&reader->source, position_of(reader, first + *count), raw, wanted,
+                              &got));
+        if (got < wanted)
+            break;
+        WK_TRY(take_header(reader, first + *count, raw, &traces[*count]));
+    }
+    return WK_OK;
+}
+
+static wk_status read_records(wk_seismic_reader *reader, uint8_t *block, uint64_t first,
+                              wk_trace *traces, float *samples, size_t capacity, size_t *count)
+{
+    const wk_seismic_layout *layout = &reader->layout;
+    size_t record = reader->record_bytes, block_traces = WK_MAX(BLOCK_BYTES / record, 1);
+    while (*count < capacity) {
+        size_t wanted = WK_MIN(block_traces, capacity - *count) * record, got, replaced = 0;
+        WK_TRY(wk_source_read(&reader->source, position_of(reader, first + *count), block, wanted,
+                              &got));
+        for (const uint8_t *raw = block; raw + record <= block + got; raw += record, ++*count) {
+            WK_TRY(take_header(reader, first + *count, raw, &traces[*count]));
+            replaced +=
+                wk_decode_samples(raw + reader->header_bytes, layout->sample_format, layout->endian,
+                                  samples + *count * layout->samples, layout->samples);
+        }
+        if (replaced)
+            reader->nonfinite += replaced;
+        if (got < wanted && !reader->source.is_pipe)
+            return wk_fail(WK_ERROR_IO, "%s shrank while it was being read", layout->name);
+        if (got < wanted) {
+            reader->layout.traces = first + *count;
+            return check_end(reader, first + *count, got % record);
+        }
+    }
+    return WK_OK;
+}
+
+wk_status wk_seismic_read(wk_seismic_reader *reader, uint64_t first, wk_trace *traces,
+                          float *samples, size_t capacity, size_t *count)
+{
+    *count = 0;
+    capacity = WK_MIN(capacity, reader->layout.traces - WK_MIN(first, reader->layout.traces));
+    if (!samples)
+        return peek_headers(reader, first, traces, capacity, count);
+    _Alignas(64) uint8_t small[BLOCK_BYTES];
+    uint8_t *block =
+        reader->record_bytes > sizeof small ? wk_alloc(reader->record_bytes, 1) : small;
+    if (!block)
+        return WK_ERROR_MEMORY;
+    wk_status status = read_records(reader, block, first, traces, samples, capacity, count);
+    if (block != small)
+        wk_free(block);
+    return status;
+}

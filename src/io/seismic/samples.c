@@ -1,0 +1,79 @@
+#include "io/seismic/samples.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "io/seismic/bytes.h"
+#include "io/seismic/segy.h"
+
+typedef struct {
+    const char *name;
+    int bytes;
+    enum { FLOATING, SIGNED, UNSIGNED } kind;
+} sample_format;
+
+static const sample_format formats[] = {
+    [1] = {"ibm", 4, FLOATING},     [2] = {"int32", 4, SIGNED},     [3] = {"int16", 2, SIGNED},
+    [5] = {"ieee", 4, FLOATING},    [6] = {"ieee64", 8, FLOATING},  [7] = {"int24", 3, SIGNED},
+    [8] = {"int8", 1, SIGNED},      [9] = {"int64", 8, SIGNED},     [10] = {"uint32", 4, UNSIGNED},
+    [11] = {"uint16", 2, UNSIGNED}, [12] = {"uint64", 8, UNSIGNED}, [15] = {"uint24", 3, UNSIGNED},
+    [16] = {"uint8", 1, UNSIGNED},
+};
+
+const char *wk_sample_format_name(int code)
+{
+    return (size_t)code < WK_LENGTH(formats) ? formats[code].name : NULL;
+}
+
+int wk_sample_bytes(int format)
+{
+    return wk_sample_format_name(format) ? formats[format].bytes : 0;
+}
+
+static size_t decode_doubles(const uint8_t *raw, wk_endian endian, float *samples, size_t count)
+{
+    size_t replaced = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = double_at(raw, 1 + 8 * i, endian);
+        bool fits = fabs(value) <= FLT_MAX;
+        samples[i] = fits ? (float)value : 0;
+        replaced += !fits;
+    }
+    return replaced;
+}
+
+WK_INLINE size_t decode_integers(const uint8_t *raw, int size, bool is_signed, wk_endian endian,
+                                 float *samples, size_t count)
+{
+    for (size_t i = 0; i < count; i++, raw += size)
+        samples[i] = is_signed ? (float)signed_at(raw, 1, size, endian)
+                               : (float)unsigned_at(raw, 1, size, endian);
+    return 0;
+}
+
+size_t wk_decode_samples(const uint8_t *raw, int format, wk_endian endian, float *samples,
+                         size_t count)
+{
+    const sample_kernels *kernels = WK_TABLE(wk_sample_kernels_f32);
+    sample_decoder *const vectorised[WK_LENGTH(formats)] = {[FORMAT_IBM] = kernels->ibm,
+                                                            [FORMAT_IEEE] = kernels->ieee,
+                                                            [FORMAT_INT32] = kernels->int32,
+                                                            [FORMAT_INT16] = kernels->int16};
+    if (vectorised[format])
+        return vectorised[format](raw, endian != NATIVE_ENDIAN, samples, count);
+    if (formats[format].kind == FLOATING)
+        return decode_doubles(raw, endian, samples, count);
+    bool is_signed = formats[format].kind == SIGNED;
+    switch (formats[format].bytes) { /* a constant size makes each load one instruction */
+    case 1:
+        return decode_integers(raw, 1, is_signed, endian, samples, count);
+    case 2:
+        return decode_integers(raw, 2, is_signed, endian, samples, count);
+    case 3:
+        return decode_integers(raw, 3, is_signed, endian, samples, count);
+    case 4:
+        return decode_integers(raw, 4, is_signed, endian, samples, count);
+    default:
+        return decode_integers(raw, 8, is_signed, endian, samples, count);
+    }
+}

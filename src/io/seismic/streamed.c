@@ -1,0 +1,80 @@
+/* Gathers from traces as they come. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "io/seismic/gathers.h"
+
+enum { LOOKAHEAD_BYTES = 1 << 17, SHORT_RUN_BYTES = 1 << 20 };
+
+/* Leaves the next trace at ahead.next, unless there is none. */
+static wk_status look_ahead(wk_gather_reader *gathers)
+{
+    wk_lookahead *ahead = &gathers->ahead;
+    size_t row = gathers->survey.samples;
+    if (ahead->next < ahead->count)
+        return WK_OK;
+    if (!ahead->capacity) {
+        ahead->capacity = WK_MAX(LOOKAHEAD_BYTES / gathers->reader->record_bytes, 1);
+        ahead->traces = wk_alloc(ahead->capacity, sizeof *ahead->traces);
+        ahead->samples = wk_alloc(ahead->capacity, row * sizeof(float));
+    }
+    if (!ahead->traces || !ahead->samples)
+        return WK_ERROR_MEMORY;
+    ahead->first += ahead->count;
+    ahead->next = 0;
+    return wk_seismic_read(gathers->reader, ahead->first, ahead->traces, ahead->samples,
+                           ahead->capacity, &ahead->count);
+}
+
+static wk_status check_still_sorted(wk_gather_reader *gathers, const wk_trace *trace)
+{
+    wk_lookahead *ahead = &gathers->ahead;
+    int64_t key = wk_location_key(trace->location);
+    bool goes_back = ahead->first + ahead->next > 0 && key < ahead->last_key;
+    ahead->last_key = key;
+    if (!goes_back && (trace->dead || trace->start_time == gathers->survey.start_time))
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA,
+                   "%s began in order, but trace %" PRIu64 " (cdp %d) %s; give --spool to gather "
+                   "the traces through a temporary file",
+                   gathers->reader->layout.name, ahead->first + ahead->next + 1,
+                   trace->location.cdp,
+                   goes_back ? "goes back to an earlier gather" : "starts at another time");
+}
+
+static bool continues_run(const wk_gather_reader *gathers, const wk_cmp *cmp, const wk_trace *trace)
+{
+    if (wk_location_key(trace->location) != wk_location_key(cmp->location))
+        return false;
+    return gathers->options.grouping != WK_GROUP_TRACES ||
+           (trace->start_time == cmp->start_time &&
+            cmp->fold * gathers->reader->record_bytes < SHORT_RUN_BYTES);
+}
+
+wk_status wk_claim_streamed(wk_gather_reader *gathers, struct wk_batch_storage *storage,
+                            wk_cmp *cmp)
+{
+    wk_lookahead *ahead = &gathers->ahead;
+    bool by_location = gathers->options.grouping == WK_GROUP_BY_LOCATION;
+    for (;; ahead->next++) {
+        WK_TRY(look_ahead(gathers));
+        const wk_trace *trace = &ahead->traces[ahead->next];
+        if (ahead->count == 0 || (cmp->fold > 0 && !continues_run(gathers, cmp, trace)))
+            return WK_OK;
+        if (by_location && trace->dead && wk_location_key(trace->location) == 0)
+            continue; /* auxiliary */
+        if (by_location)
+            WK_TRY(check_still_sorted(gathers, trace));
+        if (!wk_is_in_ranges(&gathers->options, trace->location))
+            continue;
+        if (cmp->fold == 0) {
+            cmp->location = trace->location;
+            cmp->start_time = by_location ? gathers->survey.start_time : trace->start_time;
+        }
+        WK_TRY(wk_storage_extend(gathers, storage, cmp, 1));
+        storage->traces[storage->count] = *trace;
+        memcpy(storage->samples + storage->count++ * storage->row,
+               ahead->samples + ahead->next * storage->row, storage->row * sizeof(float));
+        cmp->own_fold = ++cmp->fold;
+    }
+}

@@ -1,0 +1,240 @@
+/* Writes traces as SEG-Y, SU or .npy. */
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include <wavekern/output.h>
+
+#include "io/seismic/bytes.h"
+#include "io/seismic/header.h"
+#include "io/seismic/samples.h"
+#include "io/seismic/segy.h"
+
+enum { BLOCK_BYTES = 1 << 18, NPY_HEADER_BYTES = 128, TEXT_COLUMNS = 80, TEXT_LINES = 40 };
+
+struct wk_seismic_writer {
+    wk_output *output;
+    wk_seismic_writer_options options;
+    uint64_t traces;
+    uint8_t *block; /* whole records, waiting to be written together */
+    size_t record_bytes, block_bytes, filled;
+};
+
+wk_container wk_container_of_path(const char *path)
+{
+    static const struct {
+        const char *extension;
+        wk_container container;
+    } known[] = {{".sgy", WK_CONTAINER_SEGY},
+                 {".segy", WK_CONTAINER_SEGY},
+                 {".su", WK_CONTAINER_SU},
+                 {".npy", WK_CONTAINER_NPY}};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < WK_LENGTH(known); i++)
+        if (strcasecmp(extension, known[i].extension) == 0)
+            return known[i].container;
+    return strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0 ? WK_CONTAINER_SU
+                                                                    : WK_CONTAINER_AUTO;
+}
+
+/* 0 where the 16-bit field cannot hold it exactly. */
+static int32_t short_interval(const wk_seismic_writer_options *options)
+{
+    double microseconds = 1e6 * options->dt;
+    bool fits = microseconds < UINT16_MAX + 0.5 && fabs(microseconds - round(microseconds)) < 1e-4;
+    return fits ? (int32_t)lround(microseconds) : 0;
+}
+
+static int32_t short_samples(const wk_seismic_writer_options *options)
+{
+    return options->samples <= UINT16_MAX ? (int32_t)options->samples : 0;
+}
+
+static void fill_text_header(uint8_t *header, const char *description, int revision)
+{
+    for (int line = 1; line <= TEXT_LINES; line++) {
+        const char *text = line == TEXT_LINES      ? "END TEXTUAL HEADER"
+                           : line < TEXT_LINES - 1 ? description
+                           : revision == 1         ? "SEG Y REV1"
+                                                   : "SEG-Y_REV2.0";
+        int length = (int)strcspn(text, "\n");
+        char card[TEXT_COLUMNS + 1];
+        snprintf(card, sizeof card, "C%2d %-76.*s", line, WK_MIN(length, 76), text);
+        for (int column = 0; column < TEXT_COLUMNS; column++)
+            *header++ = wk_ebcdic_of(card[column]);
+        if (text == description)
+            description += length + (description[length] == '\n');
+    }
+}
+
+/* Revision 1, unless the sampling needs the wider fields of revision 2. */
+static wk_status write_segy_header(wk_seismic_writer *writer)
+{
+    const wk_seismic_writer_options *options = &writer->options;
+    const wk_endian big = WK_ENDIAN_BIG;
+    uint8_t header[FILE_HEADER_BYTES] = {0};
+    int32_t interval = short_interval(options);
+    int revision = interval > 0 && interval <= INT16_MAX && options->samples <= INT16_MAX ? 1 : 2;
+    fill_text_header(header, options->description ? options->description : "", revision);
+    put_at(header, BINARY_ENSEMBLE_TRACES, 2, big,
+           options->panel_traces <= INT16_MAX ? options->panel_traces : 0);
+    put_at(header, BINARY_INTERVAL, 2, big, interval);
+    put_at(header, BINARY_SAMPLES, 2, big, short_samples(options));
+    put_at(header, BINARY_FORMAT, 2, big, FORMAT_IEEE);
+    put_at(header, BINARY_UNIT, 2, big,
+           options->unit == WK_UNIT_FEET ? UNIT_CODE_FEET : UNIT_CODE_METRES);
+    put_at(header, BINARY_MAJOR_REVISION, 1, big, revision);
+    put_at(header, BINARY_FIXED_LENGTH, 2, big, 1);
+    if (revision == 2) {
+        double microseconds = interval ? interval : 1e6 * options->dt;
+        uint64_t bits;
+        memcpy(&bits, &microseconds, sizeof bits);
+        put_at(header, BINARY_LONG_SAMPLES, 4, big, options->samples);
+        put_at(header, BINARY_EXACT_INTERVAL, 8, big, bits);
+        put_at(header, BINARY_BYTE_ORDER, 4, big, 0x01020304);
+    }
+    return wk_output_write(writer->output, header, sizeof header);
+}
+
+/* Written before the traces to hold its place, and again once they are counted. */
+static wk_status write_npy_header(wk_seismic_writer *writer)
+{
+    const wk_seismic_writer_options *options = &writer->options;
+    const size_t inner[] = {options->panels, options->panel_traces};
+    char shape[64] = "", header[2 * NPY_HEADER_BYTES] = "\x93NUMPY\x01";
+    uint64_t outer = writer->traces;
+    for (size_t i = 0; i < WK_LENGTH(inner); i++) {
+        if (!inner[i])
+            continue;
+        outer /= inner[i];
+        snprintf(shape + strlen(shape), sizeof shape / 2, "%zu, ", inner[i]);
+    }
+    put_at((uint8_t *)header, 9, 2, WK_ENDIAN_LITTLE, NPY_HEADER_BYTES - 10);
+    int length = 10 + sprintf(header + 10,
+                              "{'descr': '<f4', 'fortran_order': False, "
+                              "'shape': (%" PRIu64 ", %s%zu), }",
+                              outer, shape, options->samples);
+    memset(header + length, ' ', sizeof header - length);
+    header[NPY_HEADER_BYTES - 1] = '\n';
+    if (fseek(wk_output_stream(writer->output), 0, SEEK_SET) != 0)
+        return wk_fail(WK_ERROR_IO, "cannot write the .npy file: %s",
+                       errno == ESPIPE ? "it cannot go to a pipe" : strerror(errno));
+    return wk_output_write(writer->output, header, NPY_HEADER_BYTES);
+}
+
+static wk_status start_writing(wk_seismic_writer *writer, const char *path)
+{
+    wk_seismic_writer_options *options = &writer->options;
+    if (!options->container)
+        options->container = wk_container_of_path(path);
+    if (!options->container)
+        return wk_fail(WK_ERROR_ARGUMENT, "the output %s must end in .sgy, .segy, .su or .npy",
+                       path);
+    if (options->samples == 0 || options->samples > WK_MAX_TRACE_SAMPLES || !(options->dt > 0) ||
+        options->panels > INT32_MAX || options->panel_traces > INT32_MAX)
+        return wk_fail(WK_ERROR_ARGUMENT, "a trace needs 1 to %d samples and a positive interval",
+                       WK_MAX_TRACE_SAMPLES);
+    if (options->container == WK_CONTAINER_SU && !short_samples(options))
+        return wk_fail(WK_ERROR_DATA, "SU holds at most %d samples a trace, not %zu; write SEG-Y",
+                       UINT16_MAX, options->samples);
+    WK_TRY(wk_output_open(path, &writer->output));
+    if (options->container == WK_CONTAINER_NPY)
+        return write_npy_header(writer);
+    writer->record_bytes = WK_TRACE_HEADER_BYTES + options->samples * sizeof(float);
+    writer->block_bytes = wk_round_up(BLOCK_BYTES, writer->record_bytes);
+    writer->block = wk_alloc(writer->block_bytes, 1);
+    if (!writer->block)
+        return WK_ERROR_MEMORY;
+    return options->container == WK_CONTAINER_SEGY ? write_segy_header(writer) : WK_OK;
+}
+
+wk_status wk_seismic_create(const char *path, const wk_seismic_writer_options *options,
+                            wk_seismic_writer **writer)
+{
+    *writer = wk_alloc_zeroed(1, sizeof **writer);
+    if (!*writer)
+        return WK_ERROR_MEMORY;
+    (*writer)->options = *options;
+    wk_status status = start_writing(*writer, path);
+    if (status != WK_OK) {
+        wk_seismic_discard(*writer);
+        *writer = NULL;
+    }
+    return status;
+}
+
+static void put_float(wk_trace *trace, size_t byte, double value)
+{
+    float narrow = (float)value;
+    memcpy(trace->header + byte - 1, &narrow, sizeof narrow);
+}
+
+static void fill_record(const wk_seismic_writer_options *options, wk_trace trace,
+                        const float *samples, uint8_t *record)
+{
+    wk_trace_set(&trace, WK_FIELD_SAMPLES, short_samples(options));
+    wk_trace_set(&trace, WK_FIELD_INTERVAL, short_interval(options));
+    wk_store_start_time(&trace, options->container);
+    uint8_t *raw = record + WK_TRACE_HEADER_BYTES;
+    if (options->container == WK_CONTAINER_SEGY) {
+        wk_swap_header(trace.header, WK_CONTAINER_SEGY);
+        WK_TABLE(wk_sample_kernels_f32)->encode_swapped(samples, raw, options->samples);
+    } else {
+        if (options->panel_traces || !short_interval(options)) {
+            put_float(&trace, SU_D1, options->dt);
+            put_float(&trace, SU_F1, trace.start_time);
+        }
+        if (options->panel_step != 0) {
+            put_float(&trace, SU_D2, options->panel_step);
+            put_float(&trace, SU_F2, options->panel_first);
+        }
+        memcpy(raw, samples, options->samples * sizeof *samples);
+    }
+    memcpy(record, trace.header, WK_TRACE_HEADER_BYTES);
+}
+
+static wk_status write_block(wk_seismic_writer *writer)
+{
+    size_t bytes = writer->filled;
+    writer->filled = 0;
+    return wk_output_write(writer->output, writer->block, bytes);
+}
+
+wk_status wk_seismic_write(wk_seismic_writer *writer, const wk_trace *traces, const float *samples,
+                           size_t count)
+{
+    size_t row = writer->options.samples;
+    writer->traces += count;
+    if (writer->options.container == WK_CONTAINER_NPY)
+        return wk_output_write(writer->output, samples, count * row * sizeof *samples);
+    for (size_t i = 0; i < count; i++) {
+        fill_record(&writer->options, traces[i], samples + i * row, writer->block + writer->filled);
+        writer->filled += writer->record_bytes;
+        if (writer->filled == writer->block_bytes)
+            WK_TRY(write_block(writer));
+    }
+    return WK_OK;
+}
+
+wk_status wk_seismic_commit(wk_seismic_writer *writer)
+{
+    wk_status status = writer->options.container == WK_CONTAINER_NPY ? write_npy_header(writer)
+                                                                     : write_block(writer);
+    if (status == WK_OK) {
+        status = wk_output_commit(writer->output);
+        writer->output = NULL;
+    }
+    wk_seismic_discard(writer);
+    return status;
+}
+
+void wk_seismic_discard(wk_seismic_writer *writer)
+{
+    if (!writer)
+        return;
+    wk_output_discard(writer->output);
+    wk_free(writer->block);
+    wk_free(writer);
+}

@@ -1,0 +1,8 @@
+pkg_check_modules(CAIRO IMPORTED_TARGET cairo)
+if(CAIRO_FOUND)
+  wk_module(plot axis.c figure.c image.c series.c text.c)
+  target_include_directories(wk_module_plot PRIVATE ../..)
+  target_link_libraries(wk_module_plot PRIVATE PkgConfig::CAIRO)
+else()
+  message(STATUS "cairo was not found: building without PNG pictures")
+endif()

@@ -1,0 +1,84 @@
+#include "seismic/moveout_options.h"
+#include "seismic/section.h"
+#include "seismic/velocity_field.h"
+
+static const char *output, *velocity;
+
+static const struct poptOption options[] = {
+    {"output", 'o', POPT_ARG_STRING, &output, 0,
+     ".sgy, .su or .npy (default: SU on standard output)", "OUT"},
+    {"velocity", 0, POPT_ARG_STRING, &velocity, 0, VELOCITY_HELP, "PICKS"},
+    MOVEOUT_OPTIONS,
+    SEISMIC_INPUT_OPTIONS,
+    POPT_TABLEEND};
+
+typedef struct {
+    seismic_input input;
+    wk_stack_options options;
+    velocity_field field;
+    wk_seismic_writer *writer;
+} nmo_job;
+
+static wk_status begin(void *context, const wk_survey *survey, size_t *result_bytes)
+{
+    nmo_job *job = context;
+    wk_seismic_writer_options format = {.samples = survey->samples,
+                                        .dt = survey->dt,
+                                        .unit = job->input.layout->unit,
+                                        .description = "Corrected for normal moveout, by Wavekern"};
+    *result_bytes = survey->samples * sizeof(float); /* for the velocities */
+    return wk_seismic_create(output, &format, &job->writer);
+}
+
+static wk_status correct_in_place(const void *context, const pipeline_batch *batch)
+{
+    const nmo_job *job = context;
+    wk_stack_options settings = job->options;
+    settings.run = batch->run;
+    WK_TRY(velocity_field_sample(&job->field, batch, batch->results));
+    return wk_nmo_f32(batch->gathers, batch->results, &settings, batch->cmps->samples,
+                      batch->count);
+}
+
+static wk_status emit(void *context, const pipeline_batch *batch)
+{
+    nmo_job *job = context;
+    for (const wk_cmp *cmp = batch->cmps; cmp < batch->cmps + batch->count; cmp++)
+        WK_TRY(wk_seismic_write(job->writer, cmp->traces, cmp->samples, cmp->fold));
+    return WK_OK;
+}
+
+static wk_status correct(nmo_job *job)
+{
+    WK_TRY(seismic_input_open(&job->input, output));
+    WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
+    pipeline_job steps = {.label = "Moveout correction",
+                          .needs = {.grouping = WK_GROUP_TRACES, .needs_offsets = true},
+                          .context = job,
+                          .begin = begin,
+                          .compute = correct_in_place,
+                          .emit = emit};
+    return pipeline_run(&job->input, &steps);
+}
+
+static int run(int argc, const char **argv)
+{
+    nmo_job job = {.input = seismic_input_from_options(cli_parse(argc, argv, options, 0, 1)[0])};
+    job.options = stack_options_from_command_line();
+    if (!velocity)
+        cli_usage_error("give the velocities with --velocity; 'wavekern pick' makes them");
+    output = seismic_output_path(output);
+    wk_status status = correct(&job);
+    velocity_field_free(&job.field);
+    return seismic_input_finish(&job.input, writer_finish(job.writer, status));
+}
+
+const cli_command nmo_command = {
+    .name = "nmo",
+    .summary = "Normal-moveout correction of seismic traces",
+    .operands = "IN --velocity PICKS -o OUT",
+    .details = "Traces keep their order and their headers. The defaults are those of sunmo.",
+    .example = "wavekern nmo line.sgy --velocity picks.csv -o flat.sgy\n"
+               "wavekern nmo - --velocity picks.par <line.su | wavekern stack - --no-nmo >stack.su",
+    .run = run,
+};

@@ -1,0 +1,91 @@
+#include "seismic/moveout_options.h"
+#include "seismic/section.h"
+#include "seismic/velocity_field.h"
+
+static const char *output, *velocity;
+static int already_flat;
+static double fold_power = 1;
+
+static const struct poptOption options[] = {
+    {"output", 'o', POPT_ARG_STRING, &output, 0,
+     ".sgy, .su, .npy or .png (default: SU on standard output)", "OUT"},
+    {"velocity", 0, POPT_ARG_STRING, &velocity, 0, VELOCITY_HELP " (default: pick them)", "PICKS"},
+    {"no-nmo", 0, POPT_ARG_NONE, &already_flat, 0, "the traces are already corrected", NULL},
+    {"fold-power", 0, POPT_ARG_DOUBLE | POPT_ARGFLAG_SHOW_DEFAULT, &fold_power, 0,
+     "divide by the live fold to this power", "P"},
+    MOVEOUT_OPTIONS,
+    SEISMIC_INPUT_OPTIONS,
+    POPT_TABLEEND};
+
+typedef struct {
+    seismic_input input;
+    wk_stack_options options;
+    velocity_field field;
+    section *section;
+} stack_job;
+
+static wk_status begin(void *context, const wk_survey *survey, size_t *result_bytes)
+{
+    stack_job *job = context;
+    *result_bytes = 2 * survey->samples * sizeof(float); /* the stack and its velocities */
+    return section_open(output, (section_kind){.title = "Stack"}, &job->input, survey,
+                        &job->section);
+}
+
+static wk_status compute(const void *context, const pipeline_batch *batch)
+{
+    const stack_job *job = context;
+    wk_stack_options settings = job->options;
+    settings.run = batch->run;
+    float *stacks = batch->results, *velocities = stacks + batch->count * batch->survey->samples;
+    if (already_flat)
+        return wk_stack_f32(batch->gathers, &settings, stacks, batch->count);
+    WK_TRY(velocity_field_sample(&job->field, batch, velocities));
+    return wk_nmo_stack_f32(batch->gathers, velocities, &settings, stacks, batch->count);
+}
+
+static wk_status emit(void *context, const pipeline_batch *batch)
+{
+    return section_add_batch(((stack_job *)context)->section, batch, batch->results);
+}
+
+static wk_status stack(stack_job *job)
+{
+    WK_TRY(seismic_input_open(&job->input, output));
+    if (velocity)
+        WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
+    else if (!already_flat)
+        cli_usage_error("give the velocities with --velocity");
+    pipeline_job steps = {.label = "Stacking",
+                          .needs = {.needs_offsets = !already_flat},
+                          .context = job,
+                          .begin = begin,
+                          .compute = compute,
+                          .emit = emit};
+    return pipeline_run(&job->input, &steps);
+}
+
+static int run(int argc, const char **argv)
+{
+    stack_job job = {.input = seismic_input_from_options(cli_parse(argc, argv, options, 0, 1)[0])};
+    job.options = stack_options_from_command_line();
+    job.options.fold_power = (float)option_number("--fold-power", fold_power, 0, 10);
+    if (velocity && already_flat)
+        cli_usage_error("give --velocity or --no-nmo, not both");
+    output = seismic_output_path(output);
+    wk_status status = stack(&job);
+    velocity_field_free(&job.field);
+    return seismic_input_finish(&job.input, section_finish(job.section, status));
+}
+
+const cli_command stack_command = {
+    .name = "stack",
+    .summary = "Correct seismic gathers for moveout and stack them",
+    .operands = "IN [--velocity PICKS] -o OUT",
+    .details =
+        "IN is SEG-Y or SU, in any trace order. The output has one trace for each cdp, in rising\n"
+        "order; .npy is float32 [cdp, time]. The defaults are those of sunmo and sustack.",
+    .example = "wavekern stack line.sgy -o stack.png\n"
+               "wavekern stack line.sgy --velocity picks.csv -o stack.sgy",
+    .run = run,
+};

@@ -1,0 +1,106 @@
+#include <math.h>
+
+#include "seismic/spectra.h"
+
+#define SHOWN POPT_ARGFLAG_SHOW_DEFAULT
+static const double DEFAULT_VMAX = 6000;
+
+static const char *output, *velocity, *coherence = "semblance";
+static double vmin = 1200, dv = 40, vmax = NAN, stretch_mute = 1.5, power = 1;
+static double eta_min = 0, eta_step = 0.02;
+static int nv = -1, eta_count, step = 5, window, min_fold = 3;
+
+static const struct poptOption options[] = {
+    {"output", 'o', POPT_ARG_STRING, &output, 0,
+     ".npy, .su, .sgy or .png (default: SU on standard output)", "OUT"},
+    {"vmin", 0, POPT_ARG_DOUBLE | SHOWN, &vmin, 0, "the lowest velocity, in m/s", "V"},
+    {"dv", 0, POPT_ARG_DOUBLE | SHOWN, &dv, 0, "the step between velocities", "V"},
+    {"nv", 0, POPT_ARG_INT, &nv, 0, "how many velocities (default: up to --vmax)", "N"},
+    {"vmax", 0, POPT_ARG_DOUBLE, &vmax, 0, "the highest velocity (default: 6000)", "V"},
+    {"step", 0, POPT_ARG_INT | SHOWN, &step, 0, "input samples to each output sample", "N"},
+    {"window", 0, POPT_ARG_INT, &window, 0, "samples in the window (default: 2 steps + 1)", "N"},
+    {"stretch-mute", 0, POPT_ARG_DOUBLE | SHOWN, &stretch_mute, 0,
+     "leave out what is stretched by more than this", "RATIO"},
+    {"min-fold", 0, POPT_ARG_INT | SHOWN, &min_fold, 0, "leave out times with fewer live traces",
+     "N"},
+    {"power", 0, POPT_ARG_DOUBLE | SHOWN, &power, 0, "raise the coherence to this power", "P"},
+    {"coherence", 0, POPT_ARG_STRING, &coherence, 0,
+     "semblance (the default), or ab for events that change polarity", "KIND"},
+    {"neta", 0, POPT_ARG_INT, &eta_count, 0, "scan this many values of eta too", "N"},
+    {"eta-min", 0, POPT_ARG_DOUBLE | SHOWN, &eta_min, 0, "the lowest eta", "ETA"},
+    {"deta", 0, POPT_ARG_DOUBLE | SHOWN, &eta_step, 0, "the step between etas", "ETA"},
+    {"velocity", 0, POPT_ARG_STRING, &velocity, 0, "picks to draw, and to correct the gather with",
+     "PICKS"},
+    SEISMIC_INPUT_OPTIONS,
+    POPT_TABLEEND};
+
+static scan_range read_velocities(void)
+{
+    scan_range range = {option_number("--vmin", vmin, 1e-3, 1e9),
+                        option_number("--dv", dv, 1e-3, 1e9), 0};
+    if (nv != -1 && !isnan(vmax))
+        cli_usage_error("give --nv or --vmax, not both");
+    double last =
+        isnan(vmax) ? fmax(DEFAULT_VMAX, 2 * vmin) : option_number("--vmax", vmax, vmin, 1e9);
+    double count = nv != -1 ? nv : 1 + floor((last - vmin) / dv + 1e-9);
+    range.count =
+        (size_t)option_number("the number of velocities, --nv,", count, 1, MAX_SCAN_VALUES);
+    return range;
+}
+
+static spectrum_scan read_scan(void)
+{
+    static const char *const kinds[] = {
+        [WK_COHERENCE_SEMBLANCE] = "semblance", [WK_COHERENCE_AB] = "ab", NULL};
+    spectrum_scan scan = {.velocities = read_velocities(),
+                          .etas = {option_number("--eta-min", eta_min, -0.2, 1),
+                                   option_number("--deta", eta_step, 1e-6, 1),
+                                   option_count("--neta", eta_count, 0, MAX_SCAN_VALUES)},
+                          .options = wk_semblance_defaults()};
+    if (eta_count == 0 && eta_min != 0)
+        cli_usage_error("--eta-min needs --neta");
+    scan.options.step = option_count("--step", step, 1, WK_SEISMIC_MAX_SAMPLES);
+    scan.options.window = option_count("--window", window, 0, WK_SEISMIC_MAX_SAMPLES);
+    scan.options.min_fold = option_count("--min-fold", min_fold, 1, 1000000);
+    scan.options.stretch_mute = (float)option_number("--stretch-mute", stretch_mute, 1.001, 1e6);
+    scan.options.power = (float)option_number("--power", power, 1e-3, 100);
+    scan.options.coherence = cli_choose("--coherence", coherence, kinds);
+    return scan;
+}
+
+static wk_status analyse(seismic_input *input, const spectrum_scan *scan)
+{
+    WK_TRY(seismic_input_open(input, output));
+    if (!has_extension(output, ".png"))
+        return write_spectra(input, scan, output);
+    velocity_field field = {0};
+    wk_status status = velocity ? velocity_field_read(velocity, input, output, &field) : WK_OK;
+    if (status == WK_OK)
+        status = draw_spectrum(input, scan, velocity ? &field : NULL, output);
+    velocity_field_free(&field);
+    return status;
+}
+
+static int run(int argc, const char **argv)
+{
+    seismic_input input = seismic_input_from_options(cli_parse(argc, argv, options, 1, 1)[0]);
+    spectrum_scan scan = read_scan();
+    output = seismic_output_path(output);
+    if (velocity && !has_extension(output, ".png"))
+        cli_usage_error("--velocity draws picks on a picture, so the output must be .png");
+    return seismic_input_finish(&input, analyse(&input, &scan));
+}
+
+const cli_command velan_command = {
+    .name = "velan",
+    .summary = "Velocity spectra of seismic gathers",
+    .operands = "IN -o OUT",
+    .details = "IN is SEG-Y or SU, in any trace order. A .npy output is float32 [gather, velocity, "
+               "time],\n"
+               "or [gather, eta, velocity, time]. SU and SEG-Y traces carry their velocity as the "
+               "offset.\n"
+               "A picture shows one gather: the one that --cdp names, or else the fullest.",
+    .example = "wavekern velan line.sgy --vmin 1400 --dv 25 --nv 120 -o spectra.npy\n"
+               "wavekern velan line.sgy --cdp 100 --velocity picks.csv -o cdp100.png",
+    .run = run,
+};

@@ -1,0 +1,204 @@
+#include "seismic/input.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <wavekern/output.h>
+
+static struct {
+    const char *container, *endian, *sample_format, *unit, *offsets, *gather_by;
+    const char *cdp_byte, *offset_byte, *inline_byte, *crossline_byte;
+    int samples, allow_truncated;
+    double dt, bin_size;
+    const char *cdps, *inlines, *crosslines, *mute;
+    int every, supergather, spool;
+    double agc;
+} given = {.every = 1, .supergather = 1};
+
+const struct poptOption seismic_file_options[] = {
+    {"input-format", 0, POPT_ARG_STRING, &given.container, 0, "segy or su", "KIND"},
+    {"endian", 0, POPT_ARG_STRING, &given.endian, 0, "big or little", "ORDER"},
+    {"sample-format", 0, POPT_ARG_STRING, &given.sample_format, 0,
+     "ibm, ieee, int16, ..., or a SEG-Y format code", "NAME"},
+    {"samples", 0, POPT_ARG_INT, &given.samples, 0, "samples in each trace", "N"},
+    {"dt", 0, POPT_ARG_DOUBLE, &given.dt, 0, "the sample interval", "SECONDS"},
+    {"unit", 0, POPT_ARG_STRING, &given.unit, 0, "of the file's distances: m or ft", "UNIT"},
+    {"offsets", 0, POPT_ARG_STRING, &given.offsets, 0, "header or coordinates", "SOURCE"},
+    {"gather-by", 0, POPT_ARG_STRING, &given.gather_by, 0, "cdp, or lines (inline and crossline)",
+     "KEY"},
+    {"bin-size", 0, POPT_ARG_DOUBLE, &given.bin_size, 0,
+     "number the cdps from the midpoints of a straight line", "METRES"},
+    {"cdp-byte", 0, POPT_ARG_STRING, &given.cdp_byte, 0,
+     "where the cdp is (21); add :2 for a two-byte word", "BYTE"},
+    {"offset-byte", 0, POPT_ARG_STRING, &given.offset_byte, 0, "likewise the offset (37)", "BYTE"},
+    {"inline-byte", 0, POPT_ARG_STRING, &given.inline_byte, 0, "likewise the inline (189)", "BYTE"},
+    {"crossline-byte", 0, POPT_ARG_STRING, &given.crossline_byte, 0, "likewise the crossline (193)",
+     "BYTE"},
+    {"allow-truncated", 0, POPT_ARG_NONE, &given.allow_truncated, 0,
+     "keep the whole traces of a file that is cut short", NULL},
+    POPT_TABLEEND};
+
+const struct poptOption seismic_gather_options[] = {
+    {"cdp", 0, POPT_ARG_STRING, &given.cdps, 0, "only this cdp, or this range", "N[:N]"},
+    {"inline", 0, POPT_ARG_STRING, &given.inlines, 0, "only these inlines", "N[:N]"},
+    {"crossline", 0, POPT_ARG_STRING, &given.crosslines, 0, "only these crosslines", "N[:N]"},
+    {"every", 0, POPT_ARG_INT, &given.every, 0, "only every Nth gather (3-D: both ways)", "N"},
+    {"supergather", 0, POPT_ARG_INT, &given.supergather, 0,
+     "join N neighbouring gathers, N odd (3-D: N by N)", "N"},
+    {"mute", 0, POPT_ARG_STRING, &given.mute, 0, "zero what lies above this line of metres:seconds",
+     "X:T,X:T,..."},
+    {"agc", 0, POPT_ARG_DOUBLE, &given.agc, 0, "even out amplitudes over this window", "SECONDS"},
+    {"spool", 0, POPT_ARG_NONE, &given.spool, 0,
+     "copy a pipe to $TMPDIR even if it begins in cdp order", NULL},
+    POPT_TABLEEND};
+
+double option_number(const char *option, double value, double low, double high)
+{
+    if (!(value >= low && value <= high))
+        cli_usage_error("%s is %g; it must be from %g to %g", option, value, low, high);
+    return value;
+}
+
+size_t option_count(const char *option, int value, int low, int high)
+{
+    return (size_t)option_number(option, value, low, high);
+}
+
+/* The choices stand for the values of an enumeration that follow its AUTO. */
+static int choose_or_auto(const char *option, const char *value, const char *first,
+                          const char *second)
+{
+    return value ? 1 + cli_choose(option, value, (const char *[]){first, second, NULL}) : 0;
+}
+
+/* Reads "A" or "A:B". */
+static void read_pair(const char *option, const char *text, int32_t *first, int32_t *second)
+{
+    const char *at = text;
+    for (int32_t *number = first;; number = second) {
+        char *end;
+        long long value = strtoll(at, &end, 10);
+        if (end == at || value != (int32_t)value || (*end && (*end != ':' || number == second)))
+            cli_usage_error("%s is '%s'; it must be a whole number, or two with a colon", option,
+                            text);
+        *number = (int32_t)value;
+        if (!*end)
+            return;
+        at = end + 1;
+    }
+}
+
+static wk_header_word read_word(const char *option, const char *text)
+{
+    wk_header_word word = {0};
+    if (text) {
+        read_pair(option, text, &word.byte, &word.size);
+        option_count(option, word.byte, 1, WK_TRACE_HEADER_BYTES - 1);
+    }
+    return word;
+}
+
+static wk_number_range read_range(const char *option, const char *text)
+{
+    wk_number_range range = {.given = text != NULL};
+    if (text)
+        read_pair(option, text, &range.first, &range.last);
+    if (text && !strchr(text, ':'))
+        range.last = range.first;
+    return range;
+}
+
+static int read_sample_format(const char *text)
+{
+    enum { LAST_CODE = 16 };
+    const char *names[LAST_CODE + 1] = {0};
+    int codes[LAST_CODE], count = 0;
+    if (!text)
+        return 0;
+    for (int code = 1; code <= LAST_CODE; code++) {
+        char *end;
+        if (!wk_sample_format_name(code))
+            continue;
+        if (strtol(text, &end, 10) == code && !*end)
+            return code;
+        names[count] = wk_sample_format_name(code);
+        codes[count++] = code;
+    }
+    return codes[cli_choose("--sample-format", text, names)];
+}
+
+static wk_seismic_options read_file_options(void)
+{
+    return (wk_seismic_options){
+        .container = choose_or_auto("--input-format", given.container, "segy", "su"),
+        .endian = choose_or_auto("--endian", given.endian, "big", "little"),
+        .sample_format = read_sample_format(given.sample_format),
+        .samples = option_count("--samples", given.samples, 0, WK_MAX_TRACE_SAMPLES),
+        .dt = option_number("--dt, in seconds,", given.dt, 0, 0.999),
+        .unit = choose_or_auto("--unit", given.unit, "m", "ft"),
+        .offsets = choose_or_auto("--offsets", given.offsets, "header", "coordinates"),
+        .geometry = choose_or_auto("--gather-by", given.gather_by, "cdp", "lines"),
+        .cdp = read_word("--cdp-byte", given.cdp_byte),
+        .offset = read_word("--offset-byte", given.offset_byte),
+        .inline_number = read_word("--inline-byte", given.inline_byte),
+        .crossline_number = read_word("--crossline-byte", given.crossline_byte),
+        .bin_size = option_number("--bin-size", given.bin_size, 0, 1e6),
+        .allow_truncated = given.allow_truncated,
+    };
+}
+
+seismic_input seismic_input_from_options(const char *path)
+{
+    if (given.supergather % 2 == 0)
+        cli_usage_error("--supergather must be odd, so that it is centred on its cdp");
+    return (seismic_input){
+        .path = path ? path : "-",
+        .options = read_file_options(),
+        .selection = {.cdps = read_range("--cdp", given.cdps),
+                      .inlines = read_range("--inline", given.inlines),
+                      .crosslines = read_range("--crossline", given.crosslines),
+                      .every = option_count("--every", given.every, 1, 1000000),
+                      .reach = option_count("--supergather", given.supergather, 1, 1001) / 2,
+                      .spool = given.spool},
+        .conditioning =
+            conditioning_from_options(given.mute, option_number("--agc", given.agc, 0, 100)),
+        .run = cli_run(),
+    };
+}
+
+wk_status seismic_input_open(seismic_input *input, const char *output)
+{
+    if (output)
+        WK_TRY(wk_output_check_distinct(input->path, output));
+    WK_TRY(wk_seismic_open(input->path, &input->options, &input->reader));
+    input->layout = wk_seismic_layout_of(input->reader);
+    if (input->layout->may_be_ieee)
+        cli_note("%s says IBM floats, but many are unnormalised; if they are really IEEE, give "
+                 "--sample-format ieee",
+                 input->layout->name);
+    return WK_OK;
+}
+
+int seismic_input_finish(seismic_input *input, wk_status status)
+{
+    if (status == WK_OK && input->nonfinite > 0)
+        cli_note("%" PRIu64 " samples were NaN or infinite, and count as zero", input->nonfinite);
+    wk_seismic_close(input->reader);
+    return cli_finish(status);
+}
+
+const char *seismic_output_path(const char *given_path)
+{
+    if (!given_path && isatty(STDOUT_FILENO))
+        cli_usage_error("name the output with -o, or send it down a pipe");
+    return given_path ? given_path : "-";
+}
+
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

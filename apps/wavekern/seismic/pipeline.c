@@ -1,0 +1,208 @@
+#include "seismic/pipeline.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+#include "common/progress.h"
+
+enum { LIGHT_BATCH_GATHERS = 256, LIGHT_BATCH_BYTES = 1 << 18 };
+enum { BATCH_RESULT_BYTES = 1 << 26, MAX_RESULT_BYTES = 1 << 29 };
+
+/* Each worker takes a batch all the way through, so its data stays in one core's cache. */
+typedef struct {
+    const seismic_input *input;
+    const pipeline_job *job;
+    wk_gather_reader *gathers;
+    const wk_survey *survey;
+    size_t batch_gathers, result_bytes;
+    uint64_t file_traces;
+    wk_run run;
+
+    pthread_mutex_t claim_lock;
+    uint64_t claimed; /* batches */
+    bool exhausted;
+
+    pthread_mutex_t turn_lock;
+    pthread_cond_t turn_changed;
+    uint64_t turn; /* the batch that may emit */
+    uint64_t emitted_gathers, emitted_traces;
+    _Atomic wk_status status;
+    char message[1024]; /* wk_last_error() belongs to the thread that failed */
+} pipeline;
+
+typedef struct {
+    wk_batch read;
+    wk_gather *gathers;
+    pipeline_batch batch;
+} worker;
+
+/* False once no work is left. A failure gets a turn too, so that it is reported in order. */
+static bool claim(pipeline *line, worker *self, uint64_t *turn, wk_status *status)
+{
+    pthread_mutex_lock(&line->claim_lock);
+    bool has_turn = !line->exhausted && line->status == WK_OK;
+    if (has_turn) {
+        *status = wk_gathers_claim(line->gathers, &self->read, line->batch_gathers);
+        has_turn = *status != WK_OK || self->read.count > 0;
+        line->exhausted = *status != WK_OK || self->read.count == 0;
+        *turn = line->claimed++;
+    }
+    pthread_mutex_unlock(&line->claim_lock);
+    return has_turn;
+}
+
+static wk_status process(const pipeline *line, worker *self)
+{
+    if (!self->gathers) {
+        self->gathers = wk_alloc(line->batch_gathers, sizeof *self->gathers);
+        self->batch.results = wk_alloc(line->batch_gathers, line->result_bytes);
+    }
+    if (!self->gathers || !self->batch.results)
+        return WK_ERROR_MEMORY;
+    WK_TRY(wk_gathers_load(line->gathers, &self->read));
+    for (size_t i = 0; i < self->read.count; i++) {
+        const wk_cmp *cmp = &self->read.cmps[i];
+        WK_TRY(condition_gather(&line->input->conditioning, line->survey, cmp));
+        self->gathers[i] = (wk_gather){.data = cmp->samples,
+                                       .offsets = cmp->offsets,
+                                       .traces = cmp->fold,
+                                       .axis = {.samples = line->survey->samples,
+                                                .dt = line->survey->dt,
+                                                .t0 = cmp->start_time}};
+    }
+    self->batch.cmps = self->read.cmps;
+    self->batch.gathers = self->gathers;
+    self->batch.count = self->read.count;
+    return line->job->compute ? line->job->compute(line->job->context, &self->batch) : WK_OK;
+}
+
+static void show_progress(pipeline *line, const pipeline_batch *batch)
+{
+    line->emitted_gathers += batch->count;
+    for (size_t i = 0; i < batch->count; i++)
+        line->emitted_traces += batch->cmps[i].own_fold;
+    double fraction = -1;
+    if (line->survey->count != WK_UNKNOWN_COUNT)
+        fraction = (double)line->emitted_gathers / (double)line->survey->count;
+    else if (line->file_traces != WK_UNKNOWN_COUNT)
+        fraction = (double)line->emitted_traces / (double)line->file_traces;
+    progress_update(fraction, NULL);
+}
+
+static void emit_in_turn(pipeline *line, const worker *self, uint64_t turn, wk_status status)
+{
+    pthread_mutex_lock(&line->turn_lock);
+    while (line->turn != turn)
+        pthread_cond_wait(&line->turn_changed, &line->turn_lock);
+    if (line->status == WK_OK) {
+        if (status == WK_OK)
+            status = line->job->emit(line->job->context, &self->batch);
+        if (status == WK_OK)
+            show_progress(line, &self->batch);
+        else
+            snprintf(line->message, sizeof line->message, "%s", wk_last_error());
+        line->status = status;
+    }
+    line->turn++;
+    pthread_mutex_unlock(&line->turn_lock);
+    pthread_cond_broadcast(&line->turn_changed);
+}
+
+static void *work(void *shared)
+{
+    pipeline *line = shared;
+    worker self = {.batch = {.survey = line->survey, .run = line->run}};
+    uint64_t turn;
+    wk_status status;
+    while (claim(line, &self, &turn, &status))
+        emit_in_turn(line, &self, turn, status == WK_OK ? process(line, &self) : status);
+    wk_batch_free(&self.read);
+    wk_free(self.gathers);
+    wk_free(self.batch.results);
+    return NULL;
+}
+
+/* Threads that no batch can occupy go to the kernels. One GPU takes one batch at a time. */
+static size_t share_out_threads(pipeline *line)
+{
+    size_t threads = wk_get_threads(), workers = threads;
+    if (line->run.device != WK_DEVICE_CPU)
+        workers = 1;
+    else if (line->survey->count != WK_UNKNOWN_COUNT)
+        workers = MIN(threads, line->survey->count / MAX(line->job->batch_gathers, 1));
+    workers = MAX(workers, 1);
+    line->run.threads = (int)(threads / workers);
+    return workers;
+}
+
+static wk_status run_workers(pipeline *line)
+{
+    const pipeline_job *job = line->job;
+    WK_TRY(job->begin(job->context, line->survey, &line->result_bytes));
+    if (line->result_bytes > MAX_RESULT_BYTES)
+        return wk_fail(WK_ERROR_ARGUMENT, "one gather would give %zu MiB; the limit is %d MiB",
+                       line->result_bytes >> 20, MAX_RESULT_BYTES >> 20);
+    line->batch_gathers = MIN(job->batch_gathers ? job->batch_gathers : LIGHT_BATCH_GATHERS,
+                              1 + BATCH_RESULT_BYTES / (1 + line->result_bytes));
+    line->batch_gathers = MAX(MIN(line->batch_gathers, line->survey->count), 1);
+    pthread_t others[WK_MAX_THREADS];
+    size_t workers = MIN(share_out_threads(line), WK_MAX_THREADS), started = 0;
+    progress_start(job->label);
+    while (started + 1 < workers && pthread_create(&others[started], NULL, work, line) == 0)
+        started++;
+    work(line);
+    while (started > 0)
+        pthread_join(others[--started], NULL);
+    progress_clear();
+    if (line->status != WK_OK)
+        return wk_fail(line->status, "%s", line->message);
+    if (line->emitted_gathers == 0 && line->survey->count != 0)
+        return wk_fail(WK_ERROR_DATA, "no gather of %s is in the range", line->input->layout->name);
+    return WK_OK;
+}
+
+static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
+                              wk_gather_reader **gathers)
+{
+    wk_gather_options options = input->selection;
+    options.grouping = needs.grouping;
+    options.keep_dead = needs.keep_dead;
+    options.needs_offsets = needs.needs_offsets;
+    options.needs_moveout = needs.needs_moveout;
+    options.batch_bytes = needs.batch_bytes;
+    options.spool |= needs.spool;
+    options.reach = MAX(options.reach, needs.reach);
+    return wk_gathers_open(input->reader, &options, gathers);
+}
+
+wk_status pipeline_run(seismic_input *input, const pipeline_job *job)
+{
+    pipeline line = {.input = input,
+                     .job = job,
+                     .run = input->run,
+                     .claim_lock = PTHREAD_MUTEX_INITIALIZER,
+                     .turn_lock = PTHREAD_MUTEX_INITIALIZER,
+                     .turn_changed = PTHREAD_COND_INITIALIZER};
+    wk_gather_options needs = job->needs;
+    if (!job->batch_gathers) /* with company, larger batches make up for taking turns */
+        needs.batch_bytes = LIGHT_BATCH_BYTES * (wk_get_threads() > 1 ? 4 : 1);
+    WK_TRY(open_gathers(input, needs, &line.gathers));
+    line.survey = wk_gathers_survey(line.gathers);
+    line.file_traces = input->layout->traces;
+    uint64_t nonfinite_before = wk_seismic_nonfinite_samples(input->reader);
+    wk_status status = run_workers(&line);
+    input->nonfinite = wk_seismic_nonfinite_samples(input->reader) - nonfinite_before;
+    wk_gathers_close(line.gathers);
+    return status;
+}
+
+wk_status pipeline_survey(seismic_input *input, wk_gather_options needs, wk_survey *survey)
+{
+    wk_gather_reader *gathers;
+    needs.spool = true;
+    WK_TRY(open_gathers(input, needs, &gathers));
+    *survey = *wk_gathers_survey(gathers);
+    wk_gathers_close(gathers);
+    return WK_OK;
+}

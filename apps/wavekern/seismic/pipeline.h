@@ -1,0 +1,40 @@
+/* The path that every seismic subcommand shares:
+   input options -> batches of gathers -> compute on all threads -> results in order. */
+#ifndef APPS_WAVEKERN_SEISMIC_PIPELINE_H
+#define APPS_WAVEKERN_SEISMIC_PIPELINE_H
+
+#include <wavekern/seismic.h>
+
+#include "seismic/input.h"
+
+/* One batch on its way through, muted and gained as the user asked. */
+typedef struct {
+    const wk_cmp *cmps;       /* locations and headers; their traces and samples lie end to end */
+    const wk_gather *gathers; /* the same, as the kernels take them */
+    size_t count;
+    const wk_survey *survey;
+    wk_run run;    /* for the kernels: the device, and this batch's share of the threads */
+    void *results; /* count * result_bytes, uninitialised, from compute to emit */
+} pipeline_batch;
+
+typedef struct {
+    const char *label;       /* of the progress bar */
+    wk_gather_options needs; /* grouping, keep_dead, needs_*, spool and reach */
+    size_t batch_gathers;    /* 16 suits semblance; 0, for light work, takes what fits the cache */
+    void *context;
+    /* Once, before any batch. Sets the bytes of results for each gather. */
+    wk_status (*begin)(void *context, const wk_survey *survey, size_t *result_bytes);
+    /* For several batches at once, so it must not change the context. May be NULL. */
+    wk_status (*compute)(const void *context, const pipeline_batch *batch);
+    /* For one batch at a time, in the order of the gathers. */
+    wk_status (*emit)(void *context, const pipeline_batch *batch);
+} pipeline_job;
+
+/* One pass over the gathers that input->selection names; its part and parts give each process a
+   range that it alone reads. For more than one pass, set needs.spool in the first. */
+wk_status pipeline_run(seismic_input *input, const pipeline_job *job);
+
+/* What a pass would see. Spools a pipe. */
+wk_status pipeline_survey(seismic_input *input, wk_gather_options needs, wk_survey *survey);
+
+#endif

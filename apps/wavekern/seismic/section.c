@@ -1,0 +1,150 @@
+#include "seismic/section.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "seismic/picture.h"
+
+enum { MOST_COLUMNS = 2400, MOST_PICTURE_SAMPLES = 1 << 24 };
+
+struct section {
+    const char *path, *source;
+    section_kind kind;
+    wk_time_axis axis;
+    wk_seismic_writer *writer; /* NULL for a picture */
+    int64_t written;
+
+    /* A picture keeps every `stride`th trace of one line, so that any length fits. */
+    bool is_3d;
+    int32_t inline_number;
+    float *traces, positions[MOST_COLUMNS];
+    size_t capacity, count, stride, seen;
+};
+
+wk_trace zero_offset_trace(const wk_cmp *cmp)
+{
+    size_t first = 0, live = 0;
+    for (size_t k = cmp->fold; k-- > 0;) {
+        live += !cmp->traces[k].dead;
+        first = k < cmp->own_fold && !cmp->traces[k].dead ? k : first;
+    }
+    wk_trace trace = cmp->traces[first];
+    for (int axis = 0; axis < 2; axis++) {
+        wk_trace_field source = axis ? WK_FIELD_SOURCE_Y : WK_FIELD_SOURCE_X;
+        wk_trace_field receiver = axis ? WK_FIELD_RECEIVER_Y : WK_FIELD_RECEIVER_X;
+        int64_t sum = (int64_t)wk_trace_get(&trace, source) + wk_trace_get(&trace, receiver);
+        wk_trace_set(&trace, source, sum / 2);
+        wk_trace_set(&trace, receiver, sum / 2);
+    }
+    wk_trace_set(&trace, WK_FIELD_OFFSET, 0);
+    wk_trace_set(&trace, WK_FIELD_STACKED_TRACES, (int64_t)live);
+    return trace;
+}
+
+wk_status writer_finish(wk_seismic_writer *writer, wk_status status)
+{
+    if (writer && status == WK_OK)
+        return wk_seismic_commit(writer);
+    wk_seismic_discard(writer);
+    return status;
+}
+
+wk_status section_open(const char *path, section_kind kind, const seismic_input *input,
+                       const wk_survey *survey, section **opened)
+{
+    section *output = *opened = wk_alloc(1, sizeof *output);
+    if (!output)
+        return WK_ERROR_MEMORY;
+    *output = (section){.path = path,
+                        .source = input->layout->name,
+                        .kind = kind,
+                        .axis = {survey->samples, survey->dt, survey->start_time},
+                        .is_3d = input->layout->geometry == WK_GEOMETRY_3D,
+                        .inline_number = survey->fullest.inline_number,
+                        .stride = 1};
+    if (has_extension(path, ".png")) {
+        output->capacity = MIN(MOST_COLUMNS, 2 + 2 * (MOST_PICTURE_SAMPLES / 2 / survey->samples));
+        output->traces = wk_alloc(output->capacity, survey->samples * sizeof(float));
+        return output->traces ? WK_OK : WK_ERROR_MEMORY;
+    }
+    char description[160];
+    snprintf(description, sizeof description, "%s, by Wavekern %s\n%s", kind.title, wk_version(),
+             kind.quantity ? kind.quantity : "");
+    wk_seismic_writer_options options = {.samples = survey->samples,
+                                         .dt = survey->dt,
+                                         .unit = input->layout->unit,
+                                         .description = description};
+    return wk_seismic_create(path, &options, &output->writer);
+}
+
+static void keep_for_picture(section *output, wk_location location, const float *samples)
+{
+    size_t row = output->axis.samples;
+    if (output->count == 0 && location.inline_number > output->inline_number)
+        output->inline_number = location.inline_number;
+    if (location.inline_number != output->inline_number || output->seen++ % output->stride != 0)
+        return;
+    if (output->count == output->capacity) {
+        output->count /= 2;
+        output->stride *= 2;
+        for (size_t i = 1; i < output->count; i++) {
+            output->positions[i] = output->positions[2 * i];
+            memcpy(output->traces + i * row, output->traces + 2 * i * row, row * sizeof(float));
+        }
+    }
+    output->positions[output->count] = output->is_3d ? location.crossline_number : location.cdp;
+    memcpy(output->traces + output->count++ * row, samples, row * sizeof(float));
+}
+
+wk_status section_add(section *output, const wk_cmp *cmp, const float *samples)
+{
+    if (!output->writer) {
+        keep_for_picture(output, cmp->location, samples);
+        return WK_OK;
+    }
+    wk_trace trace = zero_offset_trace(cmp);
+    wk_trace_set(&trace, WK_FIELD_LINE_SEQUENCE, (int64_t)cmp->index + 1);
+    wk_trace_set(&trace, WK_FIELD_FILE_SEQUENCE, ++output->written);
+    return wk_seismic_write(output->writer, &trace, samples, 1);
+}
+
+wk_status section_add_batch(section *output, const pipeline_batch *batch, const float *samples)
+{
+    for (size_t i = 0; i < batch->count; i++)
+        WK_TRY(section_add(output, &batch->cmps[i], samples + i * output->axis.samples));
+    return WK_OK;
+}
+
+static wk_status draw_section(const section *output)
+{
+    char title[256];
+    int length = snprintf(title, sizeof title, "%s of %.160s", output->kind.title,
+                          file_name_of(output->source));
+    if (output->is_3d)
+        snprintf(title + length, sizeof title - length, ", inline %d", output->inline_number);
+    wk_gather traces = {.data = output->traces,
+                        .offsets = output->positions,
+                        .traces = output->count,
+                        .axis = output->axis};
+    plot_panel panel;
+    WK_TRY(
+        trace_panel(&traces, output->is_3d ? "Crossline" : "CDP", output->kind.quantity, &panel));
+    plot_figure figure = {title, &panel, 1, .width = 1280, .height = 860};
+    wk_status status = plot_write_png(&figure, output->path);
+    trace_panel_free(&panel);
+    return status;
+}
+
+wk_status section_finish(section *output, wk_status status)
+{
+    if (!output)
+        return status;
+    if (output->traces && status == WK_OK)
+        status = draw_section(output);
+    status = writer_finish(output->writer, status);
+    wk_free(output->traces);
+    wk_free(output);
+    return status;
+}

@@ -1,0 +1,210 @@
+#include "seismic/simulation.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <wavekern/output.h>
+
+#include "common/progress.h"
+#include "seismic/section.h"
+
+#define SHOWN POPT_ARGFLAG_SHOW_DEFAULT
+enum { MOST_TAPS = 255, COORDINATE_SCALAR = -10 };
+static const double WAVELET_PERIODS = 1.4; /* on either side of its peak */
+
+static const char *output, *truth, *model_name = "layers", *order = "cdp";
+static int cdps = 200, fold = 60, samples = 1000, seed = 1, multiples, near = 100, spacing = 50,
+           jitter;
+static double dt = 0.004, noise = 0.2, frequency = 25;
+
+static const struct poptOption options[] = {
+    {"output", 'o', POPT_ARG_STRING, &output, 0,
+     ".sgy, .su or .npy (default: SU on standard output)", "OUT"},
+    {"truth", 0, POPT_ARG_STRING, &truth, 0, "also write the true picks", "FILE.csv"},
+    {"model", 0, POPT_ARG_STRING, &model_name, 0, "layers (the default) or structure", "NAME"},
+    {"multiples", 0, POPT_ARG_NONE, &multiples, 0, "add multiples of the first layer", NULL},
+    {"cdps", 0, POPT_ARG_INT | SHOWN, &cdps, 0, "gathers in the line", "N"},
+    {"fold", 0, POPT_ARG_INT | SHOWN, &fold, 0, "traces in each gather", "N"},
+    {"samples", 0, POPT_ARG_INT | SHOWN, &samples, 0, "samples in each trace", "N"},
+    {"dt", 0, POPT_ARG_DOUBLE | SHOWN, &dt, 0, "the sample interval", "SECONDS"},
+    {"near", 0, POPT_ARG_INT | SHOWN, &near, 0, "the nearest offset", "METRES"},
+    {"spacing", 0, POPT_ARG_INT | SHOWN, &spacing, 0, "between receivers", "METRES"},
+    {"jitter", 0, POPT_ARG_INT, &jitter, 0, "move each offset by up to this, as on land", "METRES"},
+    {"order", 0, POPT_ARG_STRING, &order, 0, "of the traces: cdp (the default) or shot", "ORDER"},
+    {"frequency", 0, POPT_ARG_DOUBLE | SHOWN, &frequency, 0, "of the Ricker wavelet", "HZ"},
+    {"noise", 0, POPT_ARG_DOUBLE | SHOWN, &noise, 0, "RMS noise; events peak at 0.5 to 1", "LEVEL"},
+    {"seed", 0, POPT_ARG_INT | SHOWN, &seed, 0, "for the layers and the noise", "N"},
+    CLI_RUN_OPTIONS,
+    POPT_TABLEEND};
+
+typedef struct {
+    earth_model model;
+    float taps[MOST_TAPS]; /* give white noise the wavelet's spectrum and the level asked for */
+    int tap_count;
+    float *trace, *white;
+    int64_t written;
+    wk_seismic_writer *writer;
+} simulation;
+
+static double ricker(double time)
+{
+    double a = M_PI * frequency * time;
+    return (1 - 2 * a * a) * exp(-a * a);
+}
+
+static void design_noise(simulation *line)
+{
+    int half = (int)fmin(WAVELET_PERIODS / frequency / dt, (MOST_TAPS - 1) / 2.0);
+    double energy = 0;
+    line->tap_count = 2 * half + 1;
+    for (int k = -half; k <= half; k++)
+        energy += pow(ricker(k * dt), 2) / 3; /* uniform noise has a variance of 1/3 */
+    for (int k = -half; k <= half; k++)
+        line->taps[k + half] = (float)(ricker(k * dt) * noise / sqrt(energy));
+}
+
+static void add_noise(simulation *line, uint64_t state)
+{
+    float *restrict trace = line->trace, *restrict white = line->white;
+    for (int i = 0; i < samples + line->tap_count; i++)
+        white[i] = (float)next_random(&state);
+    for (int k = 0; k < line->tap_count; k++) {
+        float tap = line->taps[k];
+#pragma omp simd
+        for (int i = 0; i < samples; i++)
+            trace[i] += tap * white[i + k];
+    }
+}
+
+static void add_wavelet(float *trace, reflection event)
+{
+    double reach = WAVELET_PERIODS / frequency;
+    int end = (int)fmin(fmax(ceil((event.time + reach) / dt), 0), samples);
+    for (int i = (int)fmin(fmax(ceil((event.time - reach) / dt), 0), samples); i < end; i++)
+        trace[i] += (float)(event.amplitude * ricker(i * dt - event.time));
+}
+
+static double midpoint_of(double cdp)
+{
+    return (cdp - 1) * spacing / 2;
+}
+
+/* The numbers depend on the trace alone, so either order gives the same line. */
+static wk_status write_trace(simulation *line, int cdp, int channel)
+{
+    uint64_t state = (uint64_t)seed;
+    state = (uint64_t)(int64_t)(0x1p62 * next_random(&state)) + ((uint64_t)cdp << 32) + channel;
+    double offset = near + (channel - 1.0) * spacing + round(jitter * next_random(&state));
+    double midpoint = midpoint_of(cdp);
+    reflection events[MAX_EVENTS];
+    memset(line->trace, 0, samples * sizeof *line->trace);
+    for (size_t i = arrivals_at(&line->model, midpoint, offset, events); i-- > 0;)
+        add_wavelet(line->trace, events[i]);
+    if (noise > 0)
+        add_noise(line, state);
+
+    wk_trace trace = {0};
+    const int64_t fields[][2] = {
+        {WK_FIELD_LINE_SEQUENCE, line->written + 1},
+        {WK_FIELD_FILE_SEQUENCE, line->written + 1},
+        {WK_FIELD_SHOT, cdp - channel + fold},
+        {WK_FIELD_CHANNEL, channel},
+        {WK_FIELD_CDP, cdp},
+        {WK_FIELD_TRACE_IN_GATHER, channel},
+        {WK_FIELD_TRACE_KIND, 1},
+        {WK_FIELD_OFFSET, llround(offset)},
+        {WK_FIELD_COORDINATE_SCALAR, COORDINATE_SCALAR},
+        {WK_FIELD_SOURCE_X, llround(-COORDINATE_SCALAR * (midpoint - offset / 2))},
+        {WK_FIELD_RECEIVER_X, llround(-COORDINATE_SCALAR * (midpoint + offset / 2))},
+        {WK_FIELD_COORDINATE_UNIT, 1},
+    };
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        wk_trace_set(&trace, (wk_trace_field)fields[i][0], fields[i][1]);
+    progress_update((double)++line->written / cdps / fold, NULL);
+    return wk_seismic_write(line->writer, &trace, line->trace, 1);
+}
+
+static wk_status write_traces(simulation *line, bool by_shot)
+{
+    for (int record = 1; record < cdps + (by_shot ? fold : 1); record++)
+        for (int channel = 1; channel <= fold; channel++) {
+            int cdp = by_shot ? record + channel - fold : record;
+            if (cdp >= 1 && cdp <= cdps)
+                WK_TRY(write_trace(line, cdp, channel));
+        }
+    return WK_OK;
+}
+
+static void print_truth(const earth_model *model, FILE *stream)
+{
+    bool has_dips = model->kind == MODEL_STRUCTURE;
+    fprintf(stream, "cdp,time,velocity,confidence%s\n", has_dips ? ",angle,curvature" : "");
+    for (int cdp = 1; cdp <= cdps; cdp++) {
+        reflection events[MAX_EVENTS];
+        size_t count = reflections_at(model, midpoint_of(cdp), events);
+        for (const reflection *event = events; event < events + count; event++) {
+            if (event->is_multiple || event->amplitude == 0 || event->time > (samples - 1) * dt)
+                continue;
+            fprintf(stream, "%d,%.6f,%.2f,1", cdp, event->time, event->velocity);
+            fprintf(stream, has_dips ? ",%.4f,%.6g\n" : "\n", event->angle * 180 / M_PI,
+                    event->curvature);
+        }
+    }
+}
+
+static wk_status write_line(simulation *line, bool by_shot, wk_output **truth_file)
+{
+    wk_seismic_writer_options format = {
+        .samples = samples, .dt = dt, .description = "A synthetic line, by Wavekern"};
+    line->trace = wk_alloc(2 * (size_t)samples + MOST_TAPS, sizeof(float));
+    if (!line->trace)
+        return WK_ERROR_MEMORY;
+    line->white = line->trace + samples;
+    if (truth) {
+        WK_TRY(wk_output_open(truth, truth_file));
+        print_truth(&line->model, wk_output_stream(*truth_file));
+    }
+    WK_TRY(wk_seismic_create(output, &format, &line->writer));
+    progress_start("Simulating");
+    return write_traces(line, by_shot);
+}
+
+static void check_options(void)
+{
+    option_count("--cdps", cdps, 1, 1000000);
+    option_count("--fold", fold, 1, 100000);
+    option_count("--samples", samples, 1, WK_MAX_TRACE_SAMPLES);
+    option_count("--near", near, -100000, 100000);
+    option_count("--spacing", spacing, 1, 200);
+    option_count("--jitter", jitter, 0, 10000);
+    option_number("--dt, in seconds,", dt, 1e-6, 0.999);
+    option_number("--frequency", frequency, 0.01, 1e5);
+    option_number("--noise", noise, 0, 1e6);
+    cli_run();
+    output = seismic_output_path(output);
+    if (truth && strcmp(truth, output) == 0)
+        cli_usage_error("--truth needs a file of its own");
+}
+
+int seismic_simulate(int argc, const char **argv)
+{
+    cli_parse(argc, argv, options, 0, 0);
+    check_options();
+    bool by_shot = cli_choose("--order", order, (const char *[]){"cdp", "shot", NULL});
+    simulation line = {.model = {.kind = cli_choose("--model", model_name,
+                                                    (const char *[]){"layers", "structure", NULL}),
+                                 .centre = midpoint_of((cdps + 1) / 2.0),
+                                 .multiples = multiples}};
+    draw_layers(&line.model, seed);
+    design_noise(&line);
+    wk_output *truth_file = NULL;
+    wk_status status = write_line(&line, by_shot, &truth_file);
+    status = writer_finish(line.writer, status);
+    if (status == WK_OK && truth_file)
+        status = wk_output_commit(truth_file);
+    else
+        wk_output_discard(truth_file);
+    wk_free(line.trace);
+    return cli_finish(status);
+}

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void *require_memory(void *memory)
+void *require_memory(void *memory)
 {
     if (!memory) {
         fputs("wavemeter: out of memory\n", stderr);

@@ -32,6 +32,9 @@ void *grow_array(void *items, size_t needed, size_t *capacity, size_t item_size)
 void sort_array(void *items, size_t count, size_t item_size,
                 int (*compare)(const void *, const void *));
 
+// Returns `memory` unless that is NULL.
+void *require_memory(void *memory) __attribute__((returns_nonnull));
+
 // Zeroed memory; never NULL.
 void *new_array(size_t count, size_t item_size);
 

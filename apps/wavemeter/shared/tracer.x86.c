@@ -1,0 +1,98 @@
+#include "tracer.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+
+int tracer_attach(pid_t child)
+{
+    const long options =
+        PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC;
+    return ptrace(PTRACE_SEIZE, child, NULL, options) == 0 ? 0 : errno;
+}
+
+static trace_event_kind kind_of_stop(int ptrace_event)
+{
+    switch (ptrace_event) {
+    case 0:
+        return TRACE_SIGNAL;
+    case PTRACE_EVENT_STOP:
+        return TRACE_PAUSED;
+    case PTRACE_EVENT_EXEC:
+        return TRACE_EXEC;
+    default:
+        return TRACE_OTHER;
+    }
+}
+
+bool tracer_next(trace_event *event, bool should_wait)
+{
+    for (;;) {
+        int status;
+        const pid_t thread = waitpid(-1, &status, __WALL | (should_wait ? 0 : WNOHANG));
+        if (thread <= 0)
+            return false;
+        *event = (trace_event){TRACE_ENDED, thread, 0, status};
+        if (!WIFSTOPPED(status))
+            return true;
+        event->kind = kind_of_stop(status >> 16);
+        event->signal = WSTOPSIG(status);
+        if (event->kind != TRACE_PAUSED || event->signal == SIGTRAP)
+            return true;
+        // Job control has stopped it, and it must stay so until SIGCONT.
+        ptrace(PTRACE_LISTEN, thread, NULL, NULL);
+    }
+}
+
+void tracer_resume(const trace_event *event)
+{
+    if (event->kind != TRACE_ENDED)
+        ptrace(PTRACE_CONT, event->thread, NULL, event->kind == TRACE_SIGNAL ? (long)event->signal : 0);
+}
+
+pid_t tracer_process_of(pid_t thread)
+{
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", (int)thread);
+    FILE *status = fopen(line, "re");
+    if (!status)
+        return thread;
+    pid_t process = thread;
+    while (fgets(line, sizeof line, status))
+        if (strncmp(line, "Tgid:", 5) == 0)
+            process = (pid_t)strtol(line + 5, NULL, 10);
+    fclose(status);
+    return process;
+}
+
+size_t tracer_read(pid_t thread, uint64_t address, void *buffer, size_t size)
+{
+    // The kernel promises a partial result only between pieces, so each page is one.
+    enum { PAGE = 4096, MAX_PIECES = 256 };
+    struct iovec pieces[MAX_PIECES];
+    size_t count = 0, total = 0;
+    for (; total < size && count < MAX_PIECES; total += pieces[count++].iov_len) {
+        const size_t to_page_end = PAGE - (address + total) % PAGE;
+        pieces[count].iov_base = (void *)(address + total);
+        pieces[count].iov_len = to_page_end < size - total ? to_page_end : size - total;
+    }
+    const struct iovec here = {buffer, total};
+    const ssize_t copied = process_vm_readv(thread, &here, 1, pieces, count, 0);
+    return copied > 0 ? (size_t)copied : 0;
+}
+
+thread_state tracer_thread_state(pid_t thread, const struct user_regs_struct *registers,
+                                 uint64_t stack_start, uint8_t *buffer, size_t size)
+{
+    const struct user_regs_struct r = *registers;
+    return (thread_state){.registers = {r.rax, r.rdx, r.rcx, r.rbx, r.rsi, r.rdi, r.rbp, r.rsp, r.r8,
+                                        r.r9, r.r10, r.r11, r.r12, r.r13, r.r14, r.r15, r.rip},
+                          .stack_start = stack_start,
+                          .stack = buffer,
+                          .stack_size = tracer_read(thread, stack_start, buffer, size)};
+}

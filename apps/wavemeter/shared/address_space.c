@@ -25,10 +25,10 @@ static mapped_file *file_named(binary_cache *binaries, const char *path)
     return file;
 }
 
-// Every process has the same vDSO, so ours stands for theirs. Its section headers come last.
+/* Every process has the same vDSO, so ours stands for theirs. Its section headers come last. */
 static binary *open_vdso(const char *name)
 {
-    const ElfW(Ehdr) *image = (const void *)getauxval(AT_SYSINFO_EHDR); // NOLINT(*-int-to-ptr)
+    const ElfW(Ehdr) *image = (const void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(*-int-to-ptr) */
     if (!image)
         return NULL;
     return binary_open_image(name, image,
@@ -61,7 +61,7 @@ static void add_maps_line(address_space *space, char *line)
     char rights[5];
     int path_start = 0;
     line[strcspn(line, "\n")] = '\0';
-    // NOLINTNEXTLINE(cert-err34-c): the kernel writes these numbers
+    /* NOLINTNEXTLINE(cert-err34-c): the kernel writes these numbers */
     if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %4s %" SCNx64 " %*s %*s %n", &start, &end, rights,
                &offset, &path_start) != 4)
         return;
@@ -105,8 +105,8 @@ code_location address_space_locate(const address_space *space, uint64_t address)
 {
     const mapping *region = address_space_find(space, address);
     code_location place = {region ? contents_of(region->file) : NULL, address};
-    if (place.file && !binary_address_of_offset(place.file, address - region->start + region->offset,
-                                                &place.address))
+    if (place.file && !binary_address_of_offset(
+                          place.file, address - region->start + region->offset, &place.address))
         place.file = NULL;
     return place;
 }

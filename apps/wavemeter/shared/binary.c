@@ -1,6 +1,4 @@
-// Opens an ELF file and finds its bytes and unwind rules.
-#include "binary_internal.h"
-
+/* Opens an ELF file and finds its bytes and unwind rules. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,6 +6,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "binary_internal.h"
 
 static const Dwfl_Callbacks callbacks = {
     .find_elf = dwfl_build_id_find_elf,
@@ -29,7 +29,7 @@ static void index_sections(binary *file)
     }
 }
 
-// Takes over `descriptor`.
+/* Takes over `descriptor`. */
 static binary *open_descriptor(const char *path, int descriptor, const char **why)
 {
     binary *file = new_array(1, sizeof *file);

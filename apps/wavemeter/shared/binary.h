@@ -1,6 +1,6 @@
-// One ELF file: its symbols, code, source lines and unwind data.
-// Addresses are the file's own, as objdump shows them; address_space.h finds them for a process.
-// Every pointer returned here lives until binary_close. One binary serves one thread at a time.
+/* One ELF file: its symbols, code, source lines and unwind data.
+ * Addresses are the file's own, as objdump shows them; address_space.h finds them for a process.
+ * Every pointer returned here lives until binary_close. One binary serves one thread at a time. */
 #ifndef WAVEMETER_BINARY_H
 #define WAVEMETER_BINARY_H
 
@@ -12,61 +12,61 @@
 typedef struct binary binary;
 
 typedef struct {
-    const char *name;         // as in the source: C++ names are demangled
-    const char *linkage_name; // as the linker knows it
-    uint64_t start, size;     // a label's size is 0
-    bool is_label;            // an assembler label and not a function
-    bool is_exported;         // in the dynamic symbol table
+    const char *name;         /* as in the source: C++ names are demangled */
+    const char *linkage_name; /* as the linker knows it */
+    uint64_t start, size;     /* a label's size is 0 */
+    bool is_label;            /* an assembler label and not a function */
+    bool is_exported;         /* in the dynamic symbol table */
 } binary_symbol;
 
 typedef struct {
-    const char *function; // NULL where the debug data does not say
+    const char *function; /* NULL where the debug data does not say */
     const char *file;
     int line;
 } source_frame;
 
-// Separate debug files are found by build ID and debug link. On failure: NULL, and `*why`.
+/* Separate debug files are found by build ID and debug link. On failure: NULL, and `*why`. */
 binary *binary_open(const char *path, const char **why);
-// The same for an ELF image in memory, such as the vDSO. The image is copied.
+/* The same for an ELF image in memory, such as the vDSO. The image is copied. */
 binary *binary_open_image(const char *name, const void *image, size_t size);
 void binary_close(binary *file);
 
 const char *binary_path(const binary *file);
-// The last part of the path.
+/* The last part of the path. */
 const char *binary_name(const binary *file);
-// EM_X86_64, EM_CUDA, ...
+/* EM_X86_64, EM_CUDA, ... */
 unsigned binary_machine(const binary *file);
 bool binary_has_section(const binary *file, const char *name);
-// Whether the file lies where the distribution or a package installer puts programs.
+/* Whether the file lies where the distribution or a package installer puts programs. */
 bool binary_is_installed(const binary *file);
 
-// The address at which the byte at `offset` in the file is loaded. False if it is not.
+/* The address at which the byte at `offset` in the file is loaded. False if it is not. */
 bool binary_address_of_offset(const binary *file, uint64_t offset, uint64_t *address);
-// The bytes from `address` to the end of its section, or NULL.
+/* The bytes from `address` to the end of its section, or NULL. */
 const uint8_t *binary_bytes_at(const binary *file, uint64_t address, size_t *size);
 
-// The nearest label or function at or before `address`, or NULL in stripped code.
+/* The nearest label or function at or before `address`, or NULL in stripped code. */
 const binary_symbol *binary_symbol_at(binary *file, uint64_t address);
-// The function around `address`, whatever labels lie between, or NULL in stripped code.
+/* The function around `address`, whatever labels lie between, or NULL in stripped code. */
 const binary_symbol *binary_function_at(binary *file, uint64_t address);
-// The start of the stretch of code around `address`, with or without symbols: the nearest
-// boundary that the symbols or the unwind table give.
+/* The start of the stretch of code around `address`, with or without symbols: the nearest
+ * boundary that the symbols or the unwind table give. */
 uint64_t binary_code_start(binary *file, uint64_t address);
-// The symbols of code in address order, one for each address. Their `name` is not demangled until
-// binary_symbol_at or binary_function_at has returned them.
+/* The symbols of code in address order, one for each address. Their `name` is not demangled until
+ * binary_symbol_at or binary_function_at has returned them. */
 const binary_symbol *binary_symbols(binary *file, size_t *count);
-// The name of the function whose address the loader writes to `slot`, or NULL.
+/* The name of the function whose address the loader writes to `slot`, or NULL. */
 const char *binary_import_at(binary *file, uint64_t slot);
 
-// The source position of `address`, then those of the calls that were inlined to reach it,
-// innermost first. Returns how many were stored: 0 without debug data.
+/* The source position of `address`, then those of the calls that were inlined to reach it,
+ * innermost first. Returns how many were stored: 0 without debug data. */
 size_t binary_source_at(binary *file, uint64_t address, source_frame *frames, size_t capacity);
-// The innermost of those that is not in a system header, such as that of an intrinsic.
+/* The innermost of those that is not in a system header, such as that of an intrinsic. */
 bool binary_user_source_at(binary *file, uint64_t address, source_frame *frame);
-// The compiler that made the code at `address`, with its options where it records them, or NULL.
+/* The compiler that made the code at `address`, with its options where it records them, or NULL. */
 const char *binary_producer_at(binary *file, uint64_t address);
 
-// The unwind rules at `address`, or NULL. The caller frees them.
+/* The unwind rules at `address`, or NULL. The caller frees them. */
 Dwarf_Frame *binary_unwind_rules_at(binary *file, uint64_t address);
 
 #endif

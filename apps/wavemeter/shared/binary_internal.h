@@ -1,12 +1,12 @@
-// What binary.c, binary_symbols.c and binary_source.c share.
+/* What binary.c, binary_symbols.c and binary_source.c share. */
 #ifndef WAVEMETER_BINARY_INTERNAL_H
 #define WAVEMETER_BINARY_INTERNAL_H
 
-#include "binary.h"
-#include "grow.h"
-
 #include <elfutils/libdwfl.h>
 #include <gelf.h>
+
+#include "binary.h"
+#include "grow.h"
 
 typedef struct {
     uint64_t start, end;
@@ -14,7 +14,7 @@ typedef struct {
     bool is_code;
 } loaded_section;
 
-// The addresses of a compilation unit or a function.
+/* The addresses of a compilation unit or a function. */
 typedef struct {
     uint64_t start, end;
     Dwarf_Die entry;
@@ -30,7 +30,7 @@ struct binary {
     Elf *elf;
     GElf_Ehdr header;
     LIST(loaded_section) sections;
-    // The indexes are built on first use.
+    /* The indexes are built on first use. */
     bool symbols_indexed, units_indexed;
     LIST(binary_symbol) symbols;
     LIST(char *) demangled_names;

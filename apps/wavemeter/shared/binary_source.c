@@ -1,9 +1,10 @@
-// Source lines and inlined calls, from DWARF.
-// libdw finds a unit through .debug_aranges, which clang does not write, so units are indexed here.
-#include "binary_internal.h"
-
+/* Source lines and inlined calls, from DWARF.
+ * libdw finds a unit through .debug_aranges, which clang does not write, so units are indexed here.
+ */
 #include <dwarf.h>
 #include <string.h>
+
+#include "binary_internal.h"
 
 enum { MAX_INLINE_DEPTH = 64 };
 
@@ -16,7 +17,7 @@ static void add_ranges(const binary *file, debug_ranges *ranges, Dwarf_Die *entr
 {
     Dwarf_Addr base, start, end;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &start, &end)) > 0;) {
-        // The linker leaves the ranges of discarded functions at an address that holds no code.
+        /* The linker leaves the ranges of discarded functions at an address that holds no code. */
         const loaded_section *section = binary_section_at(file, start + file->debug_bias);
         if (section && section->is_code && start < end)
             LIST_ADD(*ranges, (debug_range){start, end, *entry, false});
@@ -50,8 +51,9 @@ static debug_range *unit_at(binary *file, uint64_t address)
     return find_range(&file->units, address - file->debug_bias);
 }
 
-// Functions nest in namespaces, in classes and, for OpenMP regions, in other functions.
-static void add_functions(binary *file, Dwarf_Die *parent, int depth) // NOLINT(misc-no-recursion)
+/* Functions nest in namespaces, in classes and, for OpenMP regions, in other functions. */
+static void add_functions(binary *file, Dwarf_Die *parent,
+                          int depth) /* NOLINT(misc-no-recursion) */
 {
     Dwarf_Die child;
     if (depth == MAX_INLINE_DEPTH || dwarf_child(parent, &child) != 0)
@@ -76,7 +78,7 @@ static const debug_range *function_at(binary *file, debug_range *unit, Dwarf_Add
     return find_range(&file->functions, address);
 }
 
-// Moves `scope` to its block or inlined call that holds `address`.
+/* Moves `scope` to its block or inlined call that holds `address`. */
 static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr address)
 {
     Dwarf_Die child;
@@ -91,7 +93,7 @@ static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr address)
     return false;
 }
 
-// The function at `address` and the calls inlined into it there, outermost first.
+/* The function at `address` and the calls inlined into it there, outermost first. */
 static size_t inline_chain(binary *file, debug_range *unit, Dwarf_Addr address, Dwarf_Die *chain)
 {
     const debug_range *function = function_at(file, unit, address);
@@ -159,7 +161,7 @@ bool binary_user_source_at(binary *file, uint64_t address, source_frame *frame)
     source_frame frames[MAX_INLINE_DEPTH];
     const size_t count = binary_source_at(file, address, frames, MAX_INLINE_DEPTH);
     for (size_t i = 0; i < count; i++) {
-        // Line 0 marks code that the compiler merged from several lines.
+        /* Line 0 marks code that the compiler merged from several lines. */
         if (frames[i].line > 0 && !is_system_header(frames[i].file)) {
             *frame = frames[i];
             return true;

@@ -1,10 +1,10 @@
-// Names for the code of an ELF file.
-#include "binary_internal.h"
-
+/* Names for the code of an ELF file. */
 #include <dlfcn.h>
 #include <dwarf.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "binary_internal.h"
 
 static void add_symbol(binary *file, const char *name, const GElf_Sym *symbol, uint64_t address,
                        bool is_exported)
@@ -12,7 +12,7 @@ static void add_symbol(binary *file, const char *name, const GElf_Sym *symbol, u
     const int type = GELF_ST_TYPE(symbol->st_info);
     if (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE)
         return;
-    // Names that start with a dollar mark code and data on Arm.
+    /* Names that start with a dollar mark code and data on Arm. */
     if (!name || !name[0] || name[0] == '$' || symbol->st_shndx == SHN_UNDEF)
         return;
     const loaded_section *section = binary_section_at(file, address);
@@ -33,7 +33,7 @@ static void add_exported_symbols(binary *file)
                    symbol.st_value, true);
 }
 
-// Among the names of one address, the one that a caller would write comes first.
+/* Among the names of one address, the one that a caller would write comes first. */
 static int compare_symbols(const void *left, const void *right)
 {
     const binary_symbol *a = left, *b = right;
@@ -73,7 +73,7 @@ const binary_symbol *binary_symbols(binary *file, size_t *count)
     return file->symbols.items;
 }
 
-// The C++ runtime is loaded only when a C++ name turns up.
+/* The C++ runtime is loaded only when a C++ name turns up. */
 static const char *demangle(binary *file, const char *name)
 {
     static char *(*runtime_demangle)(const char *, char *, size_t *, int *);
@@ -112,7 +112,7 @@ static binary_symbol *last_symbol_up_to(binary *file, uint64_t address)
     return low ? &file->symbols.items[low - 1] : NULL;
 }
 
-// The last function start up to `address` in the sorted table of .eh_frame_hdr, or 0.
+/* The last function start up to `address` in the sorted table of .eh_frame_hdr, or 0. */
 static uint64_t last_unwind_start_up_to(const binary *file, uint64_t address)
 {
     static const uint8_t usual_encoding[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
@@ -140,7 +140,7 @@ static uint64_t last_unwind_start_up_to(const binary *file, uint64_t address)
     return found;
 }
 
-// A symbol with no size reaches to the next boundary of any kind.
+/* A symbol with no size reaches to the next boundary of any kind. */
 static bool covers(const binary *file, const binary_symbol *symbol, uint64_t address)
 {
     if (symbol->size)
@@ -203,7 +203,8 @@ const char *binary_import_at(binary *file, uint64_t slot)
             const char *name = symbol_name(file, header.sh_link, GELF_R_SYM(relocation.r_info));
             if (name)
                 return demangle(file, name);
-            // In a static program the slot is filled by a resolver that bears the function's name.
+            /* In a static program the slot is filled by a resolver that bears the function's name.
+             */
             const binary_symbol *resolver = binary_symbol_at(file, (uint64_t)relocation.r_addend);
             return resolver ? resolver->name : NULL;
         }

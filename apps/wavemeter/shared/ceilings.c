@@ -1,8 +1,5 @@
 #include "ceilings.h"
 
-#include "probes.h"
-#include "stopwatch.h"
-
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "probes.h"
+#include "stopwatch.h"
 
 static const double SECONDS_PER_PROBE = 0.02;
 
@@ -29,7 +29,7 @@ void ceilings_measure_arithmetic(ceilings *machine, double seconds)
     machine->f64_flops = probes.f64_flops_per_round / f64.cycles * machine->hertz;
 }
 
-// sysconf gives the L3 of a whole AMD socket, where one core sees only its own part.
+/* sysconf gives the L3 of a whole AMD socket, where one core sees only its own part. */
 static bool read_cache_field(int index, const char *field, char *text, int size)
 {
     char path[96];
@@ -60,13 +60,14 @@ void ceilings_find_levels(ceilings *machine)
         if (capacity && strcmp(type, "Instruction\n") != 0)
             add_cache(machine, capacity);
     }
-    // Some virtual machines describe no caches. Every supported core has this much.
+    /* Some virtual machines describe no caches. Every supported core has this much. */
     if (machine->level_count == 0)
         add_cache(machine, 32 << 10);
     machine->levels[machine->level_count++] = (memory_level){"memory", SIZE_MAX, 0, 0};
 }
 
-// Each repeat takes the next stretch of the buffer, so that trials stay short however large it is.
+/* Each repeat takes the next stretch of the buffer, so that trials stay short however large it is.
+ */
 typedef struct {
     memory_probe *probe;
     char *buffer;
@@ -94,7 +95,7 @@ static double bandwidth(memory_probe *probe, char *buffer, size_t size, double h
     return (double)walk.stretch / cost.cycles * hertz;
 }
 
-// Well past the level before, and well within this one, which other cores may share.
+/* Well past the level before, and well within this one, which other cores may share. */
 static size_t probe_size(const ceilings *machine, size_t level)
 {
     const size_t least_for_memory = (size_t)128 << 20, most_for_memory = (size_t)1 << 30;
@@ -109,7 +110,7 @@ static size_t probe_size(const ceilings *machine, size_t level)
     return size / PROBE_BLOCK_BYTES * PROBE_BLOCK_BYTES;
 }
 
-// A level that there is no room to measure keeps rates of zero.
+/* A level that there is no room to measure keeps rates of zero. */
 static void measure_level(memory_level *level, size_t size, double hertz)
 {
     const size_t huge_page = 2 << 20, mapped = (size / huge_page + 1) * huge_page;

@@ -1,10 +1,10 @@
-// x86-64 instructions, read from memory or from an ELF file.
+/* x86-64 instructions, read from memory or from an ELF file. */
 #ifndef WAVEMETER_DECODE_H
 #define WAVEMETER_DECODE_H
 
-#include "binary.h"
-
 #include <Zydis/Zydis.h>
+
+#include "binary.h"
 
 typedef struct {
     uint64_t address, next;
@@ -15,7 +15,7 @@ typedef struct {
 typedef enum {
     FLOW_NEXT,
     FLOW_CALL,
-    FLOW_BRANCH, // conditional
+    FLOW_BRANCH, /* conditional */
     FLOW_JUMP,
     FLOW_RETURN,
     FLOW_TRAP
@@ -23,23 +23,23 @@ typedef enum {
 
 enum { X86_TEXT_SIZE = 128 };
 
-// Each returns false where the bytes are no instruction.
+/* Each returns false where the bytes are no instruction. */
 bool x86_decode(const uint8_t *bytes, size_t size, uint64_t address, x86_instruction *instruction);
 bool x86_decode_at(const binary *file, uint64_t address, x86_instruction *instruction);
-// The call that ends just before `return_address`, if there is one.
+/* The call that ends just before `return_address`, if there is one. */
 bool x86_call_before(const binary *file, uint64_t return_address, x86_instruction *call);
 
 const char *x86_mnemonic(const x86_instruction *instruction);
-// In Intel's syntax.
+/* In Intel's syntax. */
 void x86_format(const x86_instruction *instruction, char text[X86_TEXT_SIZE]);
 
 control_flow x86_flow(const x86_instruction *instruction);
-// Where a call or jump goes, unless that comes from a register or from memory.
+/* Where a call or jump goes, unless that comes from a register or from memory. */
 bool x86_direct_target(const x86_instruction *instruction, uint64_t *target);
-// The name that the source gave the function which `call` calls, or NULL for a function pointer.
+/* The name that the source gave the function which `call` calls, or NULL for a function pointer. */
 const char *x86_callee_name(binary *file, const x86_instruction *call);
 
-// The alignment without which the instruction's memory operand faults, or 1.
+/* The alignment without which the instruction's memory operand faults, or 1. */
 unsigned x86_required_alignment(const x86_instruction *instruction);
 
 #endif

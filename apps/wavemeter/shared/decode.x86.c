@@ -1,8 +1,8 @@
 #include "decode.h"
 
-#include "grow.h"
-
 #include <string.h>
+
+#include "grow.h"
 
 bool x86_decode(const uint8_t *bytes, size_t size, uint64_t address, x86_instruction *instruction)
 {
@@ -25,7 +25,8 @@ bool x86_decode_at(const binary *file, uint64_t address, x86_instruction *instru
 
 bool x86_call_before(const binary *file, uint64_t return_address, x86_instruction *call)
 {
-    // The forms that name their callee come first, since a short form can hide in their last bytes.
+    /* The forms that name their callee come first, since a short form can hide in their last bytes.
+     */
     static const uint8_t lengths[] = {5, 6, 2, 3, 4, 7, 8};
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         if (x86_decode_at(file, return_address - lengths[i], call) &&
@@ -82,7 +83,7 @@ bool x86_direct_target(const x86_instruction *instruction, uint64_t *target)
     return true;
 }
 
-// The import that a call or jump through the global offset table reaches.
+/* The import that a call or jump through the global offset table reaches. */
 static const char *import_behind(binary *file, const x86_instruction *instruction)
 {
     const ZydisDecodedOperand *operand = &instruction->operands[0];
@@ -130,7 +131,7 @@ unsigned x86_required_alignment(const x86_instruction *instruction)
             return operand->size / 8U;
         if (starts_with_any(name, state_64))
             return 64;
-        // Before AVX, every 16-byte operand had to be aligned unless the name said otherwise.
+        /* Before AVX, every 16-byte operand had to be aligned unless the name said otherwise. */
         const bool is_legacy = instruction->info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
         if (starts_with_any(name, state_16) ||
             (is_legacy && operand->size == 128 && !starts_with_any(name, unaligned_sse)))

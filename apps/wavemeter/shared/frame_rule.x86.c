@@ -1,4 +1,4 @@
-// Terms, the fixed rules, and rules from DWARF's unwind tables.
+/* Terms, the fixed rules, and rules from DWARF's unwind tables. */
 #include "frame_rule.h"
 
 #include <dwarf.h>
@@ -42,7 +42,7 @@ frame_rule frame_rule_of_frame_pointer(void)
                                       [REGISTER_RSP] = term_plus(frame, 16)}};
 }
 
-// Compilers and the C library write expressions that need a stack of only one value.
+/* Compilers and the C library write expressions that need a stack of only one value. */
 static term expression_value(const Dwarf_Op *operations, size_t count, term frame_address)
 {
     term value = {0};
@@ -69,7 +69,7 @@ static term saved_register(Dwarf_Frame *rules, int number, term frame_address)
     size_t count;
     if (dwarf_frame_register(rules, number, room, &operations, &count) != 0)
         return (term){0};
-    // libdw calls an untouched rbx undefined, so only for rip is that word taken at face value.
+    /* libdw calls an untouched rbx undefined, so only for rip is that word taken at face value. */
     if (count == 0)
         return number == REGISTER_RIP ? (term){0} : term_of_register(number);
     const term value = expression_value(operations, count, frame_address);

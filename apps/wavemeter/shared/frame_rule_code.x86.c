@@ -1,28 +1,28 @@
-// Unwind rules for code that has no unwind data, such as hand-written assembly.
-//
-// Whatever a function has done to the stack, it undoes before it returns. So we follow the code
-// forward to a `ret`, holding each register as a term in the registers at the start. Any path will
-// do, since all must restore the same caller.
+/* Unwind rules for code that has no unwind data, such as hand-written assembly.
+ *
+ * Whatever a function has done to the stack, it undoes before it returns. So we follow the code
+ * forward to a `ret`, holding each register as a term in the registers at the start. Any path will
+ * do, since all must restore the same caller. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "decode.h"
 #include "frame_rule.h"
 #include "index.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_STORES = 24, MAX_INSTRUCTIONS = 50000 };
 
-// The machine at one point of one path.
+/* The machine at one point of one path. */
 typedef struct {
     uint64_t address;
     term registers[REGISTER_RIP];
-    size_t store_count; // the latest MAX_STORES are kept
+    size_t store_count; /* the latest MAX_STORES are kept */
     struct {
         term address, value;
     } stores[MAX_STORES];
 } path;
 
-// DWARF's number of the general register that holds `part`, or -1.
+/* DWARF's number of the general register that holds `part`, or -1. */
 static int register_number(ZydisRegister part)
 {
     static const int8_t numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -90,7 +90,7 @@ static void assign(path *at, const ZydisDecodedOperand *operand, term value)
         at->registers[number] = operand->size == 64 ? value : (term){0};
 }
 
-// Returns false for an instruction whose results we do not follow.
+/* Returns false for an instruction whose results we do not follow. */
 static bool apply_exactly(path *at, const x86_instruction *instruction)
 {
     const ZydisDecodedOperand *first = &instruction->operands[0], *second = first + 1;
@@ -141,7 +141,7 @@ static void apply(path *at, const x86_instruction *instruction)
             assign(at, &instruction->operands[i], (term){0});
 }
 
-// The rule if the path returned now. False if it has lost the stack pointer.
+/* The rule if the path returned now. False if it has lost the stack pointer. */
 static bool rule_on_return(path at, frame_rule *rule)
 {
     const term return_address = pop(&at);
@@ -163,17 +163,18 @@ typedef struct {
 static bool first_visit(search *walk, uint64_t address)
 {
     const size_t before = walk->visited.entries.count;
-    return before < MAX_INSTRUCTIONS && index_of(&walk->visited, &address, sizeof address) == before;
+    return before < MAX_INSTRUCTIONS &&
+           index_of(&walk->visited, &address, sizeof address) == before;
 }
 
-// Code runs on into the next function only after a call that never returns.
+/* Code runs on into the next function only after a call that never returns. */
 static bool starts_function(binary *file, uint64_t address)
 {
     const binary_symbol *function = binary_function_at(file, address);
     return function && function->start == address;
 }
 
-// Follows one path to its end, and returns whether that is a return.
+/* Follows one path to its end, and returns whether that is a return. */
 static bool follow(search *walk, path at, frame_rule *rule)
 {
     x86_instruction instruction;
@@ -182,7 +183,8 @@ static bool follow(search *walk, path at, frame_rule *rule)
         if (follows_call && starts_function(walk->file, at.address))
             return false;
         const control_flow flow = x86_flow(&instruction);
-        follows_call = flow == FLOW_CALL || (follows_call && instruction.info.mnemonic == ZYDIS_MNEMONIC_NOP);
+        follows_call =
+            flow == FLOW_CALL || (follows_call && instruction.info.mnemonic == ZYDIS_MNEMONIC_NOP);
         at.address = instruction.next;
         uint64_t target;
         if (flow == FLOW_RETURN || flow == FLOW_TRAP)
@@ -192,14 +194,14 @@ static bool follow(search *walk, path at, frame_rule *rule)
         } else if (flow == FLOW_CALL) {
             continue;
         } else if (!x86_direct_target(&instruction, &target)) {
-            // A tail call through a pointer is as good as a return, but this may be a switch.
+            /* A tail call through a pointer is as good as a return, but this may be a switch. */
             if (!walk->has_tail_call)
                 walk->has_tail_call = rule_on_return(at, &walk->after_tail_call);
             return false;
         } else if (flow == FLOW_JUMP) {
             at.address = target;
         } else {
-            // The later of the two ways usually skips a loop, and so is the shorter.
+            /* The later of the two ways usually skips a loop, and so is the shorter. */
             path other = at;
             other.address = target < at.address ? target : at.address;
             at.address = target < at.address ? at.address : target;

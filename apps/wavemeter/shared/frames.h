@@ -1,25 +1,25 @@
-// Says, in the user's terms, what the frames of a call stack are.
+/* Says, in the user's terms, what the frames of a call stack are. */
 #ifndef WAVEMETER_FRAMES_H
 #define WAVEMETER_FRAMES_H
 
-#include "address_space.h"
-
 #include <jansson.h>
 
-// These return text on the heap. Stripped code is named by its start: "libm.so.6+0x2f3a0".
+#include "address_space.h"
+
+/* These return text on the heap. Stripped code is named by its start: "libm.so.6+0x2f3a0". */
 char *frame_symbol_name(code_location place);
 char *frame_function_name(code_location place);
-// "filter.c:88"; without debug data, the function and the offset in it.
+/* "filter.c:88"; without debug data, the function and the offset in it. */
 char *frame_position(code_location place);
 
-// Whether the place has a line of the user's, in a language other than assembly.
+/* Whether the place has a line of the user's, in a language other than assembly. */
 bool frame_is_users(code_location place);
 
-// The function that frames[caller] called, by the name in its source, which the stack may no
-// longer show after a tail call or an indirect function. `caller` is at least 1.
+/* The function that frames[caller] called, by the name in its source, which the stack may no
+ * longer show after a tail call or an indirect function. `caller` is at least 1. */
 char *frame_callee_name(const code_location *frames, size_t caller);
 
-// Has `position`, `function`, `library`, `file` and `line`; null where they are unknown.
+/* Has `position`, `function`, `library`, `file` and `line`; null where they are unknown. */
 json_t *frame_json(code_location place);
 
 #endif

@@ -1,13 +1,13 @@
 #include "frames.h"
 
-#include "common/json.h"
-#include "decode.h"
-#include "report.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "common/json.h"
+#include "decode.h"
+#include "report.h"
 
 char *frame_symbol_name(code_location place)
 {
@@ -22,7 +22,8 @@ char *frame_symbol_name(code_location place)
 
 char *frame_function_name(code_location place)
 {
-    const binary_symbol *function = place.file ? binary_function_at(place.file, place.address) : NULL;
+    const binary_symbol *function =
+        place.file ? binary_function_at(place.file, place.address) : NULL;
     return function ? new_text("%s", function->name) : frame_symbol_name(place);
 }
 
@@ -63,9 +64,10 @@ json_t *frame_json(code_location place)
 {
     source_frame source = {0};
     const bool has_source = place.file && binary_user_source_at(place.file, place.address, &source);
-    return json_pack("{so so so so so}", "position", json_from_new_text(frame_position(place)),
-                     "function", source.function ? json_text(source.function) : json_from_new_text(frame_function_name(place)),
-                     "library", json_text(place.file ? binary_name(place.file) : NULL),
-                     "file", json_text(source.file),
-                     "line", has_source ? json_integer(source.line) : json_null());
+    return json_pack(
+        "{so so so so so}", "position", json_from_new_text(frame_position(place)), "function",
+        source.function ? json_text(source.function)
+                        : json_from_new_text(frame_function_name(place)),
+        "library", json_text(place.file ? binary_name(place.file) : NULL), "file",
+        json_text(source.file), "line", has_source ? json_integer(source.line) : json_null());
 }

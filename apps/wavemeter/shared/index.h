@@ -1,4 +1,4 @@
-// Numbers distinct keys from 0, in the order in which they first appear.
+/* Numbers distinct keys from 0, in the order in which they first appear. */
 #ifndef WAVEMETER_INDEX_H
 #define WAVEMETER_INDEX_H
 
@@ -6,15 +6,15 @@
 
 typedef struct index_entry index_entry;
 
-// Start it zeroed. `entries.count` is the number of keys.
+/* Start it zeroed. `entries.count` is the number of keys. */
 typedef struct {
     void *tree;
     LIST(index_entry *) entries;
 } key_index;
 
-// Keys are compared byte by byte, so a struct must have no padding. A new key is copied.
+/* Keys are compared byte by byte, so a struct must have no padding. A new key is copied. */
 size_t index_of(key_index *index, const void *key, size_t size);
-// The key with that number. `size` may be NULL.
+/* The key with that number. `size` may be NULL. */
 const void *index_key(const key_index *index, size_t number, size_t *size);
 void index_free(key_index *index);
 

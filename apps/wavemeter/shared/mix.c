@@ -28,7 +28,7 @@ void mix_add(instruction_mix *mix, const instruction_facts *facts)
     mix->flops_in[facts->precision] += facts->flops;
     if (facts->flops && facts->bits > mix->flop_bits)
         mix->flop_bits = facts->bits;
-    // Scalar code also uses whole-register moves, so those say nothing about the width.
+    /* Scalar code also uses whole-register moves, so those say nothing about the width. */
     if (facts->kind != KIND_MOVE && facts->bits > mix->bits)
         mix->bits = facts->bits;
     mix->loaded += facts->loaded;
@@ -66,7 +66,8 @@ static activity activity_of(const instruction_mix *mix)
         return (activity){"convert", "converts numbers"};
     if (mix->kinds[KIND_OTHER_VECTOR] || mix->kinds[KIND_OTHER_FLOAT])
         return (activity){"logic", "does comparisons, logic or integer arithmetic"};
-    // A copy or fill needs a few integer instructions to count and to form addresses, and no more.
+    /* A copy or fill needs a few integer instructions to count and to form addresses, and no more.
+     */
     const unsigned transfers = mix->kinds[KIND_LOAD] + mix->kinds[KIND_STORE];
     if (mix->stored && mix->kinds[KIND_INTEGER] <= 3 + (mix->bits ? transfers : 0)) {
         if (mix->kinds[KIND_SHUFFLE] && mix->loaded)
@@ -97,10 +98,9 @@ json_t *mix_json(const instruction_mix *mix)
     for (int i = 0; i < KIND_COUNT; i++)
         if (mix->kinds[i])
             json_object_set_new(kinds, kind_names[i], json_integer(mix->kinds[i]));
-    return json_pack("{ss so si ss? si so si si si si si}",
-                     "activity", activity_of(mix).name, "does", describe(mix),
-                     "vector_bits", mix_width(mix), "precision", main_precision(mix),
-                     "instructions", mix->instructions, "mix", kinds, "flops", mix->flops,
-                     "bytes_loaded", mix->loaded, "bytes_stored", mix->stored,
+    return json_pack("{ss so si ss? si so si si si si si}", "activity", activity_of(mix).name,
+                     "does", describe(mix), "vector_bits", mix_width(mix), "precision",
+                     main_precision(mix), "instructions", mix->instructions, "mix", kinds, "flops",
+                     mix->flops, "bytes_loaded", mix->loaded, "bytes_stored", mix->stored,
                      "spill_stores", mix->stack_stores, "spill_loads", mix->stack_loads);
 }

@@ -1,8 +1,9 @@
-// Sorts x86-64 instructions into the kinds of mix.h.
-#include "classify.h"
+/* Sorts x86-64 instructions into the kinds of mix.h. */
 #include "mix.h"
 
 #include <string.h>
+
+#include "classify.h"
 
 static bool holds_any(const char *name, const char *const *parts)
 {
@@ -35,10 +36,12 @@ static instruction_kind transfer_kind(const instruction_cost *cost)
     return cost->stored ? KIND_STORE : cost->loaded ? KIND_LOAD : KIND_MOVE;
 }
 
-static instruction_kind vector_kind(const x86_instruction *instruction, const instruction_cost *cost)
+static instruction_kind vector_kind(const x86_instruction *instruction,
+                                    const instruction_cost *cost)
 {
-    static const char *const shuffles[] = {"shuf",  "perm",   "unpck",    "align",  "insert", "pinsr",
-                                           "extr",  "pack",   "compress", "expand", "movhl",  "movlh", NULL};
+    static const char *const shuffles[] = {"shuf",  "perm",  "unpck", "align",    "insert",
+                                           "pinsr", "extr",  "pack",  "compress", "expand",
+                                           "movhl", "movlh", NULL};
     static const char *const spreads[] = {"broadcast", "dup", NULL};
     static const char *const transfers[] = {"mov", "gather", "scatter", "lddqu", NULL};
     static const char *const conversions[] = {"cvt", "pmovzx", "pmovsx", NULL};
@@ -73,14 +76,14 @@ static instruction_kind kind_of(const x86_instruction *instruction, const instru
     case ZYDIS_CATEGORY_WIDENOP:
     case ZYDIS_CATEGORY_PREFETCH:
     case ZYDIS_CATEGORY_CET:
-    case ZYDIS_CATEGORY_AVX: // vzeroupper
+    case ZYDIS_CATEGORY_AVX: /* vzeroupper */
         return KIND_OTHER;
     default:
         return KIND_INTEGER;
     }
 }
 
-// A fixed slot: an indexed operand is an array that lives on the stack, and no spill.
+/* A fixed slot: an indexed operand is an array that lives on the stack, and no spill. */
 static bool uses_stack_slot(const x86_instruction *instruction, bool has_frame_pointer)
 {
     for (unsigned i = 0; i < instruction->info.operand_count_visible; i++) {
@@ -102,7 +105,8 @@ static unsigned vector_bits(const x86_instruction *instruction, const instructio
     static const char *const scalars[] = {"ss", "sd", NULL};
     const char *name = x86_mnemonic(instruction);
     const bool is_integer = name[name[0] == 'v'] == 'p';
-    return !is_integer && kind != KIND_SHUFFLE && holds_any(name, scalars) ? 0 : cost->register_bits;
+    return !is_integer && kind != KIND_SHUFFLE && holds_any(name, scalars) ? 0
+                                                                           : cost->register_bits;
 }
 
 instruction_facts x86_facts(const x86_instruction *instruction, bool has_frame_pointer)

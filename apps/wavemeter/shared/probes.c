@@ -1,7 +1,7 @@
 #include "probes.h"
 
-// The assembler repeats `body` with \i set to each number. Twelve independent chains cover the
-// latency of every x86 core's FMA units, and twenty-four that of Arm's widest.
+/* The assembler repeats `body` with \i set to each number. Twelve independent chains cover the
+ * latency of every x86 core's FMA units, and twenty-four that of Arm's widest. */
 #define FOR_8(body) ".irp i,0,1,2,3,4,5,6,7\n" body "\n.endr\n"
 #define FOR_12(body) ".irp i,0,1,2,3,4,5,6,7,8,9,10,11\n" body "\n.endr\n"
 #define FOR_24(body) FOR_12(body) ".irp i,16,17,18,19,20,21,22,23,24,25,26,27\n" body "\n.endr\n"
@@ -17,45 +17,94 @@
                      :                                                                             \
                      : CLOBBERS)
 #define MEMORY_LOOP(access, step, finish)                                                          \
-    __asm__ volatile(".p2align 6\n1:\n" FOR_8(access) "add $" step ", %0\ncmp %1, %0\njb 1b\n" finish \
+    __asm__ volatile(".p2align 6\n1:\n" FOR_8(access) "add $" step                                 \
+                                                      ", %0\ncmp %1, %0\njb 1b\n" finish           \
                      : "+&r"(start)                                                                \
                      : "r"(end)                                                                    \
                      : CLOBBERS)
 #define AVX_LOOP(instruction) ARITHMETIC_LOOP("vzeroall\n", FOR_12(instruction), "vzeroupper")
-// With no FMA, multiplies and adds run side by side.
+/* With no FMA, multiplies and adds run side by side. */
 #define SSE_LOOP(type)                                                                             \
     ARITHMETIC_LOOP(FOR_12("xorps %%xmm\\i, %%xmm\\i") "xorps %%xmm15, %%xmm15\n",                 \
                     ".irp i,0,1,2,3,4,5\nmul" type " %%xmm15, %%xmm\\i\n.endr\n"                   \
                     ".irp i,6,7,8,9,10,11\nadd" type " %%xmm15, %%xmm\\i\n.endr\n",                \
                     "")
 
-// NOLINTBEGIN(readability-non-const-parameter): the assembly writes through `start`
-// clang-format off
-static void avx512_f32(size_t rounds) { AVX_LOOP("vfmadd231ps %%zmm14, %%zmm15, %%zmm\\i"); }
-static void avx512_f64(size_t rounds) { AVX_LOOP("vfmadd231pd %%zmm14, %%zmm15, %%zmm\\i"); }
-static void avx2_f32(size_t rounds) { AVX_LOOP("vfmadd231ps %%ymm14, %%ymm15, %%ymm\\i"); }
-static void avx2_f64(size_t rounds) { AVX_LOOP("vfmadd231pd %%ymm14, %%ymm15, %%ymm\\i"); }
-static void sse2_f32(size_t rounds) { SSE_LOOP("ps"); }
-static void sse2_f64(size_t rounds) { SSE_LOOP("pd"); }
+/* NOLINTBEGIN(readability-non-const-parameter): the assembly writes through `start`
+ * clang-format off */
+static void avx512_f32(size_t rounds)
+{
+    AVX_LOOP("vfmadd231ps %%zmm14, %%zmm15, %%zmm\\i");
+}
+static void avx512_f64(size_t rounds)
+{
+    AVX_LOOP("vfmadd231pd %%zmm14, %%zmm15, %%zmm\\i");
+}
+static void avx2_f32(size_t rounds)
+{
+    AVX_LOOP("vfmadd231ps %%ymm14, %%ymm15, %%ymm\\i");
+}
+static void avx2_f64(size_t rounds)
+{
+    AVX_LOOP("vfmadd231pd %%ymm14, %%ymm15, %%ymm\\i");
+}
+static void sse2_f32(size_t rounds)
+{
+    SSE_LOOP("ps");
+}
+static void sse2_f64(size_t rounds)
+{
+    SSE_LOOP("pd");
+}
 
 #define RANGE char *start, const char *end
-static void avx512_read(RANGE) { MEMORY_LOOP("vmovaps 64*\\i(%0), %%zmm\\i", "512", "vzeroupper"); }
-static void avx512_write(RANGE) { MEMORY_LOOP("vmovaps %%zmm0, 64*\\i(%0)", "512", ""); }
-static void avx512_stream(RANGE) { MEMORY_LOOP("vmovntps %%zmm0, 64*\\i(%0)", "512", "sfence"); }
-static void avx2_read(RANGE) { MEMORY_LOOP("vmovaps 32*\\i(%0), %%ymm\\i", "256", "vzeroupper"); }
-static void avx2_write(RANGE) { MEMORY_LOOP("vmovaps %%ymm0, 32*\\i(%0)", "256", ""); }
-static void avx2_stream(RANGE) { MEMORY_LOOP("vmovntps %%ymm0, 32*\\i(%0)", "256", "sfence"); }
-static void sse2_read(RANGE) { MEMORY_LOOP("movaps 16*\\i(%0), %%xmm\\i", "128", ""); }
-static void sse2_write(RANGE) { MEMORY_LOOP("movaps %%xmm0, 16*\\i(%0)", "128", ""); }
-static void sse2_stream(RANGE) { MEMORY_LOOP("movntps %%xmm0, 16*\\i(%0)", "128", "sfence"); }
-// clang-format on
-// NOLINTEND(readability-non-const-parameter)
+static void avx512_read(RANGE)
+{
+    MEMORY_LOOP("vmovaps 64*\\i(%0), %%zmm\\i", "512", "vzeroupper");
+}
+static void avx512_write(RANGE)
+{
+    MEMORY_LOOP("vmovaps %%zmm0, 64*\\i(%0)", "512", "");
+}
+static void avx512_stream(RANGE)
+{
+    MEMORY_LOOP("vmovntps %%zmm0, 64*\\i(%0)", "512", "sfence");
+}
+static void avx2_read(RANGE)
+{
+    MEMORY_LOOP("vmovaps 32*\\i(%0), %%ymm\\i", "256", "vzeroupper");
+}
+static void avx2_write(RANGE)
+{
+    MEMORY_LOOP("vmovaps %%ymm0, 32*\\i(%0)", "256", "");
+}
+static void avx2_stream(RANGE)
+{
+    MEMORY_LOOP("vmovntps %%ymm0, 32*\\i(%0)", "256", "sfence");
+}
+static void sse2_read(RANGE)
+{
+    MEMORY_LOOP("movaps 16*\\i(%0), %%xmm\\i", "128", "");
+}
+static void sse2_write(RANGE)
+{
+    MEMORY_LOOP("movaps %%xmm0, 16*\\i(%0)", "128", "");
+}
+static void sse2_stream(RANGE)
+{
+    MEMORY_LOOP("movntps %%xmm0, 16*\\i(%0)", "128", "sfence");
+}
+/* clang-format on
+ * NOLINTEND(readability-non-const-parameter) */
 
 const probe_set *probes_for_host(void)
 {
-    static const probe_set avx512 = {"AVX-512", avx512_f32, avx512_f64, 12 * 8 * 2, avx512_read, avx512_write, avx512_stream};
-    static const probe_set avx2 = {"AVX2", avx2_f32, avx2_f64, 12 * 4 * 2, avx2_read, avx2_write, avx2_stream};
-    static const probe_set sse2 = {"SSE2", sse2_f32, sse2_f64, 12 * 2, sse2_read, sse2_write, sse2_stream};
+    static const probe_set avx512 = {"AVX-512",   avx512_f32,   avx512_f64,   12 * 8 * 2,
+                                     avx512_read, avx512_write, avx512_stream};
+    static const probe_set avx2 = {"AVX2",    avx2_f32,   avx2_f64,   12 * 4 * 2,
+                                   avx2_read, avx2_write, avx2_stream};
+    static const probe_set sse2 = {"SSE2",    sse2_f32,   sse2_f64,   12 * 2,
+                                   sse2_read, sse2_write, sse2_stream};
     if (__builtin_cpu_supports("avx512f"))
         return &avx512;
     return __builtin_cpu_supports("fma") ? &avx2 : &sse2;
@@ -67,29 +116,30 @@ const probe_set *probes_for_host(void)
     "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", "v10", "v11", "v16", "v17", "v18", \
         "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v31", "cc", "memory"
 #define NEON_LOOP(instruction)                                                                     \
-    __asm__ volatile(FOR_24("movi v\\i\\().2d, #0") "movi v31.2d, #0\n1:\n"                        \
-                     FOR_24(instruction) "subs %0, %0, #1\nb.ne 1b"                                \
+    __asm__ volatile(FOR_24("movi v\\i\\().2d, #0") "movi v31.2d, #0\n1:\n" FOR_24(                \
+                         instruction) "subs %0, %0, #1\nb.ne 1b"                                   \
                      : "+r"(rounds)                                                                \
                      :                                                                             \
                      : CLOBBERS)
 #define MEMORY_LOOP(pair)                                                                          \
-    __asm__ volatile("1:\n" FOR_8(pair " q0, q1, [%0, #32*\\i]")                                   \
-                     "add %0, %0, #256\ncmp %0, %1\nb.lo 1b"                                       \
-                     : "+&r"(start)                                                                \
-                     : "r"(end)                                                                    \
-                     : CLOBBERS)
+    __asm__ volatile(                                                                              \
+        "1:\n" FOR_8(pair " q0, q1, [%0, #32*\\i]") "add %0, %0, #256\ncmp %0, %1\nb.lo 1b"        \
+        : "+&r"(start)                                                                             \
+        : "r"(end)                                                                                 \
+        : CLOBBERS)
 
-// clang-format off
+/* clang-format off */
 static void neon_f32(size_t rounds) { NEON_LOOP("fmla v\\i\\().4s, v31.4s, v31.4s"); }
 static void neon_f64(size_t rounds) { NEON_LOOP("fmla v\\i\\().2d, v31.2d, v31.2d"); }
 static void neon_read(char *start, const char *end) { MEMORY_LOOP("ldp"); }
 static void neon_write(char *start, const char *end) { MEMORY_LOOP("stp"); }
 static void neon_stream(char *start, const char *end) { MEMORY_LOOP("stnp"); }
-// clang-format on
+/* clang-format on */
 
 const probe_set *probes_for_host(void)
 {
-    static const probe_set neon = {"NEON", neon_f32, neon_f64, 24 * 2 * 2, neon_read, neon_write, neon_stream};
+    static const probe_set neon = {"NEON",    neon_f32,   neon_f64,   24 * 2 * 2,
+                                   neon_read, neon_write, neon_stream};
     return &neon;
 }
 

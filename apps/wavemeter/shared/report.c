@@ -1,11 +1,11 @@
 #include "report.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "common/cli.h"
 #include "common/json.h"
 #include "grow.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 void report_print_json(FILE *to, json_t *report)
 {

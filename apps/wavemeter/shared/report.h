@@ -1,4 +1,4 @@
-// Reports. An instrument builds its report as JSON, and words the text from that.
+/* Reports. An instrument builds its report as JSON, and words the text from that. */
 #ifndef WAVEMETER_REPORT_H
 #define WAVEMETER_REPORT_H
 
@@ -10,38 +10,38 @@
 
 typedef void report_printer(FILE *to, json_t *report);
 
-// A report printer that writes the JSON itself.
+/* A report printer that writes the JSON itself. */
 void report_print_json(FILE *to, json_t *report);
 
-// Opens `path` before the work starts, so that a bad path costs no run. It may be none of
-// `inputs`, which end with NULL. A NULL path gives NULL. Exits with a message on failure.
+/* Opens `path` before the work starts, so that a bad path costs no run. It may be none of
+ * `inputs`, which end with NULL. A NULL path gives NULL. Exits with a message on failure. */
 wk_output *report_open(const char *path, const char *const *inputs);
 
-// Prints to `output` and puts it in place, or prints to `otherwise` if `output` is NULL. Both may
-// be NULL. Returns false after a message.
+/* Prints to `output` and puts it in place, or prints to `otherwise` if `output` is NULL. Both may
+ * be NULL. Returns false after a message. */
 bool report_write(wk_output *output, FILE *otherwise, report_printer *print, json_t *report);
 
-// Members of an object. A missing or null one gives NULL or NaN.
+/* Members of an object. A missing or null one gives NULL or NaN. */
 const char *member_text(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
 
-// Runs over the array that is the member `key`. Declares `item`, and its index `item_index`.
+/* Runs over the array that is the member `key`. Declares `item`, and its index `item_index`. */
 #define FOR_EACH_IN(item, object, key)                                                             \
     for (size_t item##_index = 0; item##_index < json_array_size(json_object_get(object, key));    \
          item##_index++)                                                                           \
         for (json_t *item = json_array_get(json_object_get(object, key), item##_index); item;      \
              item = NULL)
 
-// Sorts an array of objects by a number in each, largest first.
+/* Sorts an array of objects by a number in each, largest first. */
 void sort_by_member(json_t *array, const char *key);
 
-// A JSON string from text on the heap, which is freed.
+/* A JSON string from text on the heap, which is freed. */
 json_t *json_from_new_text(char *text);
 
-// What goes before item `index` of `count` in a sentence: "", ", " or " and ".
+/* What goes before item `index` of `count` in a sentence: "", ", " or " and ". */
 const char *list_separator(size_t index, size_t count);
 
-// "" for one, else "s".
+/* "" for one, else "s". */
 const char *plural(double count);
 
 #endif

@@ -1,12 +1,12 @@
 #include "stopwatch.h"
 
-#include "grow.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
-// Long beside the cost of reading the clock, short beside the time between interrupts.
+#include "grow.h"
+
+/* Long beside the cost of reading the clock, short beside the time between interrupts. */
 static const double TRIAL_SECONDS = 100e-6;
 enum { MIN_TRIALS = 3, ADDS_PER_ROUND = 128 };
 
@@ -17,17 +17,21 @@ double stopwatch_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-// Each add waits one cycle for the last. The addend is a register, because some cores fold chains
-// of constants away while renaming.
+/* Each add waits one cycle for the last. The addend is a register, because some cores fold chains
+ * of constants away while renaming. */
 static double seconds_for_adds(int rounds)
 {
     const double start = stopwatch_seconds();
     unsigned long sum = 0, step = 1;
     for (int i = 0; i < rounds; i++) {
 #if defined(__x86_64__)
-        __asm__ volatile(".rept %c2; add %1, %0; .endr" : "+&r"(sum) : "r"(step), "i"(ADDS_PER_ROUND));
+        __asm__ volatile(".rept %c2; add %1, %0; .endr"
+                         : "+&r"(sum)
+                         : "r"(step), "i"(ADDS_PER_ROUND));
 #else
-        __asm__ volatile(".rept %c2; add %0, %0, %1; .endr" : "+&r"(sum) : "r"(step), "i"(ADDS_PER_ROUND));
+        __asm__ volatile(".rept %c2; add %0, %0, %1; .endr"
+                         : "+&r"(sum)
+                         : "r"(step), "i"(ADDS_PER_ROUND));
 #endif
     }
     return stopwatch_seconds() - start;
@@ -51,7 +55,7 @@ static double seconds_for(timed_work *work, void *context, size_t repeats)
 static size_t repeats_per_trial(timed_work *work, void *context)
 {
     size_t repeats = 1;
-    // The first call may bind symbols and fault pages in, and any call may be interrupted.
+    /* The first call may bind symbols and fault pages in, and any call may be interrupted. */
     for (int long_enough = 0; long_enough < 2;) {
         if (seconds_for(work, context, repeats) >= TRIAL_SECONDS) {
             long_enough++;
@@ -77,7 +81,7 @@ timing stopwatch_measure(timed_work *work, void *context, double seconds)
     do {
         const double elapsed = seconds_for(work, context, repeats);
         const double hertz_after = stopwatch_core_hertz();
-        // A disturbed chain reads too slow a clock, which would flatter the trial.
+        /* A disturbed chain reads too slow a clock, which would flatter the trial. */
         const double hertz = fmax(hertz_before, hertz_after);
         LIST_ADD(cycles, elapsed * hertz / (double)repeats);
         LIST_ADD(clocks, hertz);

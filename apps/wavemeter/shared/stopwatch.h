@@ -1,32 +1,32 @@
-// Times code in core cycles, with no hardware counters.
+/* Times code in core cycles, with no hardware counters. */
 #ifndef WAVEMETER_STOPWATCH_H
 #define WAVEMETER_STOPWATCH_H
 
 #include <stddef.h>
 
-// Seconds on a monotonic clock.
+/* Seconds on a monotonic clock. */
 double stopwatch_seconds(void);
 
-// The core's clock now, which is not the time stamp counter's. Takes about 20 microseconds.
+/* The core's clock now, which is not the time stamp counter's. Takes about 20 microseconds. */
 double stopwatch_core_hertz(void);
 
-// Does the work under test `repeats` times.
+/* Does the work under test `repeats` times. */
 typedef void timed_work(void *context, size_t repeats);
 
-// The cost of one repeat. A busy sibling thread or an interrupt only ever adds time, so the figure
-// to quote is a low percentile of many short trials.
+/* The cost of one repeat. A busy sibling thread or an interrupt only ever adds time, so the figure
+ * to quote is a low percentile of many short trials. */
 typedef struct {
-    double cycles;        // 5th percentile
-    double median_cycles; // 50th
-    double slow_cycles;   // 90th
-    double hertz;         // the median clock during the trials
+    double cycles;        /* 5th percentile */
+    double median_cycles; /* 50th */
+    double slow_cycles;   /* 90th */
+    double hertz;         /* the median clock during the trials */
     size_t trials;
 } timing;
 
-// Warms up, then runs trials for about `seconds`, and at least three.
+/* Warms up, then runs trials for about `seconds`, and at least three. */
 timing stopwatch_measure(timed_work *work, void *context, double seconds);
 
-// How far the median lies above the quoted figure, as a share of it.
+/* How far the median lies above the quoted figure, as a share of it. */
 double timing_spread(timing cost);
 
 #endif

@@ -44,7 +44,7 @@ bool tracer_next(trace_event *event, bool should_wait)
         event->signal = WSTOPSIG(status);
         if (event->kind != TRACE_PAUSED || event->signal == SIGTRAP)
             return true;
-        // Job control has stopped it, and it must stay so until SIGCONT.
+        /* Job control has stopped it, and it must stay so until SIGCONT. */
         ptrace(PTRACE_LISTEN, thread, NULL, NULL);
     }
 }
@@ -52,7 +52,8 @@ bool tracer_next(trace_event *event, bool should_wait)
 void tracer_resume(const trace_event *event)
 {
     if (event->kind != TRACE_ENDED)
-        ptrace(PTRACE_CONT, event->thread, NULL, event->kind == TRACE_SIGNAL ? (long)event->signal : 0);
+        ptrace(PTRACE_CONT, event->thread, NULL,
+               event->kind == TRACE_SIGNAL ? (long)event->signal : 0);
 }
 
 pid_t tracer_process_of(pid_t thread)
@@ -72,7 +73,7 @@ pid_t tracer_process_of(pid_t thread)
 
 size_t tracer_read(pid_t thread, uint64_t address, void *buffer, size_t size)
 {
-    // The kernel promises a partial result only between pieces, so each page is one.
+    /* The kernel promises a partial result only between pieces, so each page is one. */
     enum { PAGE = 4096, MAX_PIECES = 256 };
     struct iovec pieces[MAX_PIECES];
     size_t count = 0, total = 0;
@@ -90,8 +91,9 @@ thread_state tracer_thread_state(pid_t thread, const struct user_regs_struct *re
                                  uint64_t stack_start, uint8_t *buffer, size_t size)
 {
     const struct user_regs_struct r = *registers;
-    return (thread_state){.registers = {r.rax, r.rdx, r.rcx, r.rbx, r.rsi, r.rdi, r.rbp, r.rsp, r.r8,
-                                        r.r9, r.r10, r.r11, r.r12, r.r13, r.r14, r.r15, r.rip},
+    return (thread_state){.registers = {r.rax, r.rdx, r.rcx, r.rbx, r.rsi, r.rdi, r.rbp, r.rsp,
+                                        r.r8, r.r9, r.r10, r.r11, r.r12, r.r13, r.r14, r.r15,
+                                        r.rip},
                           .stack_start = stack_start,
                           .stack = buffer,
                           .stack_size = tracer_read(thread, stack_start, buffer, size)};

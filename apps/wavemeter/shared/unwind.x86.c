@@ -1,12 +1,12 @@
-// Each step tries the unwind table and then the code itself. A rule counts only if it leads to
-// just after a call, since assembly often has a table entry that ignores its pushes.
+/* Each step tries the unwind table and then the code itself. A rule counts only if it leads to
+ * just after a call, since assembly often has a table entry that ignores its pushes. */
 #include "unwind.h"
-
-#include "decode.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "decode.h"
 
 struct known_place {
     bool has_table_rule, code_was_followed, has_code_rule, can_be_returned_to;
@@ -16,7 +16,7 @@ struct known_place {
 typedef struct {
     uint64_t values[REGISTER_COUNT];
     bool is_known[REGISTER_COUNT];
-    bool made_call; // rip is a return address
+    bool made_call; /* rip is a return address */
 } frame;
 
 typedef struct {
@@ -37,7 +37,8 @@ static known_place *study(unwinder *cache, code_location place, bool made_call)
     if (number == cache->known.count) {
         known_place *known = new_array(1, sizeof *known);
         x86_instruction call;
-        known->has_table_rule = frame_rule_from_table(place.file, place.address, &known->table_rule);
+        known->has_table_rule =
+            frame_rule_from_table(place.file, place.address, &known->table_rule);
         known->can_be_returned_to = known->table_rule.is_signal_frame ||
                                     x86_call_before(place.file, place.address + 1, &call);
         LIST_ADD(cache->known, known);
@@ -77,13 +78,13 @@ static bool is_plausible_caller(const context *in, const frame *callee, const fr
            (!place.file || study(in->cache, place, true)->can_be_returned_to);
 }
 
-// Moves `at` to its caller if the rule gives a plausible one.
+/* Moves `at` to its caller if the rule gives a plausible one. */
 static bool try_rule(const context *in, const frame_rule *rule, frame *at)
 {
     frame caller = {.made_call = !rule->is_signal_frame};
     for (int i = 0; i < REGISTER_COUNT; i++) {
         caller.is_known[i] = evaluate(in, at, &rule->registers[i], &caller.values[i]);
-        // In an epilogue the table still names slots that are popped, and so not in our copy.
+        /* In an epilogue the table still names slots that are popped, and so not in our copy. */
         if (!caller.is_known[i] && rule->registers[i].is_known && i != REGISTER_RIP &&
             i != REGISTER_RSP) {
             caller.values[i] = at->values[i];
@@ -99,8 +100,9 @@ static bool try_rule(const context *in, const frame_rule *rule, frame *at)
 static bool step(const context *in, code_location place, frame *at, bool *is_outermost)
 {
     if (!place.file) {
-        // Generated code, or a call through a bad pointer.
-        const frame_rule rule = is_code(in, at) ? frame_rule_of_frame_pointer() : frame_rule_at_entry();
+        /* Generated code, or a call through a bad pointer. */
+        const frame_rule rule =
+            is_code(in, at) ? frame_rule_of_frame_pointer() : frame_rule_at_entry();
         return try_rule(in, &rule, at);
     }
     known_place *known = study(in->cache, place, at->made_call);

@@ -95,8 +95,7 @@ static double bandwidth(memory_probe *probe, char *buffer, size_t size, double h
     return (double)walk.stretch / cost.cycles * hertz;
 }
 
-/* Well past the level before, and well within this one, which other cores may share. */
-static size_t probe_size(const ceilings *machine, size_t level)
+size_t ceilings_size_in(const ceilings *machine, size_t level)
 {
     const size_t least_for_memory = (size_t)128 << 20, most_for_memory = (size_t)1 << 30;
     const size_t half = machine->levels[level].capacity / 2;
@@ -130,7 +129,7 @@ void ceilings_measure(ceilings *machine)
     ceilings_measure_arithmetic(machine, 4 * SECONDS_PER_PROBE);
     ceilings_find_levels(machine);
     for (size_t i = 0; i < machine->level_count; i++)
-        measure_level(&machine->levels[i], probe_size(machine, i), machine->hertz);
+        measure_level(&machine->levels[i], ceilings_size_in(machine, i), machine->hertz);
 }
 
 const memory_level *ceilings_level_for(const ceilings *machine, size_t bytes)

@@ -1,5 +1,6 @@
 #include "decode.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "grow.h"
@@ -38,6 +39,17 @@ bool x86_call_before(const binary *file, uint64_t return_address, x86_instructio
 const char *x86_mnemonic(const x86_instruction *instruction)
 {
     return ZydisMnemonicGetString(instruction->info.mnemonic);
+}
+
+const char *x86_extension(const x86_instruction *instruction)
+{
+    static const char *const widths[] = {"_128", "_256", "_512", "_SCALAR", "_KOP"};
+    static char name[48];
+    snprintf(name, sizeof name, "%s", ZydisISASetGetString(instruction->info.meta.isa_set));
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        if (strstr(name, widths[i]))
+            *strstr(name, widths[i]) = '\0';
+    return name;
 }
 
 void x86_format(const x86_instruction *instruction, char text[X86_TEXT_SIZE])

@@ -1,0 +1,149 @@
+#include "signature.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "shared/grow.h"
+
+static const struct {
+    const char *name;
+    size_t real_size, reals;
+    bool is_complex;
+} types[] = {
+    // clang-format off
+    {"f32", 4, 1, false},   {"float", 4, 1, false},   {"f64", 8, 1, false},   {"double", 8, 1, false},
+    {"f32x4", 4, 4, false}, {"__m128", 4, 4, false},  {"f64x2", 8, 2, false}, {"__m128d", 8, 2, false},
+    {"f32x8", 4, 8, false}, {"__m256", 4, 8, false},  {"f64x4", 8, 4, false}, {"__m256d", 8, 4, false},
+    {"f32x16", 4, 16, false}, {"__m512", 4, 16, false}, {"f64x8", 8, 8, false}, {"__m512d", 8, 8, false},
+    {"cf32", 4, 2, true},   {"wk_cf32", 4, 2, true},  {"cf64", 8, 2, true},   {"wk_cf64", 8, 2, true},
+    // clang-format on
+};
+
+static bool is_one_of(const char *word, const char *const *words)
+{
+    for (; *words; words++)
+        if (strcasecmp(word, *words) == 0)
+            return true;
+    return false;
+}
+
+static wk_status parse_reals(const char *word, bool is_pointer, bool is_const, parameter *parsed)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (strcasecmp(word, types[i].name) != 0)
+            continue;
+        if (types[i].is_complex && !is_pointer)
+            return wk_fail(WK_ERROR_ARGUMENT, "%s can be passed only in an array", word);
+        const passing by = !is_pointer ? PASS_REGISTER : is_const ? PASS_INPUT : PASS_OUTPUT;
+        *parsed = (parameter){by, types[i].real_size, types[i].reals, 0};
+        return WK_OK;
+    }
+    return wk_fail(WK_ERROR_ARGUMENT, "'%s' is not a type that can be passed", word);
+}
+
+// One declaration, which is cut up. Words after the type are its name.
+static wk_status parse_parameter(char *text, parameter *parsed)
+{
+    static const char *const counts[] = {"n", "size_t", "int", "long", "unsigned", NULL};
+    static const char *const qualifiers[] = {"const", "restrict", "__restrict", NULL};
+    static const char *const unsupported[] = {"double", "complex", "_Complex", NULL};
+    const size_t before_star = strcspn(text, "*[");
+    const bool is_pointer = text[before_star] != '\0';
+    bool is_const = false;
+    const char *type = NULL;
+    for (char *rest, *word = strtok_r(text, " \t*[]", &rest); word; word = strtok_r(NULL, " \t*[]", &rest)) {
+        if (is_one_of(word, qualifiers))
+            is_const |= strcasecmp(word, "const") == 0 && (size_t)(word - text) < before_star;
+        else if (!type)
+            type = word;
+        else if (is_one_of(word, unsupported))
+            return wk_fail(WK_ERROR_ARGUMENT, "'%s %s' is not a type that can be passed", type, word);
+    }
+    if (!type)
+        return wk_fail(WK_ERROR_ARGUMENT, "a type is missing");
+    char *end;
+    *parsed = (parameter){.by = PASS_LITERAL, .literal = strtol(type, &end, 0)};
+    if (is_pointer)
+        return parse_reals(type, true, is_const, parsed);
+    if (is_one_of(type, counts))
+        parsed->by = PASS_COUNT;
+    else if (strcasecmp(type, "bytes") == 0)
+        parsed->by = PASS_BYTES;
+    else if (strcasecmp(type, "void") == 0)
+        parsed->by = PASS_NOTHING;
+    else if (*end)
+        return parse_reals(type, false, is_const, parsed);
+    return WK_OK;
+}
+
+static wk_status check_limits(const signature *shape)
+{
+    const bool takes_arrays = signature_takes_arrays(shape);
+    size_t registers = 0;
+    while (signature_find(shape, PASS_REGISTER, registers))
+        registers++;
+    const size_t most_integers = takes_arrays ? MAX_INTEGER_PARAMETERS : 2;
+    if (registers > MAX_REGISTER_PARAMETERS || shape->count - registers > most_integers)
+        return wk_fail(WK_ERROR_ARGUMENT, "at most %d numbers and %zu pointers or integers can be passed",
+                       MAX_REGISTER_PARAMETERS, most_integers);
+    if (takes_arrays && !signature_find(shape, PASS_INPUT, 0) && !signature_find(shape, PASS_OUTPUT, 0))
+        return wk_fail(WK_ERROR_ARGUMENT, "there is a count but no array; write a number to pass a fixed integer");
+    if (takes_arrays && signature_register_bytes(shape) > sizeof(double))
+        return wk_fail(WK_ERROR_ARGUMENT, "a function of arrays cannot also take vectors");
+    if (!takes_arrays && (registers == 0 || signature_find(shape, PASS_INPUT, 0)))
+        return wk_fail(WK_ERROR_ARGUMENT, "it must take numbers or vectors, or else arrays and their count n");
+    return WK_OK;
+}
+
+static wk_status parse_in_place(char *text, signature *parsed)
+{
+    char *open = strchr(text, '('), *close = strrchr(text, ')');
+    if (!open || !close || close < open || close[1 + strspn(close + 1, " ;")])
+        return wk_fail(WK_ERROR_ARGUMENT, "the form is RESULT(PARAMETER, ...)");
+    *open = *close = '\0';
+    *parsed = (signature){0};
+    // A result of any other type is a status or a pointer, which is of no interest.
+    parameter result = {0};
+    if (parse_parameter(text, &result) == WK_OK && result.by == PASS_REGISTER)
+        parsed->result = result;
+    for (char *rest = open + 1; rest;) {
+        if (parsed->count == COUNT_OF(parsed->parameters))
+            return wk_fail(WK_ERROR_ARGUMENT, "there are too many parameters");
+        const wk_status status = parse_parameter(strsep(&rest, ","), &parsed->parameters[parsed->count++]);
+        if (status != WK_OK)
+            return status;
+    }
+    return check_limits(parsed);
+}
+
+wk_status signature_parse(const char *text, signature *parsed)
+{
+    char *copy = new_text("%s", text);
+    const wk_status status = parse_in_place(copy, parsed);
+    free(copy);
+    return status == WK_OK ? WK_OK : wk_fail(status, "signature '%s': %s", text, wk_last_error());
+}
+
+const parameter *signature_find(const signature *shape, passing by, size_t nth)
+{
+    for (size_t i = 0; i < shape->count; i++)
+        if (shape->parameters[i].by == by && nth-- == 0)
+            return &shape->parameters[i];
+    return NULL;
+}
+
+bool signature_takes_arrays(const signature *shape)
+{
+    return signature_find(shape, PASS_COUNT, 0) || signature_find(shape, PASS_BYTES, 0);
+}
+
+size_t signature_register_bytes(const signature *shape)
+{
+    size_t widest = shape->result.real_size * shape->result.reals;
+    for (size_t i = 0; i < shape->count; i++) {
+        const parameter *one = &shape->parameters[i];
+        if (one->by == PASS_REGISTER && one->real_size * one->reals > widest)
+            widest = one->real_size * one->reals;
+    }
+    return widest;
+}

@@ -1,0 +1,40 @@
+#include "trial.h"
+
+#include <math.h>
+
+void trial_prepare(trial *run, any_function *function, const signature *shape, size_t elements,
+                   const value_range ranges[2])
+{
+    *run = (trial){.function = function, .shape = shape, .elements = elements};
+    if (signature_takes_arrays(shape))
+        trial_of_arrays(run, ranges);
+    else
+        trial_of_registers(run, ranges);
+}
+
+static timing net_cost(trial *run, timed_work *work, timed_work *extra, double seconds)
+{
+    timing cost = stopwatch_measure(work, run, seconds);
+    const double overhead = extra ? stopwatch_measure(extra, run, seconds / 4).cycles : 0;
+    // A function that costs nothing measurable still has its spread stated against something.
+    const double taken_off = fmin(overhead, 0.999 * cost.cycles);
+    cost.cycles -= taken_off;
+    cost.median_cycles -= taken_off;
+    cost.slow_cycles -= taken_off;
+    return cost;
+}
+
+timing trial_throughput(trial *run, double seconds)
+{
+    return net_cost(run, run->overlapped, run->overlapped_extra, seconds);
+}
+
+timing trial_latency(trial *run, double seconds)
+{
+    return net_cost(run, run->chained, run->chained_extra, seconds);
+}
+
+double column_at(column values, size_t element)
+{
+    return real_at(values.data, element / values.lanes * values.stride + element % values.lanes, values.real_size);
+}

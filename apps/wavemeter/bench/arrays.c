@@ -20,14 +20,14 @@ void *pool_array(array_pool *pool, size_t count, size_t element_size)
 
 double pool_random(array_pool *pool, value_range range)
 {
-    // Two draws, since one has 48 bits and a double has more.
+    /* Two draws, since one has 48 bits and a double has more. */
     const double share = erand48(pool->random_state) + 0x1p-48 * erand48(pool->random_state);
     return range.low == range.high ? range.low : (1 - share) * range.low + share * range.high;
 }
 
 void *pool_random_array(array_pool *pool, size_t count, size_t real_size, value_range range)
 {
-    // A long array repeats itself, with a period past the reach of any branch predictor.
+    /* A long array repeats itself, with a period past the reach of any branch predictor. */
     enum { PERIOD = 1 << 18 };
     char *array = pool_array(pool, count, real_size);
     for (size_t i = 0; i < count && i < PERIOD; i++)
@@ -47,7 +47,8 @@ void pool_free(array_pool *pool)
 
 double real_at(const void *array, size_t index, size_t real_size)
 {
-    return real_size == sizeof(float) ? ((const float *)array)[index] : ((const double *)array)[index];
+    return real_size == sizeof(float) ? ((const float *)array)[index]
+                                      : ((const double *)array)[index];
 }
 
 void set_real_at(void *array, size_t index, size_t real_size, double value)

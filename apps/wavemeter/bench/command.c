@@ -1,4 +1,4 @@
-// wavemeter bench: what a function costs.
+/* wavemeter bench: what a function costs. */
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,11 +19,16 @@ static struct {
 } given = {.threads = 1, .elements = LONG_MIN, .seconds = 0.1, .device = "cpu"};
 
 static const struct poptOption function_options[] = {
-    {"lib", 0, POPT_ARG_ARGV, &given.libraries, 0, "a shared library; repeat it to compare (default: libm, libmvec and Wavekern)", "LIB"},
-    {"symbol", 0, POPT_ARG_ARGV, &given.symbols, 0, "a function in it; repeat it to compare", "NAME"},
-    {"signature", 0, POPT_ARG_ARGV, &given.signatures, 0, "how to call it, once for all symbols or once for each (default: from the name)", "SIG"},
-    {"range", 0, POPT_ARG_ARGV, &given.ranges, 0, "the first argument's inputs; again for the others'", "LOW:HIGH"},
-    {"reference", 0, POPT_ARG_STRING, &given.reference, 0, "what it computes, such as exp, for the ULP error (default: from the name)", "FUNCTION"},
+    {"lib", 0, POPT_ARG_ARGV, &given.libraries, 0,
+     "a shared library; repeat it to compare (default: libm, libmvec and Wavekern)", "LIB"},
+    {"symbol", 0, POPT_ARG_ARGV, &given.symbols, 0, "a function in it; repeat it to compare",
+     "NAME"},
+    {"signature", 0, POPT_ARG_ARGV, &given.signatures, 0,
+     "how to call it, once for all symbols or once for each (default: from the name)", "SIG"},
+    {"range", 0, POPT_ARG_ARGV, &given.ranges, 0,
+     "the first argument's inputs; again for the others'", "LOW:HIGH"},
+    {"reference", 0, POPT_ARG_STRING, &given.reference, 0,
+     "what it computes, such as exp, for the ULP error (default: from the name)", "FUNCTION"},
     {"sweep", 0, POPT_ARG_NONE, &given.sweep, 0, "also time sizes from L1 out to memory", NULL},
     {"plot", 0, POPT_ARG_STRING, &given.plot, 0, "sweep, and draw the result", "FILE.png"},
     POPT_TABLEEND};
@@ -32,7 +37,8 @@ static const struct poptOption options[] = {
     {"all", 0, POPT_ARG_NONE, &given.all, 0, "time every kernel of Wavekern", NULL},
     {"size", 0, POPT_ARG_LONG, &given.elements, 0, "elements in each array (default: 1024)", "N"},
     {"seconds", 0, POPT_ARG_DOUBLE, &given.seconds, 0, "time for each figure (default: 0.1)", "S"},
-    {"threads", 0, POPT_ARG_INT, &given.threads, 0, "threads for Wavekern's kernels (default: 1)", "N"},
+    {"threads", 0, POPT_ARG_INT, &given.threads, 0, "threads for Wavekern's kernels (default: 1)",
+     "N"},
     {"device", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given.device, 0, NULL, NULL},
     {"json", 0, POPT_ARG_NONE, &given.json, 0, "write JSON in place of text", NULL},
     {"output", 'o', POPT_ARG_STRING, &given.output, 0, "write the report here", "FILE"},
@@ -49,15 +55,19 @@ static value_range parse_range(const char *text)
         range.high = end == second + 1 || *end ? NAN : range.high;
     }
     if (!isfinite(range.low) || !isfinite(range.high) || range.low > range.high)
-        cli_usage_error("--range is '%s'; it must be two numbers, the lower first, such as -10:10", text);
+        cli_usage_error("--range is '%s'; it must be two numbers, the lower first, such as -10:10",
+                        text);
     return range;
 }
 
 static function_request read_function_request(size_t elements)
 {
-    function_request request = {.libraries = given.libraries, .symbols = given.symbols,
-                                .signatures = given.signatures, .elements = elements,
-                                .seconds = given.seconds, .sweep = given.sweep || given.plot};
+    function_request request = {.libraries = given.libraries,
+                                .symbols = given.symbols,
+                                .signatures = given.signatures,
+                                .elements = elements,
+                                .seconds = given.seconds,
+                                .sweep = given.sweep || given.plot};
     for (const char **text = given.ranges; text && *text; text++) {
         if (request.range_count == COUNT_OF(request.ranges))
             cli_usage_error("--range may be given twice at most");
@@ -65,7 +75,8 @@ static function_request read_function_request(size_t elements)
     }
     request.reference = given.reference ? known_function_named(given.reference) : NULL;
     if (given.reference && !request.reference)
-        cli_usage_error("there is no reference for '%s'; give a name from <math.h>, such as exp", given.reference);
+        cli_usage_error("there is no reference for '%s'; give a name from <math.h>, such as exp",
+                        given.reference);
     return request;
 }
 
@@ -75,12 +86,14 @@ static void check_options(const char *const *kernels)
     if (given.elements != LONG_MIN && (given.elements < 1 || given.elements > MAX_ELEMENTS))
         cli_usage_error("--size is %ld; it must be from 1 to %d", given.elements, MAX_ELEMENTS);
     if (!(given.seconds > 0 && given.seconds <= MAX_SECONDS))
-        cli_usage_error("--seconds is %g; it must be above 0 and at most %d", given.seconds, MAX_SECONDS);
+        cli_usage_error("--seconds is %g; it must be above 0 and at most %d", given.seconds,
+                        MAX_SECONDS);
     if (wk_set_threads(given.threads) != WK_OK)
         cli_usage_error("--%s", wk_last_error());
     if (given.symbols && (*kernels || given.all))
         cli_usage_error("name either kernels or symbols; a kernel's symbol is like wk_exp_f64");
-    if (!given.symbols && (given.libraries || given.signatures || given.ranges || given.reference || given.sweep || given.plot))
+    if (!given.symbols && (given.libraries || given.signatures || given.ranges || given.reference ||
+                           given.sweep || given.plot))
         cli_usage_error("name the function to time with --symbol, such as --symbol wk_exp_f64");
 }
 
@@ -92,10 +105,14 @@ static int run_functions(size_t elements)
         if (wk_output_check_distinct(*library, given.plot) != WK_OK)
             cli_usage_error("%s", wk_last_error());
     json_t *report = measure_functions(&request);
-    int status = report_write(output, stdout, given.json ? report_print_json : print_functions, report) ? CLI_DONE : CLI_FAILED;
+    int status =
+        report_write(output, stdout, given.json ? report_print_json : print_functions, report)
+            ? CLI_DONE
+            : CLI_FAILED;
     FOR_EACH_IN (function, report, "functions")
         if (member_text(function, "error"))
-            status = cli_fail("%s: %s", member_text(function, "symbol"), member_text(function, "error"));
+            status =
+                cli_fail("%s: %s", member_text(function, "symbol"), member_text(function, "error"));
     if (status == CLI_DONE && given.plot)
         status = cli_finish(plot_sweeps(report, given.plot));
     json_decref(report);
@@ -110,8 +127,10 @@ static int run(int argc, const char **argv)
     if (given.symbols)
         return run_functions(elements);
     wk_output *output = report_open(given.output, NULL);
-    json_t *report = measure_kernels(&(kernel_request){kernels, given.all, elements, given.seconds, wk_get_threads()});
-    const bool was_written = report_write(output, stdout, given.json ? report_print_json : print_kernels, report);
+    json_t *report = measure_kernels(
+        &(kernel_request){kernels, given.all, elements, given.seconds, wk_get_threads()});
+    const bool was_written =
+        report_write(output, stdout, given.json ? report_print_json : print_kernels, report);
     json_decref(report);
     return was_written ? CLI_DONE : CLI_FAILED;
 }
@@ -120,14 +139,15 @@ const cli_command bench_command = {
     .name = "bench",
     .summary = "Time Wavekern's kernels, or any library's function, in core cycles.",
     .operands = "[KERNEL...]",
-    .details = "With no arguments, it sets the core kernels beside this machine's measured ceilings.\n"
-               "A KERNEL is a name such as exp_f64, or exp for each of its types.\n\n"
-               "A signature is a C prototype, or its short form. It is inferred for the names of\n"
-               "<math.h>, SVML, the vector ABI and Wavekern.\n"
-               "  f64(f64, f64)                    scalars: f32 or f64\n"
-               "  f32x16(f32x16)                   vector registers of 128, 256 or 512 bits\n"
-               "  void(const cf32*, f32, cf32*, n) arrays of n elements; inputs are const\n"
-               "  void(f32*, 0, bytes)             a fixed integer, and the array's size in bytes",
+    .details =
+        "With no arguments, it sets the core kernels beside this machine's measured ceilings.\n"
+        "A KERNEL is a name such as exp_f64, or exp for each of its types.\n\n"
+        "A signature is a C prototype, or its short form. It is inferred for the names of\n"
+        "<math.h>, SVML, the vector ABI and Wavekern.\n"
+        "  f64(f64, f64)                    scalars: f32 or f64\n"
+        "  f32x16(f32x16)                   vector registers of 128, 256 or 512 bits\n"
+        "  void(const cf32*, f32, cf32*, n) arrays of n elements; inputs are const\n"
+        "  void(f32*, 0, bytes)             a fixed integer, and the array's size in bytes",
     .example = "wavemeter bench\n"
                "wavemeter bench --symbol exp --symbol _ZGVdN4v_exp --symbol wk_exp_f64\n"
                "wavemeter bench --lib libc.so.6 --symbol memcpy \\\n"

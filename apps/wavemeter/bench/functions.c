@@ -11,7 +11,7 @@
 #include "subject.h"
 #include "trial.h"
 
-// The functions take turns, so that a noisy spell cannot fall on one alone.
+/* The functions take turns, so that a noisy spell cannot fall on one alone. */
 enum { ROUNDS = 4, DEFAULT_ELEMENTS = 1024 };
 
 typedef struct {
@@ -35,29 +35,35 @@ static char *signature_for(const function_request *request, size_t symbol)
     if (given > 1 && given != length_of(request->symbols))
         cli_usage_error("give one --signature for all symbols, or one for each ('auto' infers it)");
     const char *text = given ? request->signatures[given > 1 ? symbol : 0] : "auto";
-    char *chosen = strcasecmp(text, "auto") == 0 ? infer_signature(request->symbols[symbol]) : new_text("%s", text);
+    char *chosen = strcasecmp(text, "auto") == 0 ? infer_signature(request->symbols[symbol])
+                                                 : new_text("%s", text);
     if (!chosen)
-        cli_usage_error("the name %s does not tell its signature; give one, such as --signature 'f64(f64)' or "
-                        "'void(const f32*, f32*, n)'", request->symbols[symbol]);
+        cli_usage_error(
+            "the name %s does not tell its signature; give one, such as --signature 'f64(f64)' or "
+            "'void(const f32*, f32*, n)'",
+            request->symbols[symbol]);
     return chosen;
 }
 
-static subject subject_for(const function_request *request, const char *symbol, const char *signature_text)
+static subject subject_for(const function_request *request, const char *symbol,
+                           const char *signature_text)
 {
     subject function = {.symbol = symbol,
-                        .reference = request->reference ? request->reference : known_function_of(symbol),
+                        .reference =
+                            request->reference ? request->reference : known_function_of(symbol),
                         .elements = request->elements ? request->elements : DEFAULT_ELEMENTS,
                         .seconds = request->seconds / ROUNDS};
     if (signature_parse(signature_text, &function.shape) != WK_OK)
         cli_usage_error("%s", wk_last_error());
-    const value_range ordinary = function.reference ? function.reference->ordinary : (value_range){0.1, 0.9};
+    const value_range ordinary =
+        function.reference ? function.reference->ordinary : (value_range){0.1, 0.9};
     for (size_t i = 0; i < 2; i++)
         function.ranges[i] = i < request->range_count ? request->ranges[i] : ordinary;
     return function;
 }
 
-// The file in which the library's symbol lies, as a JSON string; NULL if it has no such symbol.
-// dlopen looks for a bare name on the system's path alone, and not where the user stands.
+/* The file in which the library's symbol lies, as a JSON string; NULL if it has no such symbol.
+ * dlopen looks for a bare name on the system's path alone, and not where the user stands. */
 static json_t *find_in(const char *library, subject function, bool may_be_missing)
 {
     const bool is_here = !strchr(library, '/') && access(library, F_OK) == 0;
@@ -67,7 +73,8 @@ static json_t *find_in(const char *library, subject function, bool may_be_missin
     free(path);
     if (member_text(answer, "error") && !may_be_missing)
         exit(cli_fail("cannot load %s: %s", library, member_text(answer, "error")));
-    json_t *found = member_text(answer, "path") ? json_incref(json_object_get(answer, "path")) : NULL;
+    json_t *found =
+        member_text(answer, "path") ? json_incref(json_object_get(answer, "path")) : NULL;
     json_decref(answer);
     return found;
 }
@@ -82,18 +89,23 @@ static bool is_listed(const entry_list *entries, size_t first, const json_t *pat
 
 static void add_entries(entry_list *entries, const function_request *request, size_t symbol)
 {
-    static const char *const usual_libraries[] = {"libm.so.6", "libmvec.so.1", WK_LIBRARY_NAME, NULL};
+    static const char *const usual_libraries[] = {"libm.so.6", "libmvec.so.1", WK_LIBRARY_NAME,
+                                                  NULL};
     char *signature_text = signature_for(request, symbol);
     subject function = subject_for(request, request->symbols[symbol], signature_text);
     const value_range *ranges = function.ranges;
     const size_t first = entries->count;
-    for (const char *const *library = request->libraries ? request->libraries : usual_libraries; *library; library++) {
+    for (const char *const *library = request->libraries ? request->libraries : usual_libraries;
+         *library; library++) {
         json_t *path = find_in(*library, function, !request->libraries);
         if (path && !is_listed(entries, first, path)) {
             function.library = json_string_value(path);
-            LIST_ADD(*entries, (entry){function, json_pack("{so sO so s[[ff][ff]]}", "symbol", json_text(function.symbol),
-                                                           "library", path, "signature", json_text(signature_text), "ranges",
-                                                           ranges[0].low, ranges[0].high, ranges[1].low, ranges[1].high)});
+            LIST_ADD(
+                *entries,
+                (entry){function,
+                        json_pack("{so sO so s[[ff][ff]]}", "symbol", json_text(function.symbol),
+                                  "library", path, "signature", json_text(signature_text), "ranges",
+                                  ranges[0].low, ranges[0].high, ranges[1].low, ranges[1].high)});
         }
         json_decref(path);
     }
@@ -101,7 +113,8 @@ static void add_entries(entry_list *entries, const function_request *request, si
     if (entries->count == first)
         exit(cli_fail("there is no symbol %s in %s", function.symbol,
                       !request->libraries ? "libm, libmvec or Wavekern; name its library with --lib"
-                      : request->libraries[1] ? "any of the libraries" : request->libraries[0]));
+                      : request->libraries[1] ? "any of the libraries"
+                                              : request->libraries[0]));
 }
 
 static bool has_failed(const entry *one)
@@ -119,7 +132,8 @@ static void measure_round(entry *one)
     static const char *const costs[] = {"throughput", "latency"};
     const char *missing = missing_for_registers(signature_register_bytes(&one->function.shape));
     if (missing)
-        json_object_set_new(one->report, "error", json_sprintf("it needs %s, and this CPU lacks that", missing));
+        json_object_set_new(one->report, "error",
+                            json_sprintf("it needs %s, and this CPU lacks that", missing));
     if (has_failed(one))
         return;
     json_t *members = isolated(measure_cost, &one->function);
@@ -129,7 +143,7 @@ static void measure_round(entry *one)
     json_object_update_new(one->report, members);
 }
 
-// What goes wrong on unusual inputs is a finding, and leaves the other figures standing.
+/* What goes wrong on unusual inputs is a finding, and leaves the other figures standing. */
 static void measure_detail(entry *one, measurement *measure, const char *error_key)
 {
     json_t *members = isolated(measure, &one->function);
@@ -140,7 +154,7 @@ static void measure_detail(entry *one, measurement *measure, const char *error_k
     json_decref(members);
 }
 
-// Doubles the size until the arrays are well out of the last cache.
+/* Doubles the size until the arrays are well out of the last cache. */
 static void measure_sweep(entry *one, const ceilings *machine)
 {
     enum { FIRST_ELEMENTS = 16 };
@@ -153,10 +167,12 @@ static void measure_sweep(entry *one, const ceilings *machine)
         bytes = member_number(members, "bytes");
         const json_t *cost = json_object_get(members, "throughput");
         if (cost)
-            json_array_append_new(points, json_pack("{sI sI ss sf sf}", "elements", (json_int_t)function.elements, "bytes", (json_int_t)bytes,
-                                                    "level", ceilings_level_for(machine, (size_t)bytes)->name,
-                                                    "cycles_per_element", member_number(cost, "cycles_per_element"),
-                                                    "spread", member_number(cost, "spread")));
+            json_array_append_new(
+                points, json_pack("{sI sI ss sf sf}", "elements", (json_int_t)function.elements,
+                                  "bytes", (json_int_t)bytes, "level",
+                                  ceilings_level_for(machine, (size_t)bytes)->name,
+                                  "cycles_per_element", member_number(cost, "cycles_per_element"),
+                                  "spread", member_number(cost, "spread")));
         else
             json_object_set(one->report, "sweep_error", json_object_get(members, "error"));
         json_decref(members);

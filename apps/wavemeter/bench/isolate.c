@@ -1,4 +1,4 @@
-// Keeps a foreign function's crashes, hangs and output away from the report.
+/* Keeps a foreign function's crashes, hangs and output away from the report. */
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -17,15 +17,17 @@
 
 enum { PATIENCE_SECONDS = 60 };
 
-// The child's answer goes here, as JSON.
+/* The child's answer goes here, as JSON. */
 static int answer_file;
 
-// Leaves the bytes of an illegal instruction in place of an answer. write() cannot fault on them.
+/* Leaves the bytes of an illegal instruction in place of an answer. write() cannot fault on them.
+ */
 static void save_instruction(int signal, siginfo_t *info, void *context)
 {
     (void)context;
     enum { LONGEST_INSTRUCTION = 15 };
-    for (int i = 0; i < LONGEST_INSTRUCTION && write(answer_file, (char *)info->si_addr + i, 1) == 1;)
+    for (int i = 0;
+         i < LONGEST_INSTRUCTION && write(answer_file, (char *)info->si_addr + i, 1) == 1;)
         i++;
     raise(signal);
 }
@@ -34,8 +36,11 @@ static _Noreturn void run_child(measurement *measure, const subject *function)
 {
     static const int inherited[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGXCPU};
     for (size_t i = 0; i < COUNT_OF(inherited); i++)
-        signal(inherited[i], SIG_DFL); // the parent's handlers would remove its report
-    sigaction(SIGILL, &(struct sigaction){.sa_sigaction = save_instruction, .sa_flags = SA_SIGINFO | SA_RESETHAND}, NULL);
+        signal(inherited[i], SIG_DFL); /* the parent's handlers would remove its report */
+    sigaction(SIGILL,
+              &(struct sigaction){.sa_sigaction = save_instruction,
+                                  .sa_flags = SA_SIGINFO | SA_RESETHAND},
+              NULL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -53,7 +58,8 @@ static json_t *explain_illegal_instruction(void)
     if (size > 0 && x86_decode(bytes, (size_t)size, 0, &instruction)) {
         if (x86_flow(&instruction) == FLOW_TRAP)
             return json_sprintf("it stopped itself with %s", x86_mnemonic(&instruction));
-        return json_sprintf("it needs %s for %s, and this CPU lacks that", x86_extension(&instruction), x86_mnemonic(&instruction));
+        return json_sprintf("it needs %s for %s, and this CPU lacks that",
+                            x86_extension(&instruction), x86_mnemonic(&instruction));
     }
 #endif
     return json_string("it uses an instruction that this CPU lacks");
@@ -73,7 +79,7 @@ static json_t *explain_end(int status)
 json_t *isolated(measurement *measure, const subject *function)
 {
     fflush(NULL);
-    signal(SIGCHLD, SIG_DFL); // if it is ignored, the child's status is lost
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the child's status is lost */
     answer_file = memfd_create("answer", MFD_CLOEXEC);
     const pid_t child = answer_file < 0 ? -1 : fork();
     if (child == 0)
@@ -81,7 +87,8 @@ json_t *isolated(measurement *measure, const subject *function)
     int status = 0;
     json_t *answer = NULL;
     if (child < 0 || waitpid(child, &status, 0) != child)
-        answer = json_pack("{so}", "error", json_sprintf("cannot start a process: %s", strerror(errno)));
+        answer =
+            json_pack("{so}", "error", json_sprintf("cannot start a process: %s", strerror(errno)));
     else if (status == 0 && lseek(answer_file, 0, SEEK_SET) == 0)
         answer = json_loadfd(answer_file, 0, NULL);
     if (!answer)

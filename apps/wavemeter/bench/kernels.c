@@ -15,8 +15,8 @@ enum { ELEMENTS_IN_CACHE = 1024 };
 
 typedef struct {
     const char *name;
-    workload (*make)(void);      // NULL for a function of the catalog
-    bool from_memory; // with arrays too large for any cache
+    workload (*make)(void); /* NULL for a function of the catalog */
+    bool from_memory;       /* with arrays too large for any cache */
 } row;
 
 typedef LIST(row) row_list;
@@ -38,14 +38,15 @@ static const row core_rows[] = {
     {.name = "semblance_f32", .make = semblance_workload},
 };
 
-// "wk_exp_f64" and "exp_f64" name one kernel, and "exp" names it in every type. NULL names all.
+/* "wk_exp_f64" and "exp_f64" name one kernel, and "exp" names it in every type. NULL names all. */
 static bool matches(const char *kernel, const char *wanted)
 {
     if (!wanted)
         return true;
     wanted += strncasecmp(wanted, "wk_", 3) == 0 ? 3 : 0;
     const size_t stem = (size_t)(strrchr(kernel, '_') - kernel);
-    return strcasecmp(kernel, wanted) == 0 || (strlen(wanted) == stem && strncasecmp(kernel, wanted, stem) == 0);
+    return strcasecmp(kernel, wanted) == 0 ||
+           (strlen(wanted) == stem && strncasecmp(kernel, wanted, stem) == 0);
 }
 
 static void add_matching_rows(row_list *rows, const char *wanted)
@@ -58,7 +59,8 @@ static void add_matching_rows(row_list *rows, const char *wanted)
         if (core_rows[i].make && matches(core_rows[i].name, wanted))
             LIST_ADD(*rows, core_rows[i]);
     if (rows->count == before)
-        cli_usage_error("Wavekern has no kernel '%s'; for another library's, use --lib and --symbol", wanted);
+        cli_usage_error(
+            "Wavekern has no kernel '%s'; for another library's, use --lib and --symbol", wanted);
 }
 
 static row_list choose_rows(const kernel_request *request)
@@ -70,7 +72,8 @@ static row_list choose_rows(const kernel_request *request)
         add_matching_rows(&rows, *name);
     if (rows.count == 0)
         for (size_t i = 0; i < COUNT_OF(core_rows); i++)
-            if (!core_rows[i].from_memory || !request->elements)
+            if ((core_rows[i].make || wk_function_named(core_rows[i].name)) &&
+                (!core_rows[i].from_memory || !request->elements))
                 LIST_ADD(rows, core_rows[i]);
     return rows;
 }
@@ -81,7 +84,8 @@ static workload make_workload(row kernel, size_t elements, const ceilings *machi
         return kernel.make();
     const wk_function *function = wk_function_named(kernel.name);
     if (kernel.from_memory)
-        elements = ceilings_size_in(machine, machine->level_count - 1) / elementwise_footprint(function);
+        elements =
+            ceilings_size_in(machine, machine->level_count - 1) / elementwise_footprint(function);
     return elementwise_workload(function, elements ? elements : ELEMENTS_IN_CACHE);
 }
 
@@ -98,8 +102,9 @@ typedef struct {
     const char *name;
 } limit;
 
-// The roofline: a call can be no faster than its arithmetic, its reads or its writes alone.
-static limit tightest_limit(const workload *work, const ceilings *machine, const memory_level *level)
+/* The roofline: a call can be no faster than its arithmetic, its reads or its writes alone. */
+static limit tightest_limit(const workload *work, const ceilings *machine,
+                            const memory_level *level)
 {
     const limit limits[] = {
         {work->flops / (work->is_f64 ? machine->f64_flops : machine->f32_flops), "arithmetic"},
@@ -117,17 +122,17 @@ static json_t *measure_row(row kernel, const kernel_request *request, const ceil
     workload work = make_workload(kernel, request->elements, machine);
     const timing cost = stopwatch_measure(repeat_call, &work, request->seconds);
     pool_free(&work.pool);
-    // Rates are stated at the clock of the ceilings, so that a drifting clock moves no share.
+    /* Rates are stated at the clock of the ceilings, so that a drifting clock moves no share. */
     const double seconds = cost.cycles / machine->hertz;
     const memory_level *level = ceilings_level_for(machine, work.footprint);
     const limit bound = tightest_limit(&work, machine, level);
-    return json_pack("{ss ss sI ss sf sf sf so ss sf}", "name", kernel.name, "element", work.element,
-                     "elements", (json_int_t)work.elements, "level", level->name,
-                     "cycles_per_element", cost.cycles / work.elements,
-                     "gflops", work.flops / seconds / 1e9,
-                     "gbs", (work.bytes_read + work.bytes_written) / seconds / 1e9,
-                     "share_of_ceiling", json_number_or_null(bound.seconds / request->threads / seconds),
-                     "ceiling", bound.name, "spread", timing_spread(cost));
+    return json_pack("{ss ss sI ss sf sf sf so ss sf}", "name", kernel.name, "element",
+                     work.element, "elements", (json_int_t)work.elements, "level", level->name,
+                     "cycles_per_element", cost.cycles / work.elements, "gflops",
+                     work.flops / seconds / 1e9, "gbs",
+                     (work.bytes_read + work.bytes_written) / seconds / 1e9, "share_of_ceiling",
+                     json_number_or_null(bound.seconds / request->threads / seconds), "ceiling",
+                     bound.name, "spread", timing_spread(cost));
 }
 
 json_t *measure_kernels(const kernel_request *request)
@@ -143,15 +148,17 @@ json_t *measure_kernels(const kernel_request *request)
     }
     progress_clear();
     free(rows.items);
-    return json_pack("{so ss si so}", "machine", ceilings_json(&machine), "isa", wk_isa_name(wk_get_isa()),
-                     "threads", request->threads, "kernels", kernels);
+    return json_pack("{so ss si so}", "machine", ceilings_json(&machine), "isa",
+                     wk_isa_name(wk_get_isa()), "threads", request->threads, "kernels", kernels);
 }
 
 static void print_machine(FILE *to, json_t *machine)
 {
-    fprintf(to, "One core here runs at %.2f GHz and can do %.0f GFLOP/s in f32 and %.0f in f64, with %s.\n",
-            member_number(machine, "clock_ghz"), member_number(machine, "f32_gflops"),
-            member_number(machine, "f64_gflops"), member_text(machine, "vectors"));
+    fprintf(
+        to,
+        "One core here runs at %.2f GHz and can do %.0f GFLOP/s in f32 and %.0f in f64, with %s.\n",
+        member_number(machine, "clock_ghz"), member_number(machine, "f32_gflops"),
+        member_number(machine, "f64_gflops"), member_text(machine, "vectors"));
     fputs("It reads / writes, in GB/s:", to);
     FOR_EACH_IN (level, machine, "levels")
         fprintf(to, "%s %s %.0f / %.0f", level_index ? "," : "", member_text(level, "name"),
@@ -163,13 +170,15 @@ void print_kernels(FILE *to, json_t *report)
 {
     print_machine(to, json_object_get(report, "machine"));
     const double threads = member_number(report, "threads");
-    fprintf(to, "Wavekern's %s kernels, on %.0f thread%s:\n\n", member_text(report, "isa"), threads, plural(threads));
-    fprintf(to, "%-22s %9s %-7s %14s %8s %7s %7s  %s\n", "kernel", "elements", "data in", "cycles/element",
-            "GFLOP/s", "GB/s", "spread", "share of ceiling");
+    fprintf(to, "Wavekern's %s kernels, on %.0f thread%s:\n\n", member_text(report, "isa"), threads,
+            plural(threads));
+    fprintf(to, "%-22s %9s %-7s %14s %8s %7s %7s  %s\n", "kernel", "elements", "data in",
+            "cycles/element", "GFLOP/s", "GB/s", "spread", "share of ceiling");
     FOR_EACH_IN (kernel, report, "kernels")
-        fprintf(to, "%-22s %9.0f %-7s %14.3f %8.1f %7.1f %6.0f%%  %3.0f%% of %s\n", member_text(kernel, "name"),
-                member_number(kernel, "elements"), member_text(kernel, "level"),
-                member_number(kernel, "cycles_per_element"), member_number(kernel, "gflops"),
-                member_number(kernel, "gbs"), 100 * member_number(kernel, "spread"),
+        fprintf(to, "%-22s %9.0f %-7s %14.3f %8.1f %7.1f %6.0f%%  %3.0f%% of %s\n",
+                member_text(kernel, "name"), member_number(kernel, "elements"),
+                member_text(kernel, "level"), member_number(kernel, "cycles_per_element"),
+                member_number(kernel, "gflops"), member_number(kernel, "gbs"),
+                100 * member_number(kernel, "spread"),
                 100 * member_number(kernel, "share_of_ceiling"), member_text(kernel, "ceiling"));
 }

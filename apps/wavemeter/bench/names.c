@@ -12,7 +12,7 @@ static long double inverse_root(long double x)
     return 1 / sqrtl(x);
 }
 
-// clang-format off
+/* clang-format off */
 static const known_function known_functions[] = {
     {"exp", expl, NULL, {-80, 80}},       {"exp2", exp2l, NULL, {-120, 120}},
     {"exp10", exp10l, NULL, {-35, 35}},   {"expm1", expm1l, NULL, {-10, 10}},
@@ -31,12 +31,13 @@ static const known_function known_functions[] = {
     {"rsqrt", inverse_root, NULL, {0.01, 100}}, {"invsqrt", inverse_root, NULL, {0.01, 100}},
     {"hypot", NULL, hypotl, {-100, 100}},
 };
-// clang-format on
+/* clang-format on */
 
 static const known_function *known_by(const char *name, size_t length)
 {
     for (size_t i = 0; i < COUNT_OF(known_functions); i++)
-        if (strlen(known_functions[i].name) == length && strncasecmp(name, known_functions[i].name, length) == 0)
+        if (strlen(known_functions[i].name) == length &&
+            strncasecmp(name, known_functions[i].name, length) == 0)
             return &known_functions[i];
     return NULL;
 }
@@ -46,13 +47,13 @@ const known_function *known_function_named(const char *name)
     return known_by(name, strlen(name));
 }
 
-// What follows `prefix`, or NULL.
+/* What follows `prefix`, or NULL. */
 static const char *after(const char *prefix, const char *text)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-// A function of registers, as a name describes it.
+/* A function of registers, as a name describes it. */
 typedef struct {
     const known_function *known;
     int bits, lanes, arguments;
@@ -63,7 +64,7 @@ static int argument_count(const known_function *known)
     return known && known->of_two ? 2 : 1;
 }
 
-// exp or expf.
+/* exp or expf. */
 static register_function read_scalar_name(const char *name)
 {
     const size_t length = strlen(name);
@@ -72,13 +73,14 @@ static register_function read_scalar_name(const char *name)
     return (register_function){known, is_f32 ? 32 : 64, 1, argument_count(known)};
 }
 
-// After "__svml_": exp8 or expf16_ha. Beware that exp24 is exp2 in 4 lanes and erf4 is in f64.
+/* After "__svml_": exp8 or expf16_ha. Beware that exp24 is exp2 in 4 lanes and erf4 is in f64. */
 static bool read_svml_name(const char *name, register_function *found)
 {
     static const struct {
         const char *text;
         int bits, lanes;
-    } endings[] = {{"f16", 32, 16}, {"f8", 32, 8}, {"f4", 32, 4}, {"8", 64, 8}, {"4", 64, 4}, {"2", 64, 2}};
+    } endings[] = {{"f16", 32, 16}, {"f8", 32, 8}, {"f4", 32, 4},
+                   {"8", 64, 8},    {"4", 64, 4},  {"2", 64, 2}};
     const size_t length = strcspn(name, "_");
     found->lanes = 0;
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -87,14 +89,15 @@ static bool read_svml_name(const char *name, register_function *found)
             continue;
         const known_function *known = known_by(name, stem);
         if (known || !found->lanes)
-            *found = (register_function){known, endings[i].bits, endings[i].lanes, argument_count(known)};
+            *found = (register_function){known, endings[i].bits, endings[i].lanes,
+                                         argument_count(known)};
         if (known)
             break;
     }
     return found->lanes && !strstr(name, "_mask");
 }
 
-// After "_ZGV": an instruction set, N for no mask, the lanes, a v for each vector, and the name.
+/* After "_ZGV": an instruction set, N for no mask, the lanes, a v for each vector, and the name. */
 static bool read_vector_abi_name(const char *name, register_function *found)
 {
     static const char sets[] = "bcden";
@@ -107,9 +110,10 @@ static bool read_vector_abi_name(const char *name, register_function *found)
     const size_t arguments = strspn(vectors, "v");
     if (lanes < 2 || vectors[arguments] != '_')
         return false;
-    *found = (register_function){read_scalar_name(vectors + arguments + 1).known,
-                                 (int)(register_bits[set - sets] / lanes), (int)lanes, (int)arguments};
-    // The further vectors of sincos hold pointers.
+    *found =
+        (register_function){read_scalar_name(vectors + arguments + 1).known,
+                            (int)(register_bits[set - sets] / lanes), (int)lanes, (int)arguments};
+    /* The further vectors of sincos hold pointers. */
     return (found->bits == 32 || found->bits == 64) && arguments >= 1 && arguments <= 3 &&
            (!found->known || found->arguments == argument_count(found->known));
 }
@@ -150,8 +154,10 @@ static char *register_signature(register_function found)
 
 static char *catalog_signature(const wk_function *function)
 {
-    static const char *const types[] = {[WK_TYPE_F32] = "f32", [WK_TYPE_F64] = "f64",
-                                        [WK_TYPE_CF32] = "cf32", [WK_TYPE_CF64] = "cf64"};
+    static const char *const types[] = {[WK_TYPE_F32] = "f32",
+                                        [WK_TYPE_F64] = "f64",
+                                        [WK_TYPE_CF32] = "cf32",
+                                        [WK_TYPE_CF64] = "cf64"};
     char text[128] = "";
     int length = 0;
     for (size_t i = 0; i < function->parameter_count; i++) {

@@ -1,4 +1,5 @@
-// The calling loops for registers of REGISTER_BYTES. trial_registers.c includes this once for each size.
+/* The calling loops for registers of REGISTER_BYTES. trial_registers.c includes this once for each
+ * size. */
 #define JOIN_NOW(name, bytes) name##_##bytes
 #define JOIN(name, bytes) JOIN_NOW(name, bytes)
 #define SIZED(name) JOIN(name, REGISTER_BYTES)
@@ -19,7 +20,7 @@ REGISTER_TARGET static void SIZED(overlapped)(void *context, size_t repeats)
             results[i] = function(x[i], y[i], z[i], run->integers[0], run->integers[1]);
 }
 
-// Gives *next, but not before `result` is ready, so that inputs stay in their range.
+/* Gives *next, but not before `result` is ready, so that inputs stay in their range. */
 REGISTER_TARGET static inline vector SIZED(once_ready)(vector result, const vector *next)
 {
     vector zero = {0};
@@ -37,7 +38,8 @@ REGISTER_TARGET static void SIZED(chained)(void *context, size_t repeats)
     vector result = {0};
     for (size_t repeat = 0; repeat < repeats; repeat++)
         for (size_t i = 0; i < run->calls; i++)
-            result = function(SIZED(once_ready)(result, &x[i]), y[i], z[i], run->integers[0], run->integers[1]);
+            result = function(SIZED(once_ready)(result, &x[i]), y[i], z[i], run->integers[0],
+                              run->integers[1]);
 }
 
 REGISTER_TARGET static void SIZED(links_alone)(void *context, size_t repeats)

@@ -10,13 +10,13 @@ static const struct {
     size_t real_size, reals;
     bool is_complex;
 } types[] = {
-    // clang-format off
+    /* clang-format off */
     {"f32", 4, 1, false},   {"float", 4, 1, false},   {"f64", 8, 1, false},   {"double", 8, 1, false},
     {"f32x4", 4, 4, false}, {"__m128", 4, 4, false},  {"f64x2", 8, 2, false}, {"__m128d", 8, 2, false},
     {"f32x8", 4, 8, false}, {"__m256", 4, 8, false},  {"f64x4", 8, 4, false}, {"__m256d", 8, 4, false},
     {"f32x16", 4, 16, false}, {"__m512", 4, 16, false}, {"f64x8", 8, 8, false}, {"__m512d", 8, 8, false},
     {"cf32", 4, 2, true},   {"wk_cf32", 4, 2, true},  {"cf64", 8, 2, true},   {"wk_cf64", 8, 2, true},
-    // clang-format on
+    /* clang-format on */
 };
 
 static bool is_one_of(const char *word, const char *const *words)
@@ -41,7 +41,7 @@ static wk_status parse_reals(const char *word, bool is_pointer, bool is_const, p
     return wk_fail(WK_ERROR_ARGUMENT, "'%s' is not a type that can be passed", word);
 }
 
-// One declaration, which is cut up. Words after the type are its name.
+/* One declaration, which is cut up. Words after the type are its name. */
 static wk_status parse_parameter(char *text, parameter *parsed)
 {
     static const char *const counts[] = {"n", "size_t", "int", "long", "unsigned", NULL};
@@ -51,13 +51,15 @@ static wk_status parse_parameter(char *text, parameter *parsed)
     const bool is_pointer = text[before_star] != '\0';
     bool is_const = false;
     const char *type = NULL;
-    for (char *rest, *word = strtok_r(text, " \t*[]", &rest); word; word = strtok_r(NULL, " \t*[]", &rest)) {
+    for (char *rest, *word = strtok_r(text, " \t*[]", &rest); word;
+         word = strtok_r(NULL, " \t*[]", &rest)) {
         if (is_one_of(word, qualifiers))
             is_const |= strcasecmp(word, "const") == 0 && (size_t)(word - text) < before_star;
         else if (!type)
             type = word;
         else if (is_one_of(word, unsupported))
-            return wk_fail(WK_ERROR_ARGUMENT, "'%s %s' is not a type that can be passed", type, word);
+            return wk_fail(WK_ERROR_ARGUMENT, "'%s %s' is not a type that can be passed", type,
+                           word);
     }
     if (!type)
         return wk_fail(WK_ERROR_ARGUMENT, "a type is missing");
@@ -84,14 +86,18 @@ static wk_status check_limits(const signature *shape)
         registers++;
     const size_t most_integers = takes_arrays ? MAX_INTEGER_PARAMETERS : 2;
     if (registers > MAX_REGISTER_PARAMETERS || shape->count - registers > most_integers)
-        return wk_fail(WK_ERROR_ARGUMENT, "at most %d numbers and %zu pointers or integers can be passed",
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "at most %d numbers and %zu pointers or integers can be passed",
                        MAX_REGISTER_PARAMETERS, most_integers);
-    if (takes_arrays && !signature_find(shape, PASS_INPUT, 0) && !signature_find(shape, PASS_OUTPUT, 0))
-        return wk_fail(WK_ERROR_ARGUMENT, "there is a count but no array; write a number to pass a fixed integer");
+    if (takes_arrays && !signature_find(shape, PASS_INPUT, 0) &&
+        !signature_find(shape, PASS_OUTPUT, 0))
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "there is a count but no array; write a number to pass a fixed integer");
     if (takes_arrays && signature_register_bytes(shape) > sizeof(double))
         return wk_fail(WK_ERROR_ARGUMENT, "a function of arrays cannot also take vectors");
     if (!takes_arrays && (registers == 0 || signature_find(shape, PASS_INPUT, 0)))
-        return wk_fail(WK_ERROR_ARGUMENT, "it must take numbers or vectors, or else arrays and their count n");
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "it must take numbers or vectors, or else arrays and their count n");
     return WK_OK;
 }
 
@@ -102,14 +108,15 @@ static wk_status parse_in_place(char *text, signature *parsed)
         return wk_fail(WK_ERROR_ARGUMENT, "the form is RESULT(PARAMETER, ...)");
     *open = *close = '\0';
     *parsed = (signature){0};
-    // A result of any other type is a status or a pointer, which is of no interest.
+    /* A result of any other type is a status or a pointer, which is of no interest. */
     parameter result = {0};
     if (parse_parameter(text, &result) == WK_OK && result.by == PASS_REGISTER)
         parsed->result = result;
     for (char *rest = open + 1; rest;) {
         if (parsed->count == COUNT_OF(parsed->parameters))
             return wk_fail(WK_ERROR_ARGUMENT, "there are too many parameters");
-        const wk_status status = parse_parameter(strsep(&rest, ","), &parsed->parameters[parsed->count++]);
+        const wk_status status =
+            parse_parameter(strsep(&rest, ","), &parsed->parameters[parsed->count++]);
         if (status != WK_OK)
             return status;
     }

@@ -25,8 +25,9 @@ json_t *locate_symbol(const subject *function)
     return json_pack("{so}", "path", json_text(address ? found.dli_fname : NULL));
 }
 
-// The symbol has been located before.
-static void prepare(trial *run, const subject *function, size_t elements, const value_range ranges[2])
+/* The symbol has been located before. */
+static void prepare(trial *run, const subject *function, size_t elements,
+                    const value_range ranges[2])
 {
     any_function *entry;
     void *address = dlsym(dlopen(function->library, RTLD_LAZY), function->symbol);
@@ -39,8 +40,8 @@ static json_t *cost_json(const trial *run, timing cost)
     const double calls = (double)run->calls;
     return json_pack("{sf sf sf sf sf}", "cycles_per_call", cost.cycles / calls,
                      "cycles_per_element", cost.cycles / (double)run->elements,
-                     "median_cycles_per_call", cost.median_cycles / calls,
-                     "slow_cycles_per_call", cost.slow_cycles / calls, "spread", timing_spread(cost));
+                     "median_cycles_per_call", cost.median_cycles / calls, "slow_cycles_per_call",
+                     cost.slow_cycles / calls, "spread", timing_spread(cost));
 }
 
 static json_t *time_function(const subject *function, bool with_latency)
@@ -48,11 +49,13 @@ static json_t *time_function(const subject *function, bool with_latency)
     trial run;
     prepare(&run, function, function->elements, function->ranges);
     const timing cost = trial_throughput(&run, function->seconds);
-    json_t *members = json_pack("{sI sI sb sf so}", "elements", (json_int_t)run.elements, "bytes", (json_int_t)run.footprint,
-                                "in_place", run.restored_count > 0, "clock_ghz", cost.hertz / 1e9, "throughput", cost_json(&run, cost));
+    json_t *members = json_pack("{sI sI sb sf so}", "elements", (json_int_t)run.elements, "bytes",
+                                (json_int_t)run.footprint, "in_place", run.restored_count > 0,
+                                "clock_ghz", cost.hertz / 1e9, "throughput", cost_json(&run, cost));
     if (with_latency)
         json_object_set_new(members, "latency",
-                            run.chained ? cost_json(&run, trial_latency(&run, function->seconds)) : json_null());
+                            run.chained ? cost_json(&run, trial_latency(&run, function->seconds))
+                                        : json_null());
     pool_free(&run.pool);
     return members;
 }
@@ -67,12 +70,13 @@ json_t *measure_throughput(const subject *function)
     return time_function(function, false);
 }
 
-// The parameter that takes the nth mathematical argument, or NULL.
+/* The parameter that takes the nth mathematical argument, or NULL. */
 static const parameter *argument(const signature *shape, size_t nth)
 {
     if (!signature_takes_arrays(shape))
         return signature_find(shape, PASS_REGISTER, nth);
-    return signature_find(shape, signature_find(shape, PASS_INPUT, 0) ? PASS_INPUT : PASS_OUTPUT, nth);
+    return signature_find(shape, signature_find(shape, PASS_INPUT, 0) ? PASS_INPUT : PASS_OUTPUT,
+                          nth);
 }
 
 json_t *measure_special_inputs(const subject *function)
@@ -82,13 +86,18 @@ json_t *measure_special_inputs(const subject *function)
     const struct {
         const char *name;
         value_range range;
-    } kinds[] = {{"zero", {0, 0}}, {"subnormal", {least / 1024, least / 2}}, {"negative", {-10, -0.1}},
-                 {"near 1e9", {1e9, 2e9}}, {"huge", {most / 1024, most / 2}},
-                 {"infinity", {INFINITY, INFINITY}}, {"NaN", {NAN, NAN}}};
+    } kinds[] = {{"zero", {0, 0}},
+                 {"subnormal", {least / 1024, least / 2}},
+                 {"negative", {-10, -0.1}},
+                 {"near 1e9", {1e9, 2e9}},
+                 {"huge", {most / 1024, most / 2}},
+                 {"infinity", {INFINITY, INFINITY}},
+                 {"NaN", {NAN, NAN}}};
     json_t *costs = json_object();
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         trial run;
-        prepare(&run, function, function->elements, (value_range[]){kinds[i].range, function->ranges[1]});
+        prepare(&run, function, function->elements,
+                (value_range[]){kinds[i].range, function->ranges[1]});
         const timing cost = trial_throughput(&run, function->seconds / 4);
         json_object_set_new(costs, kinds[i].name, json_real(cost.cycles / (double)run.elements));
         pool_free(&run.pool);
@@ -96,14 +105,15 @@ json_t *measure_special_inputs(const subject *function)
     return json_pack("{so}", "special_inputs", costs);
 }
 
-// The error in units in the last place of the exact value. A result that overflows or is NaN must
-// do so on both sides.
+/* The error in units in the last place of the exact value. A result that overflows or is NaN must
+ * do so on both sides. */
 static double ulp_error(double result, long double exact, bool is_f32)
 {
     const double rounded = is_f32 ? (float)exact : (double)exact;
     if (!isfinite(rounded) || !isfinite(result))
         return result == rounded || (isnan(result) && isnan(rounded)) ? 0 : INFINITY;
-    const int least = is_f32 ? FLT_MIN_EXP : DBL_MIN_EXP, digits = is_f32 ? FLT_MANT_DIG : DBL_MANT_DIG;
+    const int least = is_f32 ? FLT_MIN_EXP : DBL_MIN_EXP,
+              digits = is_f32 ? FLT_MANT_DIG : DBL_MANT_DIG;
     const int exponent = exact == 0 || ilogbl(exact) < least ? least : ilogbl(exact) + 1;
     return (double)ldexpl(fabsl(result - exact), digits - exponent);
 }
@@ -125,8 +135,11 @@ static json_t *compare_with_reference(const known_function *reference, const tri
     size_t worst_at = 0;
     for (size_t i = 0; i < run->elements; i++) {
         const double x = column_at(run->inputs[0], i);
-        const long double exact = reference->of_two ? reference->of_two(x, column_at(run->inputs[1], i)) : reference->of_one(x);
-        const double error = ulp_error(column_at(run->output, i), exact, run->output.real_size == sizeof(float));
+        const long double exact = reference->of_two
+                                      ? reference->of_two(x, column_at(run->inputs[1], i))
+                                      : reference->of_one(x);
+        const double error =
+            ulp_error(column_at(run->output, i), exact, run->output.real_size == sizeof(float));
         total += error;
         if (error > worst) {
             worst = error;
@@ -136,9 +149,9 @@ static json_t *compare_with_reference(const known_function *reference, const tri
     json_t *arguments = json_array();
     for (size_t i = 0; run->inputs[i].data; i++)
         json_array_append_new(arguments, json_sprintf("%a", column_at(run->inputs[i], worst_at)));
-    return json_pack("{ss sI so so so}", "reference", reference->name, "samples", (json_int_t)run->elements,
-                     "max_ulp", json_number_or_null(worst), "mean_ulp", json_number_or_null(total / (double)run->elements),
-                     "worst_input", arguments);
+    return json_pack("{ss sI so so so}", "reference", reference->name, "samples",
+                     (json_int_t)run->elements, "max_ulp", json_number_or_null(worst), "mean_ulp",
+                     json_number_or_null(total / (double)run->elements), "worst_input", arguments);
 }
 
 json_t *measure_accuracy(const subject *function)

@@ -1,4 +1,4 @@
-// One function under test, and the measurements that are made of it.
+/* One function under test, and the measurements that are made of it. */
 #ifndef WAVEMETER_BENCH_SUBJECT_H
 #define WAVEMETER_BENCH_SUBJECT_H
 
@@ -10,28 +10,28 @@
 typedef struct {
     const char *library, *symbol;
     signature shape;
-    const known_function *reference; // or NULL
-    value_range ranges[2];           // of the first argument, and of the others
+    const known_function *reference; /* or NULL */
+    value_range ranges[2];           /* of the first argument, and of the others */
     size_t elements;
-    double seconds; // for each timing
+    double seconds; /* for each timing */
 } subject;
 
-// A measurement loads the library and calls into it, so it is run through `isolated`. It returns
-// members for the function's report, or `error` alone.
+/* A measurement loads the library and calls into it, so it is run through `isolated`. It returns
+ * members for the function's report, or `error` alone. */
 typedef json_t *measurement(const subject *function);
 
-// `path`: the file that defines the symbol, or null if none does.
+/* `path`: the file that defines the symbol, or null if none does. */
 measurement locate_symbol;
-// `elements`, `bytes`, `in_place`, `clock_ghz`, `throughput` and `latency`.
+/* `elements`, `bytes`, `in_place`, `clock_ghz`, `throughput` and `latency`. */
 measurement measure_cost;
-// The same without `latency`.
+/* The same without `latency`. */
 measurement measure_throughput;
-// `special_inputs`: cycles per element for each kind of first argument.
+/* `special_inputs`: cycles per element for each kind of first argument. */
 measurement measure_special_inputs;
-// `accuracy`, which is null unless the function has a reference that fits its signature.
+/* `accuracy`, which is null unless the function has a reference that fits its signature. */
 measurement measure_accuracy;
 
-// Runs the measurement in a child, so that a crash, a hang or an exit there becomes an `error`.
+/* Runs the measurement in a child, so that a crash, a hang or an exit there becomes an `error`. */
 json_t *isolated(measurement *measure, const subject *function);
 
 #endif

@@ -16,7 +16,7 @@ static timing net_cost(trial *run, timed_work *work, timed_work *extra, double s
 {
     timing cost = stopwatch_measure(work, run, seconds);
     const double overhead = extra ? stopwatch_measure(extra, run, seconds / 4).cycles : 0;
-    // A function that costs nothing measurable still has its spread stated against something.
+    /* A function that costs nothing measurable still has its spread stated against something. */
     const double taken_off = fmin(overhead, 0.999 * cost.cycles);
     cost.cycles -= taken_off;
     cost.median_cycles -= taken_off;
@@ -36,5 +36,6 @@ timing trial_latency(trial *run, double seconds)
 
 double column_at(column values, size_t element)
 {
-    return real_at(values.data, element / values.lanes * values.stride + element % values.lanes, values.real_size);
+    return real_at(values.data, element / values.lanes * values.stride + element % values.lanes,
+                   values.real_size);
 }

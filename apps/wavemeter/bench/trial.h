@@ -1,4 +1,4 @@
-// A foreign function with arguments to run on.
+/* A foreign function with arguments to run on. */
 #ifndef WAVEMETER_BENCH_TRIAL_H
 #define WAVEMETER_BENCH_TRIAL_H
 
@@ -8,8 +8,8 @@
 
 typedef void any_function(void);
 
-// An array of arguments or results. Element i is at index i / lanes * stride + i % lanes, since a
-// scalar travels in a whole register.
+/* An array of arguments or results. Element i is at index i / lanes * stride + i % lanes, since a
+ * scalar travels in a whole register. */
 typedef struct {
     void *data;
     size_t real_size, lanes, stride;
@@ -18,19 +18,19 @@ typedef struct {
 typedef struct {
     any_function *function;
     const signature *shape;
-    size_t elements, calls; // in one repeat
-    size_t footprint;       // bytes
-    // Where the function's mathematical arguments and its first result lie; `data` may be NULL.
+    size_t elements, calls; /* in one repeat */
+    size_t footprint;       /* bytes */
+    /* Where the function's mathematical arguments and its first result lie; `data` may be NULL. */
     column inputs[MAX_REGISTER_PARAMETERS], output;
 
-    // Independent calls; and calls that each wait for the last one's result, if it has one.
+    /* Independent calls; and calls that each wait for the last one's result, if it has one. */
     timed_work *overlapped, *chained;
-    // What each of those does besides calling, to be taken off its time; or NULL.
+    /* What each of those does besides calling, to be taken off its time; or NULL. */
     timed_work *overlapped_extra, *chained_extra;
 
     long integers[MAX_INTEGER_PARAMETERS];
-    void *registers[MAX_REGISTER_PARAMETERS]; // arrays of register images
-    size_t restored_count;                    // arrays that the function both reads and writes
+    void *registers[MAX_REGISTER_PARAMETERS]; /* arrays of register images */
+    size_t restored_count;                    /* arrays that the function both reads and writes */
     struct {
         void *array, *original;
         size_t bytes;
@@ -38,19 +38,19 @@ typedef struct {
     array_pool pool;
 } trial;
 
-// The first argument is drawn from ranges[0], and the others from ranges[1].
+/* The first argument is drawn from ranges[0], and the others from ranges[1]. */
 void trial_prepare(trial *run, any_function *function, const signature *shape, size_t elements,
                    const value_range ranges[2]);
 void trial_of_registers(trial *run, const value_range ranges[2]);
 void trial_of_arrays(trial *run, const value_range ranges[2]);
 
-// Cycles for one repeat.
+/* Cycles for one repeat. */
 timing trial_throughput(trial *run, double seconds);
 timing trial_latency(trial *run, double seconds);
 
 double column_at(column values, size_t element);
 
-// NULL if this CPU has registers of that size, and else the extension that it lacks.
+/* NULL if this CPU has registers of that size, and else the extension that it lacks. */
 const char *missing_for_registers(size_t bytes);
 
 #endif

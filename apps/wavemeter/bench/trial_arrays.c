@@ -1,4 +1,4 @@
-// Calls a function of arrays. As in trial_registers.c, one call suits every signature.
+/* Calls a function of arrays. As in trial_registers.c, one call suits every signature. */
 #include <string.h>
 
 #include "trial.h"
@@ -17,14 +17,14 @@ static void restore_alone(void *context, size_t repeats)
         restore(context);
 }
 
-// `zero` is added to every pointer and integer.
+/* `zero` is added to every pointer and integer. */
 static inline double call(const trial *run, long zero)
 {
     const long *n = run->integers;
     double *const *x = (double *const *)run->registers;
     restore(run);
-    return ((callee *)run->function)(n[0] + zero, n[1] + zero, n[2] + zero, n[3] + zero, n[4] + zero,
-                                     n[5] + zero, *x[0], *x[1], *x[2]);
+    return ((callee *)run->function)(n[0] + zero, n[1] + zero, n[2] + zero, n[3] + zero,
+                                     n[4] + zero, n[5] + zero, *x[0], *x[1], *x[2]);
 }
 
 static void overlapped(void *context, size_t repeats)
@@ -36,7 +36,10 @@ static void overlapped(void *context, size_t repeats)
 static void chained(void *context, size_t repeats)
 {
     const trial *run = context;
-    const volatile char *last = run->output.data ? (char *)run->output.data + (run->elements * run->output.stride - 1) * run->output.real_size : NULL;
+    const volatile char *last =
+        run->output.data ? (char *)run->output.data +
+                               (run->elements * run->output.stride - 1) * run->output.real_size
+                         : NULL;
     long mask = 0, zero = 0;
     __asm__("" : "+r"(mask));
     for (size_t i = 0; i < repeats; i++) {
@@ -51,10 +54,12 @@ static size_t element_size(const parameter *array)
     return array->real_size * array->reals;
 }
 
-static long new_array_argument(trial *run, const parameter *array, value_range range, size_t *inputs)
+static long new_array_argument(trial *run, const parameter *array, value_range range,
+                               size_t *inputs)
 {
     const size_t reals = run->elements * array->reals, bytes = reals * array->real_size;
-    const column values = {pool_random_array(&run->pool, reals, array->real_size, range), array->real_size, 1, array->reals};
+    const column values = {pool_random_array(&run->pool, reals, array->real_size, range),
+                           array->real_size, 1, array->reals};
     run->footprint += bytes;
     if (array->by == PASS_INPUT && *inputs < COUNT_OF(run->inputs))
         run->inputs[(*inputs)++] = values;
@@ -62,14 +67,16 @@ static long new_array_argument(trial *run, const parameter *array, value_range r
         if (!run->output.data)
             run->output = values;
         run->restored[run->restored_count].array = values.data;
-        run->restored[run->restored_count].original = memcpy(pool_array(&run->pool, bytes, 1), values.data, bytes);
+        run->restored[run->restored_count].original =
+            memcpy(pool_array(&run->pool, bytes, 1), values.data, bytes);
         run->restored[run->restored_count++].bytes = bytes;
     }
     return (long)values.data;
 }
 
-// A function that works in place would feed on its own results, and soon be timed on infinities.
-// Such a one gives other results when called again, and has its arrays restored before each call.
+/* A function that works in place would feed on its own results, and soon be timed on infinities.
+ * Such a one gives other results when called again, and has its arrays restored before each call.
+ */
 static void find_arrays_to_restore(trial *run)
 {
     const size_t outputs = run->restored_count;
@@ -77,7 +84,8 @@ static void find_arrays_to_restore(trial *run)
     run->restored_count = 0;
     call(run, 0);
     for (size_t i = 0; i < outputs; i++)
-        first_results[i] = memcpy(pool_array(&run->pool, run->restored[i].bytes, 1), run->restored[i].array, run->restored[i].bytes);
+        first_results[i] = memcpy(pool_array(&run->pool, run->restored[i].bytes, 1),
+                                  run->restored[i].array, run->restored[i].bytes);
     call(run, 0);
     for (size_t i = 0; i < outputs; i++)
         if (memcmp(first_results[i], run->restored[i].array, run->restored[i].bytes) != 0)
@@ -103,7 +111,8 @@ void trial_of_arrays(trial *run, const value_range ranges[2])
     }
     for (size_t i = 0; i < MAX_REGISTER_PARAMETERS; i++) {
         const parameter *number = signature_find(shape, PASS_REGISTER, i);
-        run->registers[i] = pool_random_array(&run->pool, 2, number ? number->real_size : sizeof(double), ranges[1]);
+        run->registers[i] = pool_random_array(
+            &run->pool, 2, number ? number->real_size : sizeof(double), ranges[1]);
     }
     run->calls = 1;
     run->overlapped = overlapped;

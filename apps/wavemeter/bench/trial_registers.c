@@ -1,7 +1,8 @@
-// Calls a function of scalars or vector registers.
-//
-// Both calling conventions fill the vector and the integer registers separately and in order, and
-// hold a scalar in the low lane. So one call of three vectors and two integers suits every signature.
+/* Calls a function of scalars or vector registers.
+ *
+ * Both calling conventions fill the vector and the integer registers separately and in order, and
+ * hold a scalar in the low lane. So one call of three vectors and two integers suits every
+ * signature. */
 #include "trial.h"
 
 #ifdef __x86_64__
@@ -49,7 +50,8 @@ static void choose_loops(trial *run, size_t register_bytes)
         choose_loops_16(run);
 }
 
-static column new_column(trial *run, const parameter *type, size_t register_bytes, value_range range)
+static column new_column(trial *run, const parameter *type, size_t register_bytes,
+                         value_range range)
 {
     const size_t stride = register_bytes / type->real_size;
     run->footprint += run->calls * register_bytes;
@@ -60,7 +62,8 @@ static column new_column(trial *run, const parameter *type, size_t register_byte
 void trial_of_registers(trial *run, const value_range ranges[2])
 {
     const signature *shape = run->shape;
-    const size_t widest = signature_register_bytes(shape), register_bytes = widest < 16 ? 16 : widest;
+    const size_t widest = signature_register_bytes(shape),
+                 register_bytes = widest < 16 ? 16 : widest;
     const parameter *first = signature_find(shape, PASS_REGISTER, 0);
     run->calls = (run->elements + first->reals - 1) / first->reals;
     run->elements = run->calls * first->reals;
@@ -73,10 +76,12 @@ void trial_of_registers(trial *run, const value_range ranges[2])
     long *integer = run->integers;
     for (const parameter *one = shape->parameters; one < shape->parameters + shape->count; one++)
         if (one->by != PASS_REGISTER)
-            *integer++ = one->by == PASS_OUTPUT ? (long)pool_array(&run->pool, 1, 64) : one->literal;
+            *integer++ =
+                one->by == PASS_OUTPUT ? (long)pool_array(&run->pool, 1, 64) : one->literal;
 
     const bool has_result = shape->result.by == PASS_REGISTER;
-    run->output = new_column(run, has_result ? &shape->result : first, register_bytes, (value_range){0, 0});
+    run->output =
+        new_column(run, has_result ? &shape->result : first, register_bytes, (value_range){0, 0});
     choose_loops(run, register_bytes);
     if (!has_result)
         run->chained = NULL;

@@ -1,4 +1,4 @@
-// Wavekern's own kernels, each with data to run on and a statement of the work that it does.
+/* Wavekern's own kernels, each with data to run on and a statement of the work that it does. */
 #ifndef WAVEMETER_BENCH_WORKLOAD_H
 #define WAVEMETER_BENCH_WORKLOAD_H
 
@@ -6,11 +6,11 @@
 
 #include "arrays.h"
 
-// The figures are for one call. Each byte of an argument counts once, however often it is used.
+/* The figures are for one call. Each byte of an argument counts once, however often it is used. */
 typedef struct {
-    const char *element; // what an element is
+    const char *element; /* what an element is */
     double elements, flops, bytes_read, bytes_written;
-    size_t footprint; // the bytes of all arguments
+    size_t footprint; /* the bytes of all arguments */
     bool is_f64;
     wk_status (*call)(void *arguments);
     void *arguments;
@@ -18,7 +18,7 @@ typedef struct {
 } workload;
 
 workload elementwise_workload(const wk_function *function, size_t count);
-// The bytes of all of a function's arrays, for each element.
+/* The bytes of all of a function's arrays, for each element. */
 size_t elementwise_footprint(const wk_function *function);
 
 workload grid_workload(void);

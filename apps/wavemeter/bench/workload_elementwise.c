@@ -1,4 +1,4 @@
-// Any function of the catalog, as a workload.
+/* Any function of the catalog, as a workload. */
 #include "workload.h"
 
 typedef struct {
@@ -42,8 +42,9 @@ workload elementwise_workload(const wk_function *function, size_t count)
         const bool is_f64 = parameter->type == WK_TYPE_F64 || parameter->type == WK_TYPE_CF64;
         const size_t real_size = is_f64 ? sizeof(double) : sizeof(float);
         const size_t bytes = parameter->size * (is_array(parameter) ? count : 1);
-        // An array of integers takes the bits of floats, which are as good as any.
-        given->addresses[i] = pool_random_array(&work.pool, bytes / real_size + 1, real_size, in_every_domain);
+        /* An array of integers takes the bits of floats, which are as good as any. */
+        given->addresses[i] =
+            pool_random_array(&work.pool, bytes / real_size + 1, real_size, in_every_domain);
         work.is_f64 |= is_f64;
         if (parameter->role == WK_ROLE_INPUT || parameter->role == WK_ROLE_UPDATE)
             work.bytes_read += (double)bytes;

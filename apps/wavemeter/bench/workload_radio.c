@@ -1,4 +1,4 @@
-// Table gridding: the 8 x 8 oversampled kernels of one w-plane, on a grid that fits in L3.
+/* Table gridding: the 8 x 8 oversampled kernels of one w-plane, on a grid that fits in L3. */
 #include <wavekern/grid.h>
 
 #include "workload.h"
@@ -15,13 +15,15 @@ typedef struct {
 static wk_status grid(void *context)
 {
     const arguments *given = context;
-    return wk_grid_cf32(&shape, given->kernels, given->positions, given->values, given->grid, SAMPLES, NULL);
+    return wk_grid_cf32(&shape, given->kernels, given->positions, given->values, given->grid,
+                        SAMPLES, NULL);
 }
 
 static wk_status degrid(void *context)
 {
     const arguments *given = context;
-    return wk_degrid_cf32(&shape, given->kernels, given->positions, given->grid, given->values, SAMPLES, NULL);
+    return wk_degrid_cf32(&shape, given->kernels, given->positions, given->grid, given->values,
+                          SAMPLES, NULL);
 }
 
 static workload table_workload(wk_status (*call)(void *), size_t cells_written)
@@ -37,7 +39,8 @@ static workload table_workload(wk_status (*call)(void *), size_t cells_written)
                      .footprint = footprint,
                      .call = call};
     array_pool *pool = &work.pool;
-    const value_range unit = {-1, 1}, corner = {0, GRID_SIDE - KERNEL_SIDE}, kernel = {0, KERNELS - 0.5};
+    const value_range unit = {-1, 1}, corner = {0, GRID_SIDE - KERNEL_SIDE},
+                      kernel = {0, KERNELS - 0.5};
     arguments *given = work.arguments = pool_array(pool, 1, sizeof *given);
     given->kernels = pool_random_array(pool, 2 * KERNELS * kernel_cells, sizeof(float), unit);
     given->values = pool_random_array(pool, 2 * SAMPLES, sizeof(float), unit);

@@ -129,6 +129,17 @@ bool binary_has_section(const binary *file, const char *name)
     return binary_section_named(file, name, &header) != NULL;
 }
 
+bool binary_is_program(const binary *file)
+{
+    GElf_Shdr header;
+    Elf_Data *data = elf_getdata(binary_section_named(file, ".dynamic", &header), NULL);
+    GElf_Dyn entry;
+    for (int i = 0; data && gelf_getdyn(data, i, &entry); i++)
+        if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE)
+            return true;
+    return file->header.e_type == ET_EXEC;
+}
+
 bool binary_is_installed(const binary *file)
 {
     static const char *const prefixes[] = {"/usr/lib", "/usr/bin/", "/lib", "/bin/", "["};

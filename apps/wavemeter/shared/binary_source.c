@@ -170,6 +170,11 @@ bool binary_user_source_at(binary *file, uint64_t address, source_frame *frame)
     return false;
 }
 
+char *source_position(const source_frame *frame)
+{
+    return new_text("%s:%d", basename(frame->file), frame->line);
+}
+
 const char *binary_producer_at(binary *file, uint64_t address)
 {
     debug_range *unit = unit_at(file, address);

@@ -28,7 +28,7 @@ void ceilings_find_levels(ceilings *machine);
 /* Sets everything, in about half a second. */
 void ceilings_measure(ceilings *machine);
 
-// Bytes that lie well past the level before that one, and well within it.
+/* Bytes that lie well past the level before that one, and well within it. */
 size_t ceilings_size_in(const ceilings *machine, size_t level);
 /* The nearest level that holds so many bytes. */
 const memory_level *ceilings_level_for(const ceilings *machine, size_t bytes);

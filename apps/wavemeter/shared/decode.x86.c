@@ -66,6 +66,15 @@ void x86_format(const x86_instruction *instruction, char text[X86_TEXT_SIZE])
                                     instruction->address, NULL);
 }
 
+int x86_register_number(ZydisRegister part)
+{
+    static const int8_t numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
+    const ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, part);
+    return whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15
+               ? numbers[whole - ZYDIS_REGISTER_RAX]
+               : -1;
+}
+
 control_flow x86_flow(const x86_instruction *instruction)
 {
     switch (instruction->info.mnemonic) {

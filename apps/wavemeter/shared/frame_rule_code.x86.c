@@ -22,16 +22,6 @@ typedef struct {
     } stores[MAX_STORES];
 } path;
 
-/* DWARF's number of the general register that holds `part`, or -1. */
-static int register_number(ZydisRegister part)
-{
-    static const int8_t numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
-    const ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, part);
-    return whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15
-               ? numbers[whole - ZYDIS_REGISTER_RAX]
-               : -1;
-}
-
 static bool same_term(const term *a, const term *b)
 {
     return a->is_known && b->is_known && a->base == b->base && a->loads == b->loads &&
@@ -63,7 +53,7 @@ static term pop(path *at)
 
 static term address_of(const path *at, const ZydisDecodedOperand *operand)
 {
-    const int base = register_number(operand->mem.base);
+    const int base = x86_register_number(operand->mem.base);
     if (base < 0 || operand->mem.index != ZYDIS_REGISTER_NONE)
         return (term){0};
     return term_plus(at->registers[base], operand->mem.disp.value);
@@ -76,7 +66,7 @@ static term value_of(const path *at, const ZydisDecodedOperand *operand)
     if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
         return load(at, address_of(at, operand));
     const int number =
-        operand->type == ZYDIS_OPERAND_TYPE_REGISTER ? register_number(operand->reg.value) : -1;
+        operand->type == ZYDIS_OPERAND_TYPE_REGISTER ? x86_register_number(operand->reg.value) : -1;
     return number < 0 ? (term){0} : at->registers[number];
 }
 
@@ -85,7 +75,7 @@ static void assign(path *at, const ZydisDecodedOperand *operand, term value)
     if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->size == 64)
         store(at, address_of(at, operand), value);
     const int number =
-        operand->type == ZYDIS_OPERAND_TYPE_REGISTER ? register_number(operand->reg.value) : -1;
+        operand->type == ZYDIS_OPERAND_TYPE_REGISTER ? x86_register_number(operand->reg.value) : -1;
     if (number >= 0)
         at->registers[number] = operand->size == 64 ? value : (term){0};
 }

@@ -33,7 +33,7 @@ char *frame_position(code_location place)
     if (!place.file)
         return new_text("0x%" PRIx64, place.address);
     if (binary_user_source_at(place.file, place.address, &source))
-        return new_text("%s:%d", basename(source.file), source.line);
+        return source_position(&source);
     const binary_symbol *function = binary_function_at(place.file, place.address);
     if (function)
         return new_text("%s+0x%" PRIx64, function->name, place.address - function->start);
@@ -60,14 +60,20 @@ char *frame_callee_name(const code_location *frames, size_t caller)
     return name ? new_text("%s", name) : frame_function_name(frames[caller - 1]);
 }
 
+json_t *source_frame_json(code_location place, const source_frame *source)
+{
+    char *position = source->file ? source_position(source) : frame_position(place);
+    return json_pack("{so so so so so}", "position", json_from_new_text(position),
+                     "function", source->function ? json_text(source->function) : json_from_new_text(frame_function_name(place)),
+                     "library", json_text(place.file ? binary_name(place.file) : NULL),
+                     "file", json_text(source->file),
+                     "line", source->file ? json_integer(source->line) : json_null());
+}
+
 json_t *frame_json(code_location place)
 {
     source_frame source = {0};
-    const bool has_source = place.file && binary_user_source_at(place.file, place.address, &source);
-    return json_pack(
-        "{so so so so so}", "position", json_from_new_text(frame_position(place)), "function",
-        source.function ? json_text(source.function)
-                        : json_from_new_text(frame_function_name(place)),
-        "library", json_text(place.file ? binary_name(place.file) : NULL), "file",
-        json_text(source.file), "line", has_source ? json_integer(source.line) : json_null());
+    if (place.file)
+        binary_user_source_at(place.file, place.address, &source);
+    return source_frame_json(place, &source);
 }

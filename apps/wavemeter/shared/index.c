@@ -44,3 +44,17 @@ void index_free(key_index *index)
     free(index->entries.items);
     *index = (key_index){0};
 }
+
+void tally_add(tally *counted, const void *key, size_t size, size_t amount)
+{
+    const size_t number = index_of(&counted->keys, key, size);
+    if (number == counted->counts.count)
+        LIST_ADD(counted->counts, 0);
+    counted->counts.items[number] += amount;
+}
+
+void tally_free(tally *counted)
+{
+    index_free(&counted->keys);
+    free(counted->counts.items);
+}

@@ -56,19 +56,33 @@ void tracer_resume(const trace_event *event)
                event->kind == TRACE_SIGNAL ? (long)event->signal : 0);
 }
 
-pid_t tracer_process_of(pid_t thread)
+// Leaves `value` alone if the thread is gone.
+static void read_status(pid_t thread, const char *field, char *value, int size)
 {
     char line[256];
     snprintf(line, sizeof line, "/proc/%d/status", (int)thread);
     FILE *status = fopen(line, "re");
     if (!status)
-        return thread;
-    pid_t process = thread;
-    while (fgets(line, sizeof line, status))
-        if (strncmp(line, "Tgid:", 5) == 0)
-            process = (pid_t)strtol(line + 5, NULL, 10);
+        return;
+    while (fgets(line, sizeof line, status)) {
+        line[strcspn(line, "\n")] = '\0';
+        if (strncmp(line, field, strlen(field)) == 0)
+            snprintf(value, (size_t)size, "%s", line + strlen(field));
+    }
     fclose(status);
-    return process;
+}
+
+pid_t tracer_process_of(pid_t thread)
+{
+    char number[16] = "";
+    read_status(thread, "Tgid:\t", number, sizeof number);
+    return number[0] ? (pid_t)strtol(number, NULL, 10) : thread;
+}
+
+void tracer_program_name(pid_t process, char *name, int size)
+{
+    name[0] = '\0';
+    read_status(process, "Name:\t", name, size);
 }
 
 size_t tracer_read(pid_t thread, uint64_t address, void *buffer, size_t size)

@@ -1,0 +1,149 @@
+// Notes each fault as it happens, and explains it only if the process then fails: some runtimes
+// fault on purpose.
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+
+#include "common/cli.h"
+#include "crash.h"
+#include "fault.h"
+#include "shared/child.h"
+
+// The latest fault of each process that has had one.
+typedef LIST(fault *) fault_list;
+
+static bool is_crash_signal(int signal)
+{
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT;
+}
+
+// After a stack overflow the stack pointer lies below the stack.
+static uint64_t first_stack_byte(const address_space *space, uint64_t stack_pointer)
+{
+    for (size_t i = 0; i < space->mappings.count; i++) {
+        const mapping *region = &space->mappings.items[i];
+        if (region->end > stack_pointer && region->protection & PROT_WRITE)
+            return region->start > stack_pointer ? region->start : stack_pointer;
+    }
+    return stack_pointer;
+}
+
+static fault *capture(pid_t process, pid_t thread, const siginfo_t *info)
+{
+    fault *crash = new_array(1, sizeof *crash);
+    crash->process = process;
+    crash->thread = thread;
+    crash->signal = info->si_signo;
+    crash->code = info->si_code;
+    crash->reported_address = (uintptr_t)info->si_addr;
+    tracer_program_name(process, crash->program, sizeof crash->program);
+    ptrace(PTRACE_GETREGS, thread, NULL, &crash->registers);
+    crash->space.binaries = &crash->binaries;
+    address_space_read(&crash->space, thread);
+    crash->state = tracer_thread_state(thread, &crash->registers, first_stack_byte(&crash->space, crash->registers.rsp),
+                                       crash->stack, sizeof crash->stack);
+    uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    const uint64_t at = crash->registers.rip;
+    const mapping *region = address_space_find(&crash->space, at);
+    crash->is_decoded = region && region->protection & PROT_EXEC &&
+                        x86_decode(bytes, tracer_read(thread, at, bytes, sizeof bytes), at, &crash->instruction);
+    return crash;
+}
+
+static void discard(fault *crash)
+{
+    if (!crash)
+        return;
+    address_space_free(&crash->space);
+    binary_cache_free(&crash->binaries);
+    free(crash);
+}
+
+// Removes the process's fault from the list. NULL if it has none.
+static fault *take_fault(fault_list *faults, pid_t process)
+{
+    for (size_t i = 0; i < faults->count; i++) {
+        fault *crash = faults->items[i];
+        if (crash->process == process) {
+            faults->items[i] = faults->items[--faults->count];
+            return crash;
+        }
+    }
+    return NULL;
+}
+
+// A handler that prints a message and then raises or aborts must not hide the fault behind it.
+// While a handler runs, its signal is blocked.
+static bool comes_from_handler(const fault *earlier, pid_t thread, const siginfo_t *info)
+{
+    uint64_t blocked = 0;
+    ptrace(PTRACE_GETSIGMASK, thread, sizeof blocked, &blocked);
+    return info->si_code <= 0 && (info->si_signo == earlier->signal || blocked >> (earlier->signal - 1) & 1);
+}
+
+static void note_signal(fault_list *faults, pid_t thread)
+{
+    siginfo_t info;
+    if (ptrace(PTRACE_GETSIGINFO, thread, NULL, &info) != 0)
+        return;
+    const pid_t process = tracer_process_of(thread);
+    fault *crash = take_fault(faults, process);
+    if (!crash || !comes_from_handler(crash, thread, &info)) {
+        discard(crash);
+        crash = capture(process, thread, &info);
+    }
+    LIST_ADD(*faults, crash);
+}
+
+static void note_end(fault_list *faults, const trace_event *event, json_t *crashes)
+{
+    fault *crash = take_fault(faults, event->thread);
+    const int status = event->wait_status;
+    if (crash && status != 0)
+        json_array_append_new(crashes, explain_fault(crash, WIFSIGNALED(status) && WTERMSIG(status) == crash->signal));
+    discard(crash);
+}
+
+static json_t *watch(pid_t child)
+{
+    fault_list faults = {0};
+    json_t *crashes = json_array();
+    trace_event event = {0};
+    while (!(event.kind == TRACE_ENDED && event.thread == child) && tracer_next(&event, true)) {
+        if (event.kind == TRACE_SIGNAL && is_crash_signal(event.signal))
+            note_signal(&faults, event.thread);
+        else if (event.kind == TRACE_EXEC)
+            discard(take_fault(&faults, event.thread));
+        else if (event.kind == TRACE_ENDED)
+            note_end(&faults, &event, crashes);
+        tracer_resume(&event);
+    }
+    for (size_t i = 0; i < faults.count; i++)
+        discard(faults.items[i]);
+    free(faults.items);
+    const int signal = WIFSIGNALED(event.wait_status) ? WTERMSIG(event.wait_status) : 0;
+    return json_pack("{si ss? so}", "exit_status", child_exit_status(event.wait_status),
+                     "killed_by", signal ? strsignal(signal) : NULL, "crashes", crashes);
+}
+
+json_t *watch_for_crashes(const char *const *command)
+{
+    child_process child;
+    int error = child_start(&child, command, NULL, NULL);
+    const int refusal = error ? 0 : tracer_attach(child.pid);
+    if (refusal) {
+        child_abandon(&child);
+        cli_note("cannot watch %s, since ptrace is denied here: %s", command[0], strerror(refusal));
+        return NULL;
+    }
+    if (error || (error = child_release(&child))) {
+        cli_note("cannot run %s: %s", command[0], strerror(error));
+        return NULL;
+    }
+    json_t *report = watch(child.pid);
+    child_finish(&child);
+    return report;
+}

@@ -1,0 +1,164 @@
+// Samples by stopping each running thread with ptrace, for where perf_event_open is denied.
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <unistd.h>
+
+#include "recording.h"
+#include "shared/stopwatch.h"
+#include "shared/tracer.h"
+
+// We see no mmap, so a map is read again when it is old, and sooner if a stack ends in the unknown.
+static const double MAP_LIFE_SECONDS = 0.25, DOUBTED_MAP_LIFE_SECONDS = 0.005;
+
+typedef struct {
+    pid_t id, process;
+    int state_file;
+    bool was_interrupted;
+    double map_time; // when it last read its process's map
+} thread;
+
+typedef struct {
+    LIST(thread) threads;
+    uint8_t stack[STACK_COPY_BYTES];
+} session;
+
+static thread *thread_with(session *open, pid_t id)
+{
+    for (size_t i = 0; i < open->threads.count; i++)
+        if (open->threads.items[i].id == id)
+            return &open->threads.items[i];
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/task/%d/stat", (int)id, (int)id);
+    LIST_ADD(open->threads, (thread){id, tracer_process_of(id), openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC), false, -INFINITY});
+    return &open->threads.items[open->threads.count - 1];
+}
+
+static void forget(session *open, thread *gone)
+{
+    close(gone->state_file);
+    *gone = open->threads.items[--open->threads.count];
+}
+
+static void *attach(pid_t child, int hertz)
+{
+    (void)hertz;
+    errno = tracer_attach(child);
+    return errno ? NULL : new_array(1, sizeof(session));
+}
+
+static void detach(void *attached)
+{
+    session *open = attached;
+    while (open->threads.count)
+        forget(open, open->threads.items);
+    free(open->threads.items);
+    free(open);
+}
+
+// The line starts "ID (NAME) STATE", and the name may hold anything.
+static bool is_running(const thread *one)
+{
+    char line[64];
+    const ssize_t length = pread(one->state_file, line, sizeof line - 1, 0);
+    line[length > 0 ? length : 0] = '\0';
+    const char *name_end = strrchr(line, ')');
+    return name_end && strncmp(name_end, ") R", 3) == 0;
+}
+
+static void interrupt_running_threads(session *open)
+{
+    for (thread *one = open->threads.items; one < open->threads.items + open->threads.count; one++)
+        if (!one->was_interrupted && is_running(one))
+            one->was_interrupted = ptrace(PTRACE_INTERRUPT, one->id, NULL, NULL) == 0;
+}
+
+// Our interrupt makes a few system calls, such as epoll_wait, fail with EINTR. The kernel's own
+// code for "restart unless a handler runs" hides that from the program.
+static void restart_system_call(pid_t id, struct user_regs_struct *registers)
+{
+    enum { ERESTARTNOHAND = 514 };
+    if ((long)registers->rax == -EINTR) {
+        registers->rax = (unsigned long)-ERESTARTNOHAND;
+        ptrace(PTRACE_SETREGS, id, NULL, registers);
+    }
+}
+
+static bool refresh_map(thread *one, process *owner, double life)
+{
+    const double now = stopwatch_seconds();
+    if (now - one->map_time < life)
+        return false;
+    one->map_time = now;
+    tracer_program_name(one->process, owner->name, sizeof owner->name);
+    return address_space_read(&owner->space, one->id);
+}
+
+// The thread runs again as soon as its stack is copied.
+static void take_sample(session *open, thread *one, const trace_event *event, recording *record)
+{
+    struct user_regs_struct registers;
+    if (ptrace(PTRACE_GETREGS, one->id, NULL, &registers) != 0)
+        return; // it was killed meanwhile
+    if ((long)registers.orig_rax >= 0) {
+        restart_system_call(one->id, &registers);
+        tracer_resume(event);
+        return;
+    }
+    process *owner = recording_process(record, one->process);
+    refresh_map(one, owner, owner->space.mappings.count ? MAP_LIFE_SECONDS : 0);
+    const thread_state state = tracer_thread_state(one->id, &registers, registers.rsp, open->stack, sizeof open->stack);
+    tracer_resume(event);
+    call_stack stack;
+    unwind(&record->unwinder, &owner->space, &state, &stack);
+    if (!stack.is_whole && refresh_map(one, owner, DOUBTED_MAP_LIFE_SECONDS))
+        unwind(&record->unwinder, &owner->space, &state, &stack);
+    recording_add(record, owner, one->id, &stack);
+}
+
+static void handle(session *open, const trace_event *event, recording *record)
+{
+    thread *one = thread_with(open, event->thread);
+    const bool is_sample = event->kind == TRACE_PAUSED && one->was_interrupted;
+    one->was_interrupted = false; // any stop takes the place of the one that we asked for
+    if (event->kind == TRACE_ENDED)
+        forget(open, one);
+    if (event->kind == TRACE_EXEC)
+        recording_process(record, one->process)->space.mappings.count = 0;
+    if (is_sample)
+        take_sample(open, one, event, record);
+    else
+        tracer_resume(event);
+}
+
+static int record_until_end(void *attached, child_process *child, recording *record)
+{
+    sigset_t thread_stopped, original;
+    sigemptyset(&thread_stopped);
+    sigaddset(&thread_stopped, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &thread_stopped, &original);
+    const double period = 1.0 / record->hertz;
+    double next_tick = stopwatch_seconds() + period;
+    trace_event event = {0};
+    while (event.kind != TRACE_ENDED || event.thread != child->pid) {
+        const double now = stopwatch_seconds(), wait = next_tick - now;
+        if (wait <= 0) {
+            interrupt_running_threads(attached);
+            next_tick = fmax(next_tick + period, now + period / 2);
+        }
+        if (tracer_next(&event, false))
+            handle(attached, &event, record);
+        else if (wait > 0)
+            sigtimedwait(&thread_stopped, NULL, &(struct timespec){(time_t)wait, (long)(fmod(wait, 1) * 1e9)});
+    }
+    sigprocmask(SIG_SETMASK, &original, NULL);
+    child_finish(child);
+    return event.wait_status;
+}
+
+const sampler ptrace_sampler = {"ptrace", attach, record_until_end, detach};

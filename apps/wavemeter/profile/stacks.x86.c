@@ -1,0 +1,73 @@
+// Call stacks by name, for flame graphs. They show what the source did: inlined calls, and entry
+// points that left no frame, have their place too.
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis.h"
+#include "common/json.h"
+#include "shared/frames.h"
+
+typedef struct {
+    key_index names;
+    LIST(size_t) path; // of names, root first
+} namer;
+
+static void push(namer *named, const char *name)
+{
+    LIST_ADD(named->path, index_of(&named->names, name, strlen(name) + 1));
+}
+
+// Frees `name`, and leaves it out if it is `other`.
+static void push_unless(namer *named, char *name, const char *other)
+{
+    if (strcmp(name, other) != 0)
+        push(named, name);
+    free(name);
+}
+
+static void push_frame(namer *named, const sampled_stack *stack, size_t index, bool was_called_by_user)
+{
+    const code_location place = stack->frames[index];
+    char *function = frame_function_name(place);
+    if (was_called_by_user)
+        push_unless(named, frame_callee_name(stack->frames, index + 1), function);
+    push(named, function);
+    source_frame sources[32];
+    const size_t count = place.file ? binary_source_at(place.file, place.address, sources, COUNT_OF(sources)) : 0;
+    for (size_t i = count; i > 1; i--)
+        if (sources[i - 2].function)
+            push(named, sources[i - 2].function);
+    if (index == 0)
+        push_unless(named, frame_symbol_name(place), function);
+    free(function);
+}
+
+json_t *name_stacks(const recording *record)
+{
+    namer named = {0};
+    tally paths = {0};
+    for (size_t i = 0; i < record->stacks.counts.count; i++) {
+        const sampled_stack *stack = index_key(&record->stacks.keys, i, NULL);
+        const size_t caller = calling_frame(stack);
+        named.path.count = 0;
+        push(&named, stack->program);
+        for (size_t k = stack->depth; k-- > 0;)
+            push_frame(&named, stack, k, k + 1 == caller && caller < stack->depth);
+        tally_add(&paths, named.path.items, named.path.count * sizeof(size_t), record->stacks.counts.items[i]);
+    }
+    json_t *names = json_array(), *stacks = json_array();
+    for (size_t i = 0; i < named.names.entries.count; i++)
+        json_array_append_new(names, json_text(index_key(&named.names, i, NULL)));
+    for (size_t i = 0; i < paths.counts.count; i++) {
+        size_t bytes;
+        const size_t *path = index_key(&paths.keys, i, &bytes);
+        json_t *frames = json_array();
+        for (size_t k = 0; k < bytes / sizeof *path; k++)
+            json_array_append_new(frames, json_integer((json_int_t)path[k]));
+        json_array_append_new(stacks, json_pack("{so sI}", "frames", frames, "samples", (json_int_t)paths.counts.items[i]));
+    }
+    tally_free(&paths);
+    index_free(&named.names);
+    free(named.path.items);
+    return json_pack("{si so so}", "hertz", record->hertz, "frames", names, "stacks", stacks);
+}

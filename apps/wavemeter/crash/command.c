@@ -1,4 +1,4 @@
-// wavemeter crash: why a program faults.
+/* wavemeter crash: why a program faults. */
 #include <limits.h>
 
 #include "common/cli.h"
@@ -8,7 +8,8 @@ static const char *text_path, *json_path;
 
 static const struct poptOption options[] = {
     {"json", 0, POPT_ARG_STRING, &json_path, 0, "also write the report as JSON", "FILE"},
-    {"output", 'o', POPT_ARG_STRING, &text_path, 0, "write the text here, not to standard error", "FILE"},
+    {"output", 'o', POPT_ARG_STRING, &text_path, 0, "write the text here, not to standard error",
+     "FILE"},
     POPT_TABLEEND};
 
 static int run(int argc, const char **argv)
@@ -33,8 +34,10 @@ const cli_command crash_command = {
     .name = "crash",
     .summary = "Run a program at full speed, and explain its crash.",
     .operands = "-- COMMAND...",
-    .details = "It names the instruction, the true address and your source line, tells a misaligned access\n"
-               "from an overrun, a bad pointer or a missing instruction set, and says the fix. It follows\n"
+    .details = "It names the instruction, the true address and your source line, tells a "
+               "misaligned access\n"
+               "from an overrun, a bad pointer or a missing instruction set, and says the fix. It "
+               "follows\n"
                "all threads and child processes, and exits with the program's own status.",
     .example = "wavemeter crash -- ./gridder input.dat",
     .runs_program = true,

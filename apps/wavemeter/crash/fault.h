@@ -1,4 +1,4 @@
-// A thread at the moment of a fatal signal, and what that means.
+/* A thread at the moment of a fatal signal, and what that means. */
 #ifndef WAVEMETER_CRASH_FAULT_H
 #define WAVEMETER_CRASH_FAULT_H
 
@@ -10,31 +10,31 @@
 typedef struct {
     pid_t process, thread;
     char program[32];
-    int signal, code;          // code is si_code, which is positive if the hardware raised it
-    uint64_t reported_address; // si_addr
+    int signal, code;          /* code is si_code, which is positive if the hardware raised it */
+    uint64_t reported_address; /* si_addr */
     struct user_regs_struct registers;
     bool is_decoded;
     x86_instruction instruction;
     binary_cache binaries;
-    address_space space; // in address order
+    address_space space; /* in address order */
     thread_state state;
     uint8_t stack[256 << 10];
 } fault;
 
 typedef struct {
     const char *kind;
-    char *what; // on the heap; it continues "The instruction ..."
+    char *what; /* on the heap; it continues "The instruction ..." */
     const char *fix;
     bool has_address;
-    uint64_t address;   // the true one
-    unsigned alignment; // what a misaligned access needed; else 0
+    uint64_t address;   /* the true one */
+    unsigned alignment; /* what a misaligned access needed; else 0 */
 } diagnosis;
 
 diagnosis diagnose(const fault *crash);
-// For SIGSEGV and SIGBUS from the hardware.
+/* For SIGSEGV and SIGBUS from the hardware. */
 diagnosis diagnose_access(const fault *crash);
 
-// One item of the report's `crashes`. `was_fatal` is false if the process caught the signal.
+/* One item of the report's `crashes`. `was_fatal` is false if the process caught the signal. */
 json_t *explain_fault(const fault *crash, bool was_fatal);
 
 #endif

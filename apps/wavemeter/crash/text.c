@@ -6,7 +6,8 @@ enum { FRAMES_SHOWN = 16 };
 static void print_answer(FILE *to, json_t *crash)
 {
     json_t *source = json_object_get(crash, "source");
-    fprintf(to, "%s crashed at %s: ", member_text(crash, "program"), member_text(source, "position"));
+    fprintf(to, "%s crashed at %s: ", member_text(crash, "program"),
+            member_text(source, "position"));
     fputs(member_text(crash, "mnemonic") ? member_text(crash, "mnemonic") : "it", to);
     if (member_text(crash, "through") && member_text(crash, "mnemonic"))
         fprintf(to, ", in %s,", member_text(crash, "through"));
@@ -29,8 +30,11 @@ static void print_detail(FILE *to, json_t *crash)
             return;
         }
         const char *library = member_text(frame, "library");
-        fprintf(to, "  %-12s %s at %s (%s)\n", frame_index ? "" : "stack", member_text(frame, "function"), member_text(frame, "position"),
-                json_is_true(json_object_get(frame, "inlined")) ? "inlined" : library ? library : "no file");
+        fprintf(to, "  %-12s %s at %s (%s)\n", frame_index ? "" : "stack",
+                member_text(frame, "function"), member_text(frame, "position"),
+                json_is_true(json_object_get(frame, "inlined")) ? "inlined"
+                : library                                       ? library
+                                                                : "no file");
     }
 }
 
@@ -44,7 +48,9 @@ void print_crashes(FILE *to, json_t *report)
     if (json_array_size(json_object_get(report, "crashes")))
         return;
     if (member_text(report, "killed_by"))
-        fprintf(to, "The program did not fault: a signal ended it (%s).\n", member_text(report, "killed_by"));
+        fprintf(to, "The program did not fault: a signal ended it (%s).\n",
+                member_text(report, "killed_by"));
     else
-        fprintf(to, "The program did not crash: it exited with status %.0f.\n", member_number(report, "exit_status"));
+        fprintf(to, "The program did not crash: it exited with status %.0f.\n",
+                member_number(report, "exit_status"));
 }

@@ -1,5 +1,5 @@
-// Notes each fault as it happens, and explains it only if the process then fails: some runtimes
-// fault on purpose.
+/* Notes each fault as it happens, and explains it only if the process then fails: some runtimes
+ * fault on purpose. */
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,15 +12,16 @@
 #include "fault.h"
 #include "shared/child.h"
 
-// The latest fault of each process that has had one.
+/* The latest fault of each process that has had one. */
 typedef LIST(fault *) fault_list;
 
 static bool is_crash_signal(int signal)
 {
-    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT;
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
+           signal == SIGABRT;
 }
 
-// After a stack overflow the stack pointer lies below the stack.
+/* After a stack overflow the stack pointer lies below the stack. */
 static uint64_t first_stack_byte(const address_space *space, uint64_t stack_pointer)
 {
     for (size_t i = 0; i < space->mappings.count; i++) {
@@ -43,13 +44,15 @@ static fault *capture(pid_t process, pid_t thread, const siginfo_t *info)
     ptrace(PTRACE_GETREGS, thread, NULL, &crash->registers);
     crash->space.binaries = &crash->binaries;
     address_space_read(&crash->space, thread);
-    crash->state = tracer_thread_state(thread, &crash->registers, first_stack_byte(&crash->space, crash->registers.rsp),
+    crash->state = tracer_thread_state(thread, &crash->registers,
+                                       first_stack_byte(&crash->space, crash->registers.rsp),
                                        crash->stack, sizeof crash->stack);
     uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
     const uint64_t at = crash->registers.rip;
     const mapping *region = address_space_find(&crash->space, at);
-    crash->is_decoded = region && region->protection & PROT_EXEC &&
-                        x86_decode(bytes, tracer_read(thread, at, bytes, sizeof bytes), at, &crash->instruction);
+    crash->is_decoded =
+        region && region->protection & PROT_EXEC &&
+        x86_decode(bytes, tracer_read(thread, at, bytes, sizeof bytes), at, &crash->instruction);
     return crash;
 }
 
@@ -62,7 +65,7 @@ static void discard(fault *crash)
     free(crash);
 }
 
-// Removes the process's fault from the list. NULL if it has none.
+/* Removes the process's fault from the list. NULL if it has none. */
 static fault *take_fault(fault_list *faults, pid_t process)
 {
     for (size_t i = 0; i < faults->count; i++) {
@@ -75,13 +78,14 @@ static fault *take_fault(fault_list *faults, pid_t process)
     return NULL;
 }
 
-// A handler that prints a message and then raises or aborts must not hide the fault behind it.
-// While a handler runs, its signal is blocked.
+/* A handler that prints a message and then raises or aborts must not hide the fault behind it.
+ * While a handler runs, its signal is blocked. */
 static bool comes_from_handler(const fault *earlier, pid_t thread, const siginfo_t *info)
 {
     uint64_t blocked = 0;
     ptrace(PTRACE_GETSIGMASK, thread, sizeof blocked, &blocked);
-    return info->si_code <= 0 && (info->si_signo == earlier->signal || blocked >> (earlier->signal - 1) & 1);
+    return info->si_code <= 0 &&
+           (info->si_signo == earlier->signal || blocked >> (earlier->signal - 1) & 1);
 }
 
 static void note_signal(fault_list *faults, pid_t thread)
@@ -103,7 +107,8 @@ static void note_end(fault_list *faults, const trace_event *event, json_t *crash
     fault *crash = take_fault(faults, event->thread);
     const int status = event->wait_status;
     if (crash && status != 0)
-        json_array_append_new(crashes, explain_fault(crash, WIFSIGNALED(status) && WTERMSIG(status) == crash->signal));
+        json_array_append_new(crashes, explain_fault(crash, WIFSIGNALED(status) &&
+                                                                WTERMSIG(status) == crash->signal));
     discard(crash);
 }
 

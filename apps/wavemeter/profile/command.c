@@ -1,4 +1,4 @@
-// wavemeter profile: what a hot symbol is, and which lines cause it.
+/* wavemeter profile: what a hot symbol is, and which lines cause it. */
 #include <limits.h>
 
 #include "common/cli.h"
@@ -10,20 +10,26 @@ static const char *text_path, *json_path, *folded_path, *speedscope_path, *metho
 static int hertz = 1000;
 
 static const struct poptOption options[] = {
-    {"hertz", 0, POPT_ARG_INT, &hertz, 0, "samples a second for each running thread (default: 1000)", "N"},
-    {"method", 0, POPT_ARG_STRING, &method, 0, "perf, ptrace or auto (the default: perf where it is allowed)", "METHOD"},
+    {"hertz", 0, POPT_ARG_INT, &hertz, 0,
+     "samples a second for each running thread (default: 1000)", "N"},
+    {"method", 0, POPT_ARG_STRING, &method, 0,
+     "perf, ptrace or auto (the default: perf where it is allowed)", "METHOD"},
     {"folded", 0, POPT_ARG_STRING, &folded_path, 0, "write folded stacks, root first", "FILE"},
-    {"speedscope", 0, POPT_ARG_STRING, &speedscope_path, 0, "write the stacks for speedscope", "FILE"},
+    {"speedscope", 0, POPT_ARG_STRING, &speedscope_path, 0, "write the stacks for speedscope",
+     "FILE"},
     {"json", 0, POPT_ARG_STRING, &json_path, 0, "also write the report as JSON", "FILE"},
-    {"output", 'o', POPT_ARG_STRING, &text_path, 0, "write the text here, not to standard error", "FILE"},
+    {"output", 'o', POPT_ARG_STRING, &text_path, 0, "write the text here, not to standard error",
+     "FILE"},
     POPT_TABLEEND};
 
 static int profile(const char *const *command, sampling_method chosen)
 {
 #ifdef __x86_64__
     wk_output *text = report_open(text_path, command), *json = report_open(json_path, command);
-    wk_output *folded = report_open(folded_path, command), *speedscope = report_open(speedscope_path, command);
-    json_t *stacks = NULL, *report = profile_program(command, chosen, hertz, folded || speedscope ? &stacks : NULL);
+    wk_output *folded = report_open(folded_path, command),
+              *speedscope = report_open(speedscope_path, command);
+    json_t *stacks = NULL,
+           *report = profile_program(command, chosen, hertz, folded || speedscope ? &stacks : NULL);
     if (!report)
         return CLI_FAILED;
     const int status = (int)member_number(report, "exit_status");
@@ -42,7 +48,8 @@ static int profile(const char *const *command, sampling_method chosen)
 
 static int run(int argc, const char **argv)
 {
-    static const char *const methods[] = {[METHOD_AUTO] = "auto", [METHOD_PERF] = "perf", [METHOD_PTRACE] = "ptrace", NULL};
+    static const char *const methods[] = {
+        [METHOD_AUTO] = "auto", [METHOD_PERF] = "perf", [METHOD_PTRACE] = "ptrace", NULL};
     const char **command = cli_parse(argc, argv, options, 1, INT_MAX);
     if (hertz < 1 || hertz > MAX_HERTZ)
         cli_usage_error("--hertz is %d; it must be from 1 to %d", hertz, MAX_HERTZ);
@@ -53,9 +60,11 @@ const cli_command profile_command = {
     .name = "profile",
     .summary = "Name a program's hot symbols, and the lines of yours that call them.",
     .operands = "-- COMMAND...",
-    .details = "It samples all threads and child processes, and finds callers even through stripped code\n"
-               "and hand-written assembly. Build your own code with -g to see its lines. It exits with the\n"
-               "program's own status.",
+    .details =
+        "It samples all threads and child processes, and finds callers even through stripped code\n"
+        "and hand-written assembly. Build your own code with -g to see its lines. It exits with "
+        "the\n"
+        "program's own status.",
     .example = "wavemeter profile --folded filter.folded -- ./filter input.dat",
     .runs_program = true,
     .run = run,

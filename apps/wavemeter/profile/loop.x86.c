@@ -1,4 +1,4 @@
-// Finds the loop around a hot instruction. It needs no symbols, only the code itself.
+/* Finds the loop around a hot instruction. It needs no symbols, only the code itself. */
 #include "analysis.h"
 #include "shared/mix.h"
 
@@ -7,10 +7,11 @@ enum { MAX_LOOP_INSTRUCTIONS = 4096 };
 static bool is_repeated(const x86_instruction *instruction)
 {
     return instruction->info.meta.category == ZYDIS_CATEGORY_STRINGOP &&
-           instruction->info.attributes & (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE);
+           instruction->info.attributes &
+               (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE);
 }
 
-// The loop ends at the first jump from after the place to before it, within the function.
+/* The loop ends at the first jump from after the place to before it, within the function. */
 static bool find_loop(code_location place, uint64_t *start, uint64_t *end)
 {
     const binary_symbol *function = binary_function_at(place.file, place.address);
@@ -21,9 +22,11 @@ static bool find_loop(code_location place, uint64_t *start, uint64_t *end)
         *end = at.next;
         if (i == 0 && is_repeated(&at))
             return true;
-        if (flow == FLOW_RETURN || flow == FLOW_TRAP || binary_function_at(place.file, at.address) != function)
+        if (flow == FLOW_RETURN || flow == FLOW_TRAP ||
+            binary_function_at(place.file, at.address) != function)
             return false;
-        if ((flow == FLOW_BRANCH || flow == FLOW_JUMP) && x86_direct_target(&at, start) && *start <= place.address)
+        if ((flow == FLOW_BRANCH || flow == FLOW_JUMP) && x86_direct_target(&at, start) &&
+            *start <= place.address)
             return binary_function_at(place.file, *start) == function;
     }
     return false;

@@ -1,4 +1,4 @@
-// Runs a program under a sampler, and reports where its time goes.
+/* Runs a program under a sampler, and reports where its time goes. */
 #ifndef WAVEMETER_PROFILE_H
 #define WAVEMETER_PROFILE_H
 
@@ -6,13 +6,14 @@
 
 typedef enum { METHOD_AUTO, METHOD_PERF, METHOD_PTRACE } sampling_method;
 
-// Returns the report, and the named stacks unless `stacks` is NULL. Returns NULL, after a message,
-// if the program cannot be run.
-json_t *profile_program(const char *const *command, sampling_method method, int hertz, json_t **stacks);
+/* Returns the report, and the named stacks unless `stacks` is NULL. Returns NULL, after a message,
+ * if the program cannot be run. */
+json_t *profile_program(const char *const *command, sampling_method method, int hertz,
+                        json_t **stacks);
 
-// Of the report.
+/* Of the report. */
 report_printer print_profile;
-// Of the stacks.
+/* Of the stacks. */
 report_printer print_folded, print_speedscope;
 
 #endif

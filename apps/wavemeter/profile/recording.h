@@ -1,11 +1,11 @@
-// The samples of one run, as counts of distinct call stacks.
+/* The samples of one run, as counts of distinct call stacks. */
 #ifndef WAVEMETER_PROFILE_RECORDING_H
 #define WAVEMETER_PROFILE_RECORDING_H
 
 #include "shared/child.h"
 #include "shared/unwind.h"
 
-// The most that perf_event_open can copy. OpenBLAS's kernels have frames of over 28 KB.
+/* The most that perf_event_open can copy. OpenBLAS's kernels have frames of over 28 KB. */
 enum { STACK_COPY_BYTES = 65528 - 512, PROGRAM_NAME_SIZE = 32 };
 
 typedef struct {
@@ -13,31 +13,31 @@ typedef struct {
     address_space space;
 } process;
 
-// A key of `stacks`.
+/* A key of `stacks`. */
 typedef struct {
     char program[PROGRAM_NAME_SIZE];
     uint64_t is_whole, depth;
-    code_location frames[]; // innermost first
+    code_location frames[]; /* innermost first */
 } sampled_stack;
 
-// Start it zeroed but for `hertz`.
+/* Start it zeroed but for `hertz`. */
 typedef struct {
     int hertz;
     size_t samples, lost;
     tally stacks;
     key_index threads, process_ids;
-    LIST(process *) processes; // for each ID
+    LIST(process *) processes; /* for each ID */
     binary_cache binaries;
     unwinder unwinder;
 } recording;
 
-// A process that is new starts with no mappings.
+/* A process that is new starts with no mappings. */
 process *recording_process(recording *record, pid_t id);
 void recording_add(recording *record, const process *owner, pid_t thread, const call_stack *stack);
 void recording_free(recording *record);
 
-// A sampler attaches to the paused child, and returns NULL with errno set if it may not. Then it
-// records until the released child ends, and returns the child's wait status.
+/* A sampler attaches to the paused child, and returns NULL with errno set if it may not. Then it
+ * records until the released child ends, and returns the child's wait status. */
 typedef struct {
     const char *name;
     void *(*attach)(pid_t child, int hertz);

@@ -1,5 +1,5 @@
-// Samples with perf_event_open's software clock, which needs neither root nor hardware counters.
-// An event that threads and children inherit must have a ring buffer on each CPU.
+/* Samples with perf_event_open's software clock, which needs neither root nor hardware counters.
+ * An event that threads and children inherit must have a ring buffer on each CPU. */
 #include <asm/perf_regs.h>
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -14,12 +14,12 @@
 
 #include "recording.h"
 
-// Users may lock 516 KB for each CPU, and most may lock several MB more.
+/* Users may lock 516 KB for each CPU, and most may lock several MB more. */
 enum { LARGEST_RING = 4 << 20, SMALLEST_RING = 256 << 10, PAGE = 4096, MAX_RECORD = 1 << 16 };
 
 typedef struct {
     int descriptor;
-    struct perf_event_mmap_page *control; // the data follows this page
+    struct perf_event_mmap_page *control; /* the data follows this page */
     uint64_t head;
 } ring;
 
@@ -29,14 +29,14 @@ typedef struct {
     uint64_t record[MAX_RECORD / sizeof(uint64_t)];
 } session;
 
-// The records' layouts, for the attributes below. All but samples end with a time.
+/* The records' layouts, for the attributes below. All but samples end with a time. */
 typedef struct {
     struct perf_event_header header;
     uint32_t process, thread;
     uint64_t time, abi;
     uint64_t ax, bx, cx, dx, si, di, bp, sp, ip, r[8];
     uint64_t stack_room;
-    uint8_t stack[]; // followed by how much of the room is filled
+    uint8_t stack[]; /* followed by how much of the room is filled */
 } sample_record;
 
 typedef struct {
@@ -65,14 +65,28 @@ typedef struct {
 static int open_event(pid_t child, int cpu, int hertz, size_t ring_bytes)
 {
     const uint64_t low_registers = (1ULL << (PERF_REG_X86_IP + 1)) - 1;
-    struct perf_event_attr event = {
-        .size = sizeof event, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK,
-        .sample_period = 1000000000 / (uint64_t)hertz,
-        .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-        .sample_regs_user = low_registers | 0xffULL << PERF_REG_X86_R8, .sample_stack_user = STACK_COPY_BYTES,
-        .disabled = 1, .enable_on_exec = 1, .inherit = 1, .exclude_kernel = 1, .exclude_hv = 1,
-        .mmap = 1, .comm = 1, .comm_exec = 1, .task = 1, .sample_id_all = 1,
-        .use_clockid = 1, .clockid = CLOCK_MONOTONIC, .watermark = 1, .wakeup_watermark = (uint32_t)ring_bytes / 4};
+    struct perf_event_attr event = {.size = sizeof event,
+                                    .type = PERF_TYPE_SOFTWARE,
+                                    .config = PERF_COUNT_SW_CPU_CLOCK,
+                                    .sample_period = 1000000000 / (uint64_t)hertz,
+                                    .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
+                                                   PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
+                                    .sample_regs_user = low_registers | 0xffULL << PERF_REG_X86_R8,
+                                    .sample_stack_user = STACK_COPY_BYTES,
+                                    .disabled = 1,
+                                    .enable_on_exec = 1,
+                                    .inherit = 1,
+                                    .exclude_kernel = 1,
+                                    .exclude_hv = 1,
+                                    .mmap = 1,
+                                    .comm = 1,
+                                    .comm_exec = 1,
+                                    .task = 1,
+                                    .sample_id_all = 1,
+                                    .use_clockid = 1,
+                                    .clockid = CLOCK_MONOTONIC,
+                                    .watermark = 1,
+                                    .wakeup_watermark = (uint32_t)ring_bytes / 4};
     return (int)syscall(SYS_perf_event_open, &event, child, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
@@ -88,16 +102,17 @@ static void detach(void *attached)
     free(open);
 }
 
-// Returns 0 or an errno.
+/* Returns 0 or an errno. */
 static int open_rings(session *open, pid_t child, int hertz)
 {
     for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
         const int descriptor = open_event(child, cpu, hertz, open->ring_bytes);
         if (descriptor < 0 && errno == ENODEV)
-            continue; // the CPU is offline
+            continue; /* the CPU is offline */
         if (descriptor < 0)
             return errno;
-        void *memory = mmap(NULL, PAGE + open->ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+        void *memory =
+            mmap(NULL, PAGE + open->ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
         LIST_ADD(open->rings, (ring){descriptor, memory, 0});
         if (memory == MAP_FAILED)
             return ENOMEM;
@@ -127,9 +142,11 @@ static void add_sample(recording *record, const sample_record *sample)
         return;
     }
     const uint64_t *r = sample->r;
-    thread_state state = {.registers = {sample->ax, sample->dx, sample->cx, sample->bx, sample->si, sample->di, sample->bp,
-                                        sample->sp, r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7], sample->ip},
-                          .stack_start = sample->sp, .stack = sample->stack};
+    thread_state state = {.registers = {sample->ax, sample->dx, sample->cx, sample->bx, sample->si,
+                                        sample->di, sample->bp, sample->sp, r[0], r[1], r[2], r[3],
+                                        r[4], r[5], r[6], r[7], sample->ip},
+                          .stack_start = sample->sp,
+                          .stack = sample->stack};
     if (sample->stack_room)
         memcpy(&state.stack_size, sample->stack + sample->stack_room, sizeof state.stack_size);
     const process *owner = recording_process(record, (pid_t)sample->process);
@@ -141,7 +158,8 @@ static void add_sample(recording *record, const sample_record *sample)
 static void add_mapping(recording *record, const mapping_record *mapped)
 {
     address_space_add(&recording_process(record, (pid_t)mapped->process)->space, mapped->start,
-                      mapped->start + mapped->length, mapped->offset, PROT_READ | PROT_EXEC, mapped->path);
+                      mapped->start + mapped->length, mapped->offset, PROT_READ | PROT_EXEC,
+                      mapped->path);
 }
 
 static void start_program(recording *record, const name_record *named)
@@ -154,7 +172,7 @@ static void start_program(recording *record, const name_record *named)
 static void copy_process(recording *record, const fork_record *forked)
 {
     if (forked->process == forked->parent)
-        return; // a thread
+        return; /* a thread */
     const process *parent = recording_process(record, (pid_t)forked->parent);
     process *child = recording_process(record, (pid_t)forked->process);
     memcpy(child->name, parent->name, sizeof child->name);
@@ -178,10 +196,11 @@ static void handle(recording *record, const void *any)
         record->lost += ((const lost_record *)any)->count;
 }
 
-// Records are aligned to 8 bytes, so no word wraps around the ring's end.
+/* Records are aligned to 8 bytes, so no word wraps around the ring's end. */
 static const void *ring_word(const session *open, const ring *from, size_t offset)
 {
-    return (const char *)from->control + PAGE + (from->control->data_tail + offset) % open->ring_bytes;
+    return (const char *)from->control + PAGE +
+           (from->control->data_tail + offset) % open->ring_bytes;
 }
 
 static uint64_t time_of_next(const session *open, const ring *from)
@@ -189,7 +208,8 @@ static uint64_t time_of_next(const session *open, const ring *from)
     if (from->control->data_tail == from->head)
         return UINT64_MAX;
     const struct perf_event_header *header = ring_word(open, from, 0);
-    const size_t offset = header->type == PERF_RECORD_SAMPLE ? offsetof(sample_record, time) : header->size - sizeof(uint64_t);
+    const size_t offset = header->type == PERF_RECORD_SAMPLE ? offsetof(sample_record, time)
+                                                             : header->size - sizeof(uint64_t);
     return *(const uint64_t *)ring_word(open, from, offset);
 }
 
@@ -207,8 +227,8 @@ static void handle_next(session *open, ring *from, recording *record)
     __atomic_store_n(&from->control->data_tail, from->control->data_tail + size, __ATOMIC_RELEASE);
 }
 
-// Handles all that has happened so far in time order, since a library may be mapped on one CPU
-// and run on another.
+/* Handles all that has happened so far in time order, since a library may be mapped on one CPU
+ * and run on another. */
 static void drain(session *open, recording *record)
 {
     struct timespec now;
@@ -237,7 +257,7 @@ static int record_until_end(void *attached, child_process *child, recording *rec
     enum { POLL_MILLISECONDS = 20 };
     session *open = attached;
     const size_t count = open->rings.count;
-    // The last entry wakes us at the child's end, where the kernel is new enough to give it.
+    /* The last entry wakes us at the child's end, where the kernel is new enough to give it. */
     struct pollfd *waiting = new_array(count + 1, sizeof *waiting);
     for (size_t i = 0; i < count; i++)
         waiting[i] = (struct pollfd){open->rings.items[i].descriptor, POLLIN, 0};

@@ -1,4 +1,4 @@
-// Samples by stopping each running thread with ptrace, for where perf_event_open is denied.
+/* Samples by stopping each running thread with ptrace, for where perf_event_open is denied. */
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -13,14 +13,15 @@
 #include "shared/stopwatch.h"
 #include "shared/tracer.h"
 
-// We see no mmap, so a map is read again when it is old, and sooner if a stack ends in the unknown.
+/* We see no mmap, so a map is read again when it is old, and sooner if a stack ends in the unknown.
+ */
 static const double MAP_LIFE_SECONDS = 0.25, DOUBTED_MAP_LIFE_SECONDS = 0.005;
 
 typedef struct {
     pid_t id, process;
     int state_file;
     bool was_interrupted;
-    double map_time; // when it last read its process's map
+    double map_time; /* when it last read its process's map */
 } thread;
 
 typedef struct {
@@ -35,7 +36,9 @@ static thread *thread_with(session *open, pid_t id)
             return &open->threads.items[i];
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/task/%d/stat", (int)id, (int)id);
-    LIST_ADD(open->threads, (thread){id, tracer_process_of(id), openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC), false, -INFINITY});
+    LIST_ADD(open->threads,
+             (thread){id, tracer_process_of(id), openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC),
+                      false, -INFINITY});
     return &open->threads.items[open->threads.count - 1];
 }
 
@@ -61,7 +64,7 @@ static void detach(void *attached)
     free(open);
 }
 
-// The line starts "ID (NAME) STATE", and the name may hold anything.
+/* The line starts "ID (NAME) STATE", and the name may hold anything. */
 static bool is_running(const thread *one)
 {
     char line[64];
@@ -78,8 +81,8 @@ static void interrupt_running_threads(session *open)
             one->was_interrupted = ptrace(PTRACE_INTERRUPT, one->id, NULL, NULL) == 0;
 }
 
-// Our interrupt makes a few system calls, such as epoll_wait, fail with EINTR. The kernel's own
-// code for "restart unless a handler runs" hides that from the program.
+/* Our interrupt makes a few system calls, such as epoll_wait, fail with EINTR. The kernel's own
+ * code for "restart unless a handler runs" hides that from the program. */
 static void restart_system_call(pid_t id, struct user_regs_struct *registers)
 {
     enum { ERESTARTNOHAND = 514 };
@@ -99,12 +102,12 @@ static bool refresh_map(thread *one, process *owner, double life)
     return address_space_read(&owner->space, one->id);
 }
 
-// The thread runs again as soon as its stack is copied.
+/* The thread runs again as soon as its stack is copied. */
 static void take_sample(session *open, thread *one, const trace_event *event, recording *record)
 {
     struct user_regs_struct registers;
     if (ptrace(PTRACE_GETREGS, one->id, NULL, &registers) != 0)
-        return; // it was killed meanwhile
+        return; /* it was killed meanwhile */
     if ((long)registers.orig_rax >= 0) {
         restart_system_call(one->id, &registers);
         tracer_resume(event);
@@ -112,7 +115,8 @@ static void take_sample(session *open, thread *one, const trace_event *event, re
     }
     process *owner = recording_process(record, one->process);
     refresh_map(one, owner, owner->space.mappings.count ? MAP_LIFE_SECONDS : 0);
-    const thread_state state = tracer_thread_state(one->id, &registers, registers.rsp, open->stack, sizeof open->stack);
+    const thread_state state =
+        tracer_thread_state(one->id, &registers, registers.rsp, open->stack, sizeof open->stack);
     tracer_resume(event);
     call_stack stack;
     unwind(&record->unwinder, &owner->space, &state, &stack);
@@ -125,7 +129,7 @@ static void handle(session *open, const trace_event *event, recording *record)
 {
     thread *one = thread_with(open, event->thread);
     const bool is_sample = event->kind == TRACE_PAUSED && one->was_interrupted;
-    one->was_interrupted = false; // any stop takes the place of the one that we asked for
+    one->was_interrupted = false; /* any stop takes the place of the one that we asked for */
     if (event->kind == TRACE_ENDED)
         forget(open, one);
     if (event->kind == TRACE_EXEC)
@@ -154,7 +158,8 @@ static int record_until_end(void *attached, child_process *child, recording *rec
         if (tracer_next(&event, false))
             handle(attached, &event, record);
         else if (wait > 0)
-            sigtimedwait(&thread_stopped, NULL, &(struct timespec){(time_t)wait, (long)(fmod(wait, 1) * 1e9)});
+            sigtimedwait(&thread_stopped, NULL,
+                         &(struct timespec){(time_t)wait, (long)(fmod(wait, 1) * 1e9)});
     }
     sigprocmask(SIG_SETMASK, &original, NULL);
     child_finish(child);

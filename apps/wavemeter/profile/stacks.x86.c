@@ -1,5 +1,5 @@
-// Call stacks by name, for flame graphs. They show what the source did: inlined calls, and entry
-// points that left no frame, have their place too.
+/* Call stacks by name, for flame graphs. They show what the source did: inlined calls, and entry
+ * points that left no frame, have their place too. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +9,7 @@
 
 typedef struct {
     key_index names;
-    LIST(size_t) path; // of names, root first
+    LIST(size_t) path; /* of names, root first */
 } namer;
 
 static void push(namer *named, const char *name)
@@ -17,7 +17,7 @@ static void push(namer *named, const char *name)
     LIST_ADD(named->path, index_of(&named->names, name, strlen(name) + 1));
 }
 
-// Frees `name`, and leaves it out if it is `other`.
+/* Frees `name`, and leaves it out if it is `other`. */
 static void push_unless(namer *named, char *name, const char *other)
 {
     if (strcmp(name, other) != 0)
@@ -25,7 +25,8 @@ static void push_unless(namer *named, char *name, const char *other)
     free(name);
 }
 
-static void push_frame(namer *named, const sampled_stack *stack, size_t index, bool was_called_by_user)
+static void push_frame(namer *named, const sampled_stack *stack, size_t index,
+                       bool was_called_by_user)
 {
     const code_location place = stack->frames[index];
     char *function = frame_function_name(place);
@@ -33,7 +34,8 @@ static void push_frame(namer *named, const sampled_stack *stack, size_t index, b
         push_unless(named, frame_callee_name(stack->frames, index + 1), function);
     push(named, function);
     source_frame sources[32];
-    const size_t count = place.file ? binary_source_at(place.file, place.address, sources, COUNT_OF(sources)) : 0;
+    const size_t count =
+        place.file ? binary_source_at(place.file, place.address, sources, COUNT_OF(sources)) : 0;
     for (size_t i = count; i > 1; i--)
         if (sources[i - 2].function)
             push(named, sources[i - 2].function);
@@ -53,7 +55,8 @@ json_t *name_stacks(const recording *record)
         push(&named, stack->program);
         for (size_t k = stack->depth; k-- > 0;)
             push_frame(&named, stack, k, k + 1 == caller && caller < stack->depth);
-        tally_add(&paths, named.path.items, named.path.count * sizeof(size_t), record->stacks.counts.items[i]);
+        tally_add(&paths, named.path.items, named.path.count * sizeof(size_t),
+                  record->stacks.counts.items[i]);
     }
     json_t *names = json_array(), *stacks = json_array();
     for (size_t i = 0; i < named.names.entries.count; i++)
@@ -64,7 +67,8 @@ json_t *name_stacks(const recording *record)
         json_t *frames = json_array();
         for (size_t k = 0; k < bytes / sizeof *path; k++)
             json_array_append_new(frames, json_integer((json_int_t)path[k]));
-        json_array_append_new(stacks, json_pack("{so sI}", "frames", frames, "samples", (json_int_t)paths.counts.items[i]));
+        json_array_append_new(stacks, json_pack("{so sI}", "frames", frames, "samples",
+                                                (json_int_t)paths.counts.items[i]));
     }
     tally_free(&paths);
     index_free(&named.names);

@@ -1,4 +1,4 @@
-// Charges each sample to its symbol, and within that to the user's line that led there.
+/* Charges each sample to its symbol, and within that to the user's line that led there. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,23 +17,24 @@ size_t calling_frame(const sampled_stack *stack)
     const code_location *frames = stack->frames;
     const binary *own = frames[0].file;
     const bool is_program = own && binary_is_program(own);
-    // A library built with -g is still a library: look past it first.
+    /* A library built with -g is still a library: look past it first. */
     for (size_t i = 0; i < stack->depth; i++)
         if ((is_program || frames[i].file != own) && frame_is_users(frames[i]))
             return i;
     if (frame_is_users(frames[0]) || (is_program && !binary_is_installed(own)))
         return 0;
-    // With no debug data, the caller is a function and an offset.
+    /* With no debug data, the caller is a function and an offset. */
     for (size_t i = 1; i < stack->depth; i++)
-        if (frames[i].file && frames[i].file != own && (binary_is_program(frames[i].file) || is_outside_system(frames[i])))
+        if (frames[i].file && frames[i].file != own &&
+            (binary_is_program(frames[i].file) || is_outside_system(frames[i])))
             return i;
     return is_program ? 0 : stack->depth;
 }
 
 typedef struct {
     size_t samples;
-    tally places;    // of the sampled instructions
-    json_t *callers; // by entry point and position
+    tally places;    /* of the sampled instructions */
+    json_t *callers; /* by entry point and position */
 } symbol;
 
 static void add_samples(json_t *object, size_t samples)
@@ -42,7 +43,8 @@ static void add_samples(json_t *object, size_t samples)
     json_object_set_new(object, "samples", json_integer(before + (json_int_t)samples));
 }
 
-// Counts the samples under a line, which reached the symbol by calling `entry`, or is in it if that is NULL.
+/* Counts the samples under a line, which reached the symbol by calling `entry`, or is in it if that
+ * is NULL. */
 static void add_line(json_t *lines, code_location place, const char *entry, size_t samples)
 {
     json_t *line = frame_json(place);
@@ -55,15 +57,17 @@ static void add_line(json_t *lines, code_location place, const char *entry, size
     free(key);
 }
 
-// The values of `lines` that do or do not have an entry, most samples first.
+/* The values of `lines` that do or do not have an entry, most samples first. */
 static json_t *ranked_lines(json_t *lines, bool with_entry, size_t total)
 {
     json_t *ranked = json_array(), *line;
     const char *key;
-    json_object_foreach (lines, key, line) {
+    json_object_foreach(lines, key, line)
+    {
         if ((member_text(line, "entry") != NULL) != with_entry)
             continue;
-        json_object_set_new(line, "share", json_real(member_number(line, "samples") / (double)total));
+        json_object_set_new(line, "share",
+                            json_real(member_number(line, "samples") / (double)total));
         json_array_append(ranked, line);
     }
     sort_by_member(ranked, "samples");
@@ -83,16 +87,17 @@ static json_t *symbol_json(const symbol *hot, size_t total)
 {
     const code_location place = hottest_place(&hot->places);
     const binary_symbol *named = place.file ? binary_symbol_at(place.file, place.address) : NULL;
-    return json_pack("{so so so sb sI sf so so so}", "name", json_from_new_text(frame_symbol_name(place)),
-                     "function", json_from_new_text(frame_function_name(place)),
-                     "library", json_text(place.file ? binary_name(place.file) : NULL),
-                     "is_label", named && named->is_label, "samples", (json_int_t)hot->samples,
-                     "share", (double)hot->samples / (double)total, "loop", describe_loop_at(place),
-                     "callers", ranked_lines(hot->callers, true, hot->samples),
-                     "lines", ranked_lines(hot->callers, false, hot->samples));
+    return json_pack("{so so so sb sI sf so so so}", "name",
+                     json_from_new_text(frame_symbol_name(place)), "function",
+                     json_from_new_text(frame_function_name(place)), "library",
+                     json_text(place.file ? binary_name(place.file) : NULL), "is_label",
+                     named && named->is_label, "samples", (json_int_t)hot->samples, "share",
+                     (double)hot->samples / (double)total, "loop", describe_loop_at(place),
+                     "callers", ranked_lines(hot->callers, true, hot->samples), "lines",
+                     ranked_lines(hot->callers, false, hot->samples));
 }
 
-// Returns whether the samples could be charged to a line.
+/* Returns whether the samples could be charged to a line. */
 static bool charge(symbol *hot, const sampled_stack *stack, size_t samples)
 {
     hot->samples += samples;
@@ -117,7 +122,8 @@ json_t *find_hot_symbols(const recording *record)
         const sampled_stack *stack = index_key(&record->stacks.keys, i, NULL);
         code_location start = stack->frames[0];
         start.address = start.file ? binary_code_start(start.file, start.address) : 0;
-        const size_t number = index_of(&starts, &start, sizeof start), samples = record->stacks.counts.items[i];
+        const size_t number = index_of(&starts, &start, sizeof start),
+                     samples = record->stacks.counts.items[i];
         if (number == symbols.count)
             LIST_ADD(symbols, (symbol){.callers = json_object()});
         with_caller += charge(&symbols.items[number], stack, samples) ? samples : 0;
@@ -132,5 +138,6 @@ json_t *find_hot_symbols(const recording *record)
     sort_by_member(ranked, "samples");
     free(symbols.items);
     index_free(&starts);
-    return json_pack("{sI sI so}", "samples_with_caller", (json_int_t)with_caller, "whole_stacks", (json_int_t)whole, "symbols", ranked);
+    return json_pack("{sI sI so}", "samples_with_caller", (json_int_t)with_caller, "whole_stacks",
+                     (json_int_t)whole, "symbols", ranked);
 }

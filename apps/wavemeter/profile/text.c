@@ -1,4 +1,4 @@
-// The profile in sentences, and the stacks in the formats of flame graph viewers.
+/* The profile in sentences, and the stacks in the formats of flame graph viewers. */
 #include <string.h>
 
 #include "profile.h"
@@ -11,27 +11,29 @@ static bool same_entry(const json_t *a, const json_t *b)
     return json_equal(json_object_get(a, "entry"), json_object_get(b, "entry"));
 }
 
-// Those of the symbol's lines under `key` that are worth naming, and have the entry of `like`.
+/* Those of the symbol's lines under `key` that are worth naming, and have the entry of `like`. */
 static json_t *lines_like(json_t *symbol, const char *key, const json_t *like)
 {
     json_t *chosen = json_array();
     FOR_EACH_IN (line, symbol, key)
-        if (line_index < MAX_LINES_NAMED && member_number(line, "share") >= LEAST_SHARE_NAMED && same_entry(line, like))
+        if (line_index < MAX_LINES_NAMED && member_number(line, "share") >= LEAST_SHARE_NAMED &&
+            same_entry(line, like))
             json_array_append(chosen, line);
     return chosen;
 }
 
-// "filter.c:88 (75%) and filter.c:120 (25%)". Releases `lines`.
+/* "filter.c:88 (75%) and filter.c:120 (25%)". Releases `lines`. */
 static void print_lines(FILE *to, json_t *lines)
 {
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const json_t *line = json_array_get(lines, i);
-        fprintf(to, "%s%s (%.0f%%)", list_separator(i, json_array_size(lines)), member_text(line, "position"), 100 * member_number(line, "share"));
+        fprintf(to, "%s%s (%.0f%%)", list_separator(i, json_array_size(lines)),
+                member_text(line, "position"), 100 * member_number(line, "share"));
     }
     json_decref(lines);
 }
 
-// One clause for each entry point. Returns whether there was any.
+/* One clause for each entry point. Returns whether there was any. */
 static bool print_callers(FILE *to, json_t *symbol)
 {
     bool has_printed = false;
@@ -77,30 +79,40 @@ static void print_table(FILE *to, json_t *report)
     FOR_EACH_IN (symbol, report, "symbols") {
         const char *library = member_text(symbol, "library");
         if (symbol_index < MAX_ROWS)
-            fprintf(to, "%6.1f%% %8.0f  %-28s %s\n", 100 * member_number(symbol, "share"), member_number(symbol, "samples"),
-                    library ? library : "-", member_text(symbol, "name"));
+            fprintf(to, "%6.1f%% %8.0f  %-28s %s\n", 100 * member_number(symbol, "share"),
+                    member_number(symbol, "samples"), library ? library : "-",
+                    member_text(symbol, "name"));
     }
 }
 
 void print_profile(FILE *to, json_t *report)
 {
-    const double samples = member_number(report, "samples"), threads = member_number(report, "threads");
+    const double samples = member_number(report, "samples"),
+                 threads = member_number(report, "threads");
     if (samples == 0) {
-        fprintf(to, "There are no samples: the program spent %.3f s on the CPU outside the kernel. Give it more work, or raise --hertz.\n",
+        fprintf(to,
+                "There are no samples: the program spent %.3f s on the CPU outside the kernel. "
+                "Give it more work, or raise --hertz.\n",
                 member_number(report, "user_seconds"));
         return;
     }
     FOR_EACH_IN (symbol, report, "symbols")
-        if (symbol_index == 0 || (symbol_index < MAX_SENTENCES && member_number(symbol, "share") >= LEAST_SHARE_FOR_SENTENCE))
+        if (symbol_index == 0 || (symbol_index < MAX_SENTENCES &&
+                                  member_number(symbol, "share") >= LEAST_SHARE_FOR_SENTENCE))
             print_sentence(to, symbol);
     print_table(to, report);
-    fprintf(to, "\n%.0f sample%s of %.0f thread%s in %.2f s, by %s at %.0f Hz. %.1f%% of the stacks are whole.\n", samples, plural(samples),
-            threads, plural(threads), member_number(report, "seconds"), member_text(report, "method"), member_number(report, "hertz"),
+    fprintf(to,
+            "\n%.0f sample%s of %.0f thread%s in %.2f s, by %s at %.0f Hz. %.1f%% of the stacks "
+            "are whole.\n",
+            samples, plural(samples), threads, plural(threads), member_number(report, "seconds"),
+            member_text(report, "method"), member_number(report, "hertz"),
             100 * member_number(report, "whole_stacks") / samples);
     if (member_number(report, "lost_samples") > 0)
-        fprintf(to, "%.0f more were lost; a lower --hertz avoids that.\n", member_number(report, "lost_samples"));
+        fprintf(to, "%.0f more were lost; a lower --hertz avoids that.\n",
+                member_number(report, "lost_samples"));
     if (member_number(report, "kernel_seconds") > 0.1 * member_number(report, "user_seconds"))
-        fprintf(to, "The program also spent %.2f s in the kernel, which is not sampled.\n", member_number(report, "kernel_seconds"));
+        fprintf(to, "The program also spent %.2f s in the kernel, which is not sampled.\n",
+                member_number(report, "kernel_seconds"));
 }
 
 void print_folded(FILE *to, json_t *stacks)
@@ -109,8 +121,10 @@ void print_folded(FILE *to, json_t *stacks)
     FOR_EACH_IN (stack, stacks, "stacks") {
         FOR_EACH_IN (frame, stack, "frames") {
             fputs(frame_index ? ";" : "", to);
-            // The format has no escapes for its two separators.
-            for (const char *c = json_string_value(json_array_get(names, (size_t)json_integer_value(frame))); *c; c++)
+            /* The format has no escapes for its two separators. */
+            for (const char *c =
+                     json_string_value(json_array_get(names, (size_t)json_integer_value(frame)));
+                 *c; c++)
                 fputc(strchr(";\n\r", *c) ? '_' : *c, to);
         }
         fprintf(to, " %.0f\n", member_number(stack, "samples"));
@@ -129,9 +143,11 @@ void print_speedscope(FILE *to, json_t *stacks)
         json_array_append_new(weights, json_real(seconds));
         total += seconds;
     }
-    json_t *file = json_pack("{ss ss s{so} s[{ss ss ss si sf so so}]}", "$schema", "https://www.speedscope.app/file-format-schema.json",
-                             "exporter", "wavemeter", "shared", "frames", frames, "profiles", "type", "sampled", "name", "all threads",
-                             "unit", "seconds", "startValue", 0, "endValue", total, "samples", samples, "weights", weights);
+    json_t *file = json_pack("{ss ss s{so} s[{ss ss ss si sf so so}]}", "$schema",
+                             "https://www.speedscope.app/file-format-schema.json", "exporter",
+                             "wavemeter", "shared", "frames", frames, "profiles", "type", "sampled",
+                             "name", "all threads", "unit", "seconds", "startValue", 0, "endValue",
+                             total, "samples", samples, "weights", weights);
     json_dumpf(file, to, JSON_COMPACT | JSON_REAL_PRECISION(15));
     fputc('\n', to);
     json_decref(file);

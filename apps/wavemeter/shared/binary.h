@@ -37,7 +37,7 @@ const char *binary_name(const binary *file);
 /* EM_X86_64, EM_CUDA, ... */
 unsigned binary_machine(const binary *file);
 bool binary_has_section(const binary *file, const char *name);
-// Whether it is a program and not a library.
+/* Whether it is a program and not a library. */
 bool binary_is_program(const binary *file);
 /* Whether the file lies where the distribution or a package installer puts programs. */
 bool binary_is_installed(const binary *file);
@@ -65,7 +65,7 @@ const char *binary_import_at(binary *file, uint64_t slot);
 size_t binary_source_at(binary *file, uint64_t address, source_frame *frames, size_t capacity);
 /* The innermost of those that is not in a system header, such as that of an intrinsic. */
 bool binary_user_source_at(binary *file, uint64_t address, source_frame *frame);
-// "filter.c:88", on the heap.
+/* "filter.c:88", on the heap. */
 char *source_position(const source_frame *frame);
 /* The compiler that made the code at `address`, with its options where it records them, or NULL. */
 const char *binary_producer_at(binary *file, uint64_t address);

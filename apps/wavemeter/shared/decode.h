@@ -36,7 +36,7 @@ const char *x86_extension(const x86_instruction *instruction);
 /* In Intel's syntax. */
 void x86_format(const x86_instruction *instruction, char text[X86_TEXT_SIZE]);
 
-// DWARF's number of the general register that holds `part`, or -1.
+/* DWARF's number of the general register that holds `part`, or -1. */
 int x86_register_number(ZydisRegister part);
 
 control_flow x86_flow(const x86_instruction *instruction);

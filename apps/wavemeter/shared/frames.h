@@ -21,7 +21,7 @@ char *frame_callee_name(const code_location *frames, size_t caller);
 
 /* Has `position`, `function`, `library`, `file` and `line`; null where they are unknown. */
 json_t *frame_json(code_location place);
-// The same for one of the positions that were inlined at that place.
+/* The same for one of the positions that were inlined at that place. */
 json_t *source_frame_json(code_location place, const source_frame *source);
 
 #endif

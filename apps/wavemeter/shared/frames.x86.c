@@ -63,11 +63,12 @@ char *frame_callee_name(const code_location *frames, size_t caller)
 json_t *source_frame_json(code_location place, const source_frame *source)
 {
     char *position = source->file ? source_position(source) : frame_position(place);
-    return json_pack("{so so so so so}", "position", json_from_new_text(position),
-                     "function", source->function ? json_text(source->function) : json_from_new_text(frame_function_name(place)),
-                     "library", json_text(place.file ? binary_name(place.file) : NULL),
-                     "file", json_text(source->file),
-                     "line", source->file ? json_integer(source->line) : json_null());
+    return json_pack("{so so so so so}", "position", json_from_new_text(position), "function",
+                     source->function ? json_text(source->function)
+                                      : json_from_new_text(frame_function_name(place)),
+                     "library", json_text(place.file ? binary_name(place.file) : NULL), "file",
+                     json_text(source->file), "line",
+                     source->file ? json_integer(source->line) : json_null());
 }
 
 json_t *frame_json(code_location place)

@@ -18,7 +18,7 @@ size_t index_of(key_index *index, const void *key, size_t size);
 const void *index_key(const key_index *index, size_t number, size_t *size);
 void index_free(key_index *index);
 
-// A count for each distinct key. Start it zeroed.
+/* A count for each distinct key. Start it zeroed. */
 typedef struct {
     key_index keys;
     LIST(size_t) counts;

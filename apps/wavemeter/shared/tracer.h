@@ -31,7 +31,7 @@ void tracer_resume(const trace_event *event);
 
 /* The process of a thread. */
 pid_t tracer_process_of(pid_t thread);
-// The name that ps shows.
+/* The name that ps shows. */
 void tracer_program_name(pid_t process, char *name, int size);
 
 /* Copies as much as is readable, and returns how much that is. */

@@ -56,7 +56,7 @@ void tracer_resume(const trace_event *event)
                event->kind == TRACE_SIGNAL ? (long)event->signal : 0);
 }
 
-// Leaves `value` alone if the thread is gone.
+/* Leaves `value` alone if the thread is gone. */
 static void read_status(pid_t thread, const char *field, char *value, int size)
 {
     char line[256];

@@ -50,8 +50,7 @@ static void print_row(const table *out, const char *label, const char *kind, con
     fprintf(out->to, "%-32s", label);
     size_t i;
     json_t *function;
-    json_array_foreach(out->functions, i, function)
-    {
+    json_array_foreach (out->functions, i, function) {
         char cell[32] = "-";
         if (!isnan(cost_of(function, kind, figure)))
             snprintf(cell, sizeof cell, format, scale * cost_of(function, kind, figure));
@@ -84,8 +83,7 @@ static void print_costs(const table *out, json_t *fastest)
     fputs("Per element, if the input is\n", out->to);
     const char *kind;
     json_t *cost;
-    json_object_foreach(json_object_get(fastest, "special_inputs"), kind, cost)
-    {
+    json_object_foreach (json_object_get(fastest, "special_inputs"), kind, cost) {
         char label[32];
         snprintf(label, sizeof label, "  %s", kind);
         print_row(out, label, "special_inputs", kind, 1, "%.3f");

@@ -62,8 +62,7 @@ static json_t *ranked_lines(json_t *lines, bool with_entry, size_t total)
 {
     json_t *ranked = json_array(), *line;
     const char *key;
-    json_object_foreach(lines, key, line)
-    {
+    json_object_foreach (lines, key, line) {
         if ((member_text(line, "entry") != NULL) != with_entry)
             continue;
         json_object_set_new(line, "share",

@@ -43,8 +43,8 @@ static const family *find_family(const char *name) {
 
 static void classify_vector(const ZydisDecodedInstruction *instruction, instruction_cost *cost) {
     const char *name = ZydisMnemonicGetString(instruction->mnemonic);
-    const family *family = find_family(name);
-    if (!family) {
+    const family *known = find_family(name);
+    if (!known) {
         return;
     }
     const char *suffix = name + strlen(name) - 2;
@@ -58,12 +58,12 @@ static void classify_vector(const ZydisDecodedInstruction *instruction, instruct
     if (suffix[0] == 'p') {
         unsigned bits = cost->register_bits;
         cost->width = bits == 512 ? WIDTH_512 : bits == 256 ? WIDTH_256 : WIDTH_128;
-        cost->lanes = bits / (family->complex ? 2 * lane_bits : lane_bits);
+        cost->lanes = bits / (known->complex ? 2 * lane_bits : lane_bits);
     } else {
         cost->lanes = 1;
     }
-    cost->operation = family->operation;
-    cost->flops = cost->lanes * family->flops_per_lane;
+    cost->operation = known->operation;
+    cost->flops = cost->lanes * known->flops_per_lane;
     cost->masked = instruction->avx.mask.reg > ZYDIS_REGISTER_K0;
 }
 

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(wavekern VERSION 0.1.0 LANGUAGES C)
 
 option(WAVEKERN_APPS "Build the commands" ON)
+option(WAVEKERN_CUDA "Build the device kernels, where nvcc is found" ON)
 option(WAVEKERN_TESTS "Build the tests" OFF)
 option(WAVEKERN_BENCH "Build the benchmarks, for this machine only" OFF)
 option(WAVEKERN_WERROR "Treat warnings as errors" OFF)
@@ -10,6 +11,7 @@ set(WAVEKERN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Cuda.cmake)
 
 add_subdirectory(src)
 if(WAVEKERN_APPS)

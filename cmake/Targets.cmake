@@ -5,21 +5,30 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # wk_sources(TARGET FOLDER...): adds the C files below the folders. NAME.simd.c is compiled for
 # each instruction set and precision; NAME.f32.simd.c and NAME.f64.simd.c for one precision.
+# In a build with CUDA it also adds NAME.cu, for each precision likewise, and host code NAME.cuda.c.
 function(wk_sources target)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   set(plain ${sources})
-  list(FILTER plain EXCLUDE REGEX "\\.simd\\.c$")
+  list(FILTER plain EXCLUDE REGEX "\\.(simd|cuda)\\.c$")
   target_sources(${target} PRIVATE ${plain})
   list(FILTER sources INCLUDE REGEX "\\.simd\\.c$")
   wk_simd_sources(${target} ${sources})
+  if(WK_HAS_CUDA)
+    wk_cuda_sources(${target} ${ARGN})
+  endif()
+endfunction()
+
+# wk_for_precision(RESULT BITS FILE...): the files that are not named for the other precision.
+function(wk_for_precision result bits)
+  math(EXPR other_bits "96 - ${bits}")
+  list(FILTER ARGN EXCLUDE REGEX "\\.f${other_bits}\\.[^/]*$")
+  set(${result} ${ARGN} PARENT_SCOPE)
 endfunction()
 
 function(wk_simd_sources target)
   foreach(bits 32 64)
-    math(EXPR other_bits "96 - ${bits}")
-    set(sources ${ARGN})
-    list(FILTER sources EXCLUDE REGEX "\\.f${other_bits}\\.simd\\.c$")
+    wk_for_precision(sources ${bits} ${ARGN})
     if(NOT sources)
       continue()
     endif()

@@ -1,5 +1,8 @@
+add_subdirectory(gpu)
+
 wk_library(wavekern core vector vmath seismic)
-target_link_libraries(wavekern PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
+target_sources(wavekern PRIVATE gpu/check.c)
+target_link_libraries(wavekern PRIVATE wk_gpu OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(wavekern PRIVATE WK_VERSION="${PROJECT_VERSION}" WK_IN_LIBWAVEKERN)
 
 find_library(FFTW_F32 fftw3f)
@@ -7,9 +10,10 @@ find_library(FFTW_F64 fftw3)
 if(FFTW_F32 AND FFTW_F64)
   wk_library(wavekern_radio radio fft)
   target_link_libraries(wavekern_radio
-    PUBLIC wavekern PRIVATE OpenMP::OpenMP_C Threads::Threads ${FFTW_F32} ${FFTW_F64})
+    PUBLIC wavekern
+    PRIVATE wk_gpu OpenMP::OpenMP_C Threads::Threads ${FFTW_F32} ${FFTW_F64})
 else()
   message(STATUS "FFTW was not found: building without libwavekern_radio")
 endif()
 
-wk_subfolders(gpu io compat compat/*)
+wk_subfolders(io compat compat/*)

@@ -1,5 +1,6 @@
 /* Options that several subcommands share. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "common/cli.h"
@@ -32,5 +33,8 @@ wk_run cli_run(void)
     static const char *const devices[] = {[WK_DEVICE_CPU] = "cpu", [WK_DEVICE_CUDA] = "cuda", NULL};
     if (wk_set_threads(threads) != WK_OK)
         cli_usage_error("--%s", wk_last_error());
-    return (wk_run){.device = cli_choose("--device", device, devices), .threads = threads};
+    wk_run run = {.device = cli_choose("--device", device, devices), .threads = threads};
+    if (wk_check_device(&run) != WK_OK)
+        exit(cli_fail("%s", wk_last_error()));
+    return run;
 }

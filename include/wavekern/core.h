@@ -106,6 +106,10 @@ typedef struct {
     void *progress_context;
 } wk_run;
 
+/* Fails, with the reason, if `run` asks for a GPU that cannot be used. A call that asks for one
+ * never runs on the CPU instead. docs/cuda.md says which arrays may be in device memory. */
+WK_API wk_status wk_check_device(const wk_run *run);
+
 /* Modules */
 
 /* Loads wavekern/NAME.so from beside the library and gives the address of its `wk_module` table.

@@ -20,6 +20,7 @@
 #include <string.h>
 
 #include "core/common.h"
+#include "core/precision.h"
 
 #if defined(WK_SIMD_AVX512)
 #define V_ISA avx512
@@ -39,20 +40,6 @@
 #define V_REGISTERS 16
 #endif
 
-#if WK_BITS == 32
-typedef float real;
-typedef wk_cf32 complex_real;
-typedef int32_t ireal;
-typedef uint32_t ureal;
-#define BY_PRECISION(f32, f64) f32
-#else
-typedef double real;
-typedef wk_cf64 complex_real;
-typedef int64_t ireal;
-typedef uint64_t ureal;
-#define BY_PRECISION(f32, f64) f64
-#endif
-
 #define LANES (V_BYTES * 8 / WK_BITS)
 
 /* A cast between these keeps the bits; v_to_int and v_to_real convert the value. */
@@ -60,10 +47,6 @@ typedef real vreal __attribute__((vector_size(V_BYTES)));
 typedef ireal vint __attribute__((vector_size(V_BYTES)));
 typedef ureal vuint __attribute__((vector_size(V_BYTES)));
 
-#define WK_JOIN_EXPANDED(a, b) a##_##b
-#define WK_JOIN(a, b) WK_JOIN_EXPANDED(a, b)
-/* exp -> exp_f32 */
-#define WK_TYPED(name) WK_JOIN(name, BY_PRECISION(f32, f64))
 /* exp -> exp_f32_avx512, so that a profile explains itself. */
 #define WK_NAME(name) WK_JOIN(WK_TYPED(name), V_ISA)
 

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "core/parallel.h"
-#include "radio/grid/fit.h"
 #include "radio/grid/sweep.h"
 
 enum {
@@ -118,10 +117,7 @@ static wk_status run_batch(schedule *plan, const grid_job *whole, size_t done)
 wk_status wk_grid_on_cpu(const grid_job *job)
 {
     const wk_grid_shape *shape = &job->shape;
-    for (size_t s = 0; s < job->count; s++)
-        if (!grid_position_fits(shape, job->positions[s]))
-            return wk_grid_misfit(shape, job->positions[s], s);
-
+    WK_TRY(wk_grid_check_positions(job));
     size_t batch = WK_MIN(job->count, BATCH);
     size_t keys = WK_MAX(shape->grid_width, shape->grid_height) + 2;
     bool wide = shape->kernel_width > SMALL_KERNEL;

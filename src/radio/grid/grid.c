@@ -1,5 +1,7 @@
 /* The public calls of table gridding: they check the shape and choose the device. */
 #include "core/parallel.h"
+#include "gpu/gpu.h"
+#include "radio/grid/fit.h"
 #include "radio/grid/job.h"
 
 wk_status wk_grid_misfit(const wk_grid_shape *shape, wk_grid_position at, size_t index)
@@ -11,6 +13,14 @@ wk_status wk_grid_misfit(const wk_grid_shape *shape, wk_grid_position at, size_t
                    "sample %zu: its %zu x %zu kernel at x %d, y %d leaves the %zu x %zu grid",
                    index, shape->kernel_width, shape->kernel_height, at.x, at.y, shape->grid_width,
                    shape->grid_height);
+}
+
+wk_status wk_grid_check_positions(const grid_job *job)
+{
+    for (size_t s = 0; s < job->count; s++)
+        if (!grid_position_fits(&job->shape, job->positions[s]))
+            return wk_grid_misfit(&job->shape, job->positions[s], s);
+    return WK_OK;
 }
 
 static wk_status check_side(const char *name, size_t side)
@@ -41,6 +51,8 @@ static wk_status run(bool degrid, size_t cell_bytes, const wk_grid_shape *shape,
     WK_TRY(check_side("grid_height", shape->grid_height));
     WK_TRY(check_side("kernel_width", shape->kernel_width));
     WK_TRY(check_side("kernel_height", shape->kernel_height));
+    if (job.options.run.device == WK_DEVICE_CUDA)
+        return WK_ON_CUDA(wk_grid_on_cuda(&job));
     return wk_grid_on_cpu(&job);
 }
 

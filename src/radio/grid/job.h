@@ -18,6 +18,10 @@ typedef struct {
 /* Says why a sample does not fit. */
 wk_status wk_grid_misfit(const wk_grid_shape *shape, wk_grid_position position, size_t index);
 
+/* For positions in host memory. */
+wk_status wk_grid_check_positions(const grid_job *job);
+
 wk_status wk_grid_on_cpu(const grid_job *job);
+wk_status wk_grid_on_cuda(const grid_job *job);
 
 #endif

@@ -1,0 +1,60 @@
+/* What every .cu file includes.
+ *
+ * Device code keeps to the C subset of CUDA, so that tests can compile it as C and run it under the
+ * sanitizers. Grids and blocks have one dimension. Every thread of a block must reach each barrier,
+ * and every lane of a warp each shuffle. Nothing is fused unless it is written as fma. */
+#ifndef WK_GPU_DEVICE_H
+#define WK_GPU_DEVICE_H
+
+#include <math.h>
+
+#include "core/common.h"
+#include "core/precision.h"
+
+#ifdef __CUDACC__
+/* GPU_KERNEL(name, most threads in a block, argument type, argument) { ... } is name_f32 or
+ * name_f64. */
+#define GPU_KERNEL(name, threads, type, argument)                                                  \
+    extern "C" __global__ void __launch_bounds__(threads)                                          \
+        WK_TYPED(name)(const __grid_constant__ type argument)
+#define GPU_INLINE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+
+/* One instruction, good to an ulp or two. sqrtf takes eight. */
+GPU_INLINE float gpu_quick_sqrt(float x)
+{
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(x));
+    return root;
+}
+#endif
+
+enum { WARP = 32 };
+#define ALL_LANES 0xFFFFFFFFU
+
+/* A complex number that is loaded at once, and so must be aligned to its size. */
+typedef BY_PRECISION(float2, double2) real2;
+
+GPU_INLINE real gpu_fma(real a, real b, real c)
+{
+    return BY_PRECISION(fmaf, fma)(a, b, c);
+}
+
+GPU_INLINE int gpu_lane(void)
+{
+    return (int)(threadIdx.x % WARP);
+}
+
+/* Within the block. */
+GPU_INLINE int gpu_warp(void)
+{
+    return (int)(threadIdx.x / WARP);
+}
+
+/* Within the whole launch. */
+GPU_INLINE size_t gpu_thread(void)
+{
+    return (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+#endif

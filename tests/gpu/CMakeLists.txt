@@ -1,0 +1,18 @@
+# Each test runs twice: gpu_NAME on a real card, where there is one, and shim_NAME on the CPU.
+if(NOT WK_HAS_CUDA)
+  wk_tests(absent)
+  return()
+endif()
+add_subdirectory(shim)
+if(NOT TARGET wavekern_radio)
+  return()
+endif()
+wk_tests(. wk_gpu wavekern_radio test_radio_support test_seismic_support)
+file(GLOB tests CONFIGURE_DEPENDS test_*.c)
+list(TRANSFORM tests REPLACE "^.*/test_(.*)\\.c$" "\\1")
+foreach(name IN LISTS tests)
+  add_dependencies(test_gpu_${name} cuda_shim)
+  add_test(NAME shim_${name} COMMAND test_gpu_${name})
+  set_tests_properties(shim_${name} PROPERTIES TIMEOUT 600
+    ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/shim)
+endforeach()

@@ -1,0 +1,68 @@
+/* One card with one context. CUDA_VISIBLE_DEVICES="" hides it, as it hides a real one. */
+#include <stdlib.h>
+
+#include "gpu/shim/shim.h"
+
+static char the_context;
+static _Thread_local int pushed;
+
+CUresult cuInit(unsigned Flags)
+{
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    return visible && !*visible ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorString(CUresult error, const char **pStr)
+{
+    *pStr = error == CUDA_ERROR_NO_DEVICE ? "no CUDA-capable device is detected"
+                                          : "refused by the shim";
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal)
+{
+    *device = ordinal;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
+{
+    *pctx = (CUcontext)&the_context;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
+{
+    return cuStreamGetCtx(NULL, pctx);
+}
+
+CUresult cuCtxGetCurrent(CUcontext *pctx)
+{
+    *pctx = pushed ? (CUcontext)&the_context : NULL;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext ctx)
+{
+    pushed++;
+    return ctx == (CUcontext)&the_context ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuCtxPopCurrent(CUcontext *pctx)
+{
+    if (pushed-- == 0)
+        abort();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetId(CUcontext ctx, unsigned long long *ctxId)
+{
+    *ctxId = 1;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice *device)
+{
+    *device = 0;
+    return pushed ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}

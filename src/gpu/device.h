@@ -13,9 +13,10 @@
 
 #ifdef __CUDACC__
 /* GPU_KERNEL(name, most threads in a block, argument type, argument) { ... } is name_f32 or
- * name_f64. */
+ * name_f64. It is
+ * held to 128 registers, so that 16 warps fit in a multiprocessor. */
 #define GPU_KERNEL(name, threads, type, argument)                                                  \
-    extern "C" __global__ void __launch_bounds__(threads)                                          \
+    extern "C" __global__ void __launch_bounds__(threads, (511 + threads) / threads)               \
         WK_TYPED(name)(const __grid_constant__ type argument)
 #define GPU_INLINE static __device__ __forceinline__
 #define UNROLL _Pragma("unroll")

@@ -139,40 +139,45 @@ typedef struct {
     real2 column[TILE_HEIGHT]; /* this lane's cells */
 } grid_tile;
 
+/* Takes the tile's rows from `first` to `end`; `element` is the kernel's, over row 0. In gridding
+ * `z` is the sample's value; in degridding it is the sum, which is returned. */
+GPU_INLINE real2 take_rows(grid_tile *tile, const real2 *element, int width, int first, int end,
+                           real2 z, bool degrid)
+{
+    UNROLL
+    for (int row = 0; row < TILE_HEIGHT; row++, element += width) {
+        if (row < first || row >= end)
+            continue;
+        if (degrid)
+            z = multiply_add(tile->column[row], __ldg(element), z);
+        else
+            tile->column[row] = multiply_add(z, __ldg(element), tile->column[row]);
+    }
+    return z;
+}
+
 GPU_INLINE void meet_sample(const grid_arguments *job, grid_tile *tile, binned_sample sample,
                             bool degrid)
 {
     int width = (int)job->shape.kernel_width, height = (int)job->shape.kernel_height;
     int i = tile->left - sample.x, j = tile->top - sample.y; /* the tile's corner, in the kernel */
-    if (i <= -TILE_WIDTH || i >= width || j <= -tile->rows || j >= height)
+    int first = -j, end = WK_MIN(height - j, tile->rows);
+    if (i <= -TILE_WIDTH || i >= width || first >= tile->rows || end <= 0)
         return;
-    i += gpu_lane();
-    unsigned covered = (1U << WK_MIN(height - j, tile->rows)) - (1U << WK_MAX(-j, 0));
-    if (i < 0 || i >= width)
-        covered = 0;
     tile->used = true;
-
-    /* All the loads go first, to have them in flight together. */
-    const real2 *elements = kernel_of(job, sample);
-    ptrdiff_t corner = (ptrdiff_t)j * width + i;
-    real2 k[TILE_HEIGHT], sum = {0, 0};
-    UNROLL
-    for (int row = 0; row < TILE_HEIGHT; row++)
-        if (covered >> row & 1)
-            k[row] = __ldg(elements + (corner + (ptrdiff_t)row * width));
-    real2 value =
-        degrid ? sum : signed_as_kernel(job, __ldg((const real2 *)job->values + sample.index));
-    UNROLL
-    for (int row = 0; row < TILE_HEIGHT; row++) {
-        if (!(covered >> row & 1))
-            continue;
-        if (degrid)
-            sum = multiply_add(tile->column[row], k[row], sum);
-        else
-            tile->column[row] = multiply_add(value, k[row], tile->column[row]);
+    real2 z = {0, 0};
+    i += gpu_lane();
+    if (i >= 0 && i < width) {
+        const real2 *element = kernel_of(job, sample) + ((ptrdiff_t)j * width + i);
+        if (!degrid)
+            z = signed_as_kernel(job, __ldg((const real2 *)job->values + sample.index));
+        /* The usual case has no tests, so its loads are all in flight together. */
+        z = first <= 0 && end == TILE_HEIGHT
+                ? take_rows(tile, element, width, 0, TILE_HEIGHT, z, degrid)
+                : take_rows(tile, element, width, first, end, z, degrid);
     }
     if (degrid)
-        add_to_value(job, sample.index, sum);
+        add_to_value(job, sample.index, z);
 }
 
 GPU_INLINE void start_tile(const grid_arguments *job, grid_tile *tile, bool degrid)
@@ -197,20 +202,19 @@ GPU_INLINE void take_tile(const grid_arguments *job, bool degrid)
     tile.rows = WK_MIN(job->rows.count - tile.top, (int)TILE_HEIGHT);
     tile.used = false;
 
+    int row = tile.top / BIN_SIDE, last_row = (tile.top + tile.rows - 1 + job->lead) / BIN_SIDE;
+    int left = WK_MAX(tile.left - (int)job->shape.kernel_width + 1, 0) / BIN_SIDE;
+    int right = (tile.left + TILE_WIDTH - 1) / BIN_SIDE + 1;
     size_t layer = row_of_tiles / job->tiles_high;
-    int first_column = WK_MAX(tile.left - (int)job->shape.kernel_width + 1, 0) / BIN_SIDE;
-    int end_column = (tile.left + TILE_WIDTH - 1) / BIN_SIDE + 1;
-    int last_row = (tile.top + tile.rows - 1 + job->lead) / BIN_SIDE;
-    bool started = false; /* most tiles meet no sample, and need not read the grid */
-    for (int row = tile.top / BIN_SIDE; row <= last_row; row++) {
-        const uint32_t *edges = job->bin_edges + (layer * job->bins_high + row) * job->bins_wide;
-        uint32_t first = edges[first_column], end = edges[end_column];
-        if (first < end && !started)
-            start_tile(job, &tile, degrid);
-        started |= first < end;
-        for (uint32_t s = first; s < end; s++)
+    const uint32_t *edges = job->bin_edges + (layer * job->bins_high + row) * job->bins_wide;
+    for (; edges[left] == edges[right]; row++, edges += job->bins_wide)
+        if (row == last_row)
+            return; /* most tiles meet no sample, and need not read the grid */
+
+    start_tile(job, &tile, degrid);
+    for (; row <= last_row; row++, edges += job->bins_wide)
+        for (uint32_t s = edges[left], end = edges[right]; s < end; s++)
             meet_sample(job, &tile, job->binned[s], degrid);
-    }
     if (degrid || !tile.used || tile.left + gpu_lane() >= (int)job->shape.grid_width)
         return;
     UNROLL

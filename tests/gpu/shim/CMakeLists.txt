@@ -18,9 +18,8 @@ foreach(bits 32 64)
   endif()
   add_library(cuda_shim_f${bits} OBJECT ${sources})
   target_compile_definitions(cuda_shim_f${bits} PRIVATE WK_BITS=${bits})
-  # gcc cannot see that a predicated load and its use share their condition.
   target_compile_options(cuda_shim_f${bits} PRIVATE -fno-strict-aliasing
-    -include ${CMAKE_CURRENT_SOURCE_DIR}/cuda_as_c.h $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    -include ${CMAKE_CURRENT_SOURCE_DIR}/cuda_as_c.h)
   target_include_directories(cuda_shim_f${bits} PRIVATE ${PROJECT_SOURCE_DIR}/include
     ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(cuda_shim PRIVATE cuda_shim_f${bits})

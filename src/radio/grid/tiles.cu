@@ -202,17 +202,18 @@ GPU_INLINE void take_tile(const grid_arguments *job, bool degrid)
     tile.rows = WK_MIN(job->rows.count - tile.top, (int)TILE_HEIGHT);
     tile.used = false;
 
-    int row = tile.top / BIN_SIDE, last_row = (tile.top + tile.rows - 1 + job->lead) / BIN_SIDE;
+    int bin_row = tile.top / BIN_SIDE,
+        last_bin_row = (tile.top + tile.rows - 1 + job->lead) / BIN_SIDE;
     int left = WK_MAX(tile.left - (int)job->shape.kernel_width + 1, 0) / BIN_SIDE;
     int right = (tile.left + TILE_WIDTH - 1) / BIN_SIDE + 1;
     size_t layer = row_of_tiles / job->tiles_high;
-    const uint32_t *edges = job->bin_edges + (layer * job->bins_high + row) * job->bins_wide;
-    for (; edges[left] == edges[right]; row++, edges += job->bins_wide)
-        if (row == last_row)
+    const uint32_t *edges = job->bin_edges + (layer * job->bins_high + bin_row) * job->bins_wide;
+    for (; edges[left] == edges[right]; bin_row++, edges += job->bins_wide)
+        if (bin_row == last_bin_row)
             return; /* most tiles meet no sample, and need not read the grid */
 
     start_tile(job, &tile, degrid);
-    for (; row <= last_row; row++, edges += job->bins_wide)
+    for (; bin_row <= last_bin_row; bin_row++, edges += job->bins_wide)
         for (uint32_t s = edges[left], end = edges[right]; s < end; s++)
             meet_sample(job, &tile, job->binned[s], degrid);
     if (degrid || !tile.used || tile.left + gpu_lane() >= (int)job->shape.grid_width)

@@ -1,0 +1,249 @@
+// Everything that the translator learns from Zydis.
+#include "decode.h"
+#include "runtime.h"
+#include "shared/classify.h"
+#include "threads.h"
+
+#include <asm/hwcap2.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+static ZydisDecoder decoder;
+static uint64_t own_fs; // 0 where FS cannot be switched cheaply
+
+void decoder_start(void)
+{
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE) {
+        __asm__("rdfsbase %0" : "=r"(own_fs));
+    }
+}
+
+// Zydis reads a stack canary through FS. Any thread block of the program's would serve, but one
+// that is exiting may have unmapped it.
+static uint64_t swap_fs(uint64_t base)
+{
+    uint64_t old = 0;
+    if (own_fs) {
+        __asm__ volatile("rdfsbase %0\nwrfsbase %1" : "=&r"(old) : "r"(base) : "memory");
+    }
+    return old;
+}
+
+static instruction_kind transfer_kind(const ZydisDecodedInstruction *decoded)
+{
+    if (decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR || decoded->operand_width != 64) {
+        return KIND_UNTRANSLATABLE;
+    }
+    bool direct = decoded->raw.imm[0].is_relative;
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_JMP:
+        return direct ? KIND_JUMP : KIND_INDIRECT_JUMP;
+    case ZYDIS_MNEMONIC_CALL:
+        return direct ? KIND_CALL : KIND_INDIRECT_CALL;
+    case ZYDIS_MNEMONIC_RET:
+        return KIND_RETURN;
+    default:
+        return (decoded->opcode & 0xf0) == 0xe0 ? KIND_SHORT_BRANCH : KIND_BRANCH;
+    }
+}
+
+static instruction_kind kind_of(const ZydisDecodedInstruction *decoded)
+{
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_NOP:
+    case ZYDIS_MNEMONIC_ENDBR64:
+        return KIND_NOP;
+    case ZYDIS_MNEMONIC_SYSCALL:
+        return KIND_SYSCALL;
+    case ZYDIS_MNEMONIC_RDGSBASE:
+    case ZYDIS_MNEMONIC_WRGSBASE:
+        return KIND_USES_GS;
+    case ZYDIS_MNEMONIC_XBEGIN:
+    case ZYDIS_MNEMONIC_IRET:
+    case ZYDIS_MNEMONIC_IRETD:
+    case ZYDIS_MNEMONIC_IRETQ:
+    case ZYDIS_MNEMONIC_SYSENTER:
+        return KIND_UNTRANSLATABLE;
+    default:
+        break;
+    }
+    if (decoded->attributes & ZYDIS_ATTRIB_HAS_SEGMENT_GS) {
+        return KIND_USES_GS;
+    }
+    return decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_NONE ? KIND_PLAIN
+                                                               : transfer_kind(decoded);
+}
+
+static uint8_t rex_xb_of(const ZydisDecodedInstruction *decoded)
+{
+    const ZydisDecodedInstructionRaw *raw = &decoded->raw;
+    switch (decoded->encoding) {
+    case ZYDIS_INSTRUCTION_ENCODING_VEX:
+        return (uint8_t)(!raw->vex.X << 1 | !raw->vex.B);
+    case ZYDIS_INSTRUCTION_ENCODING_EVEX:
+        return (uint8_t)(!raw->evex.X << 1 | !raw->evex.B);
+    case ZYDIS_INSTRUCTION_ENCODING_XOP:
+        return (uint8_t)(!raw->xop.X << 1 | !raw->xop.B);
+    default:
+        return (uint8_t)(raw->rex.X << 1 | raw->rex.B);
+    }
+}
+
+// No instruction with a rip-relative operand uses all four candidates.
+static uint8_t spare_register(const ZydisDecodedInstruction *decoded,
+                              const ZydisDecodedOperand *operands, unsigned high)
+{
+    unsigned used = 0;
+    for (unsigned i = 0; i < decoded->operand_count; i++) {
+        if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER) {
+            ZydisRegister whole =
+                ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operands[i].reg.value);
+            if (whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15) {
+                used |= 1U << (whole - ZYDIS_REGISTER_RAX);
+            }
+        }
+    }
+    unsigned candidates = (1U << RBX | 1U << RBP | 1U << RSI | 1U << RDI) << (8 * high);
+    return (uint8_t)__builtin_ctz(candidates & ~used);
+}
+
+static void describe_flags(const ZydisDecodedInstruction *decoded, instruction_form *form)
+{
+    const ZydisAccessedFlags *flags = decoded->cpu_flags;
+    ZydisInstructionCategory category = decoded->meta.category;
+    if (!flags) {
+        return;
+    }
+    form->flags_read = flags->tested & ARITHMETIC_FLAGS;
+    // With a count of zero these leave the flags as they were, and the kernel restores them.
+    if (category != ZYDIS_CATEGORY_SHIFT && category != ZYDIS_CATEGORY_ROTATE &&
+        category != ZYDIS_CATEGORY_STRINGOP && category != ZYDIS_CATEGORY_SYSCALL &&
+        category != ZYDIS_CATEGORY_INTERRUPT) {
+        form->flags_written =
+            (flags->modified | flags->set_0 | flags->set_1 | flags->undefined) & ARITHMETIC_FLAGS;
+    }
+}
+
+static void describe_work(const ZydisDecodedInstruction *decoded,
+                          const ZydisDecodedOperand *operands, instruction_form *form)
+{
+    instruction_cost cost = classify_instruction(decoded, operands);
+    form->work = (step_work){
+        .loaded = (uint16_t)cost.loaded,
+        .stored = (uint16_t)cost.stored,
+        .flops = (uint8_t)cost.flops,
+        .precision = cost.precision,
+        .width = cost.width,
+        .fused = cost.operation == OPERATION_FUSED,
+        .unknown = cost.operation == OPERATION_UNKNOWN,
+    };
+    form->lanes = (uint8_t)cost.lanes;
+    form->mask = cost.masked ? (uint8_t)(decoded->avx.mask.reg - ZYDIS_REGISTER_K0) : 0;
+    form->uses_vectors = cost.register_bits || cost.flops;
+    if (cost.repeated && form->kind == KIND_PLAIN) {
+        form->kind = KIND_REPEAT;
+    }
+}
+
+static void describe_with_zydis(const uint8_t *code, size_t size, instruction_form *form)
+{
+    ZydisDecoderContext context;
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    *form = (struct instruction_form){.kind = KIND_UNTRANSLATABLE};
+    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, &context, code, size, &decoded)) ||
+        ZYAN_FAILED(ZydisDecoderDecodeOperands(&decoder, &context, &decoded, operands,
+                                               decoded.operand_count))) {
+        return;
+    }
+    const ZydisDecodedInstructionRaw *raw = &decoded.raw;
+    form->kind = (uint8_t)kind_of(&decoded);
+    form->length = decoded.length;
+    form->modrm_offset = raw->modrm.offset;
+    form->value_offset = raw->disp.size     ? raw->disp.offset
+                         : raw->imm[0].size ? raw->imm[0].offset
+                                            : decoded.length;
+    form->condition = decoded.opcode & 0x0f;
+    form->rex_xb = rex_xb_of(&decoded);
+    form->uses_fs = decoded.attributes & ZYDIS_ATTRIB_HAS_SEGMENT_FS;
+    form->short_address = decoded.address_width != 64;
+    form->rip_relative = raw->disp.size && decoded.attributes & ZYDIS_ATTRIB_HAS_MODRM &&
+                         raw->modrm.mod == 0 && raw->modrm.rm == 5;
+    describe_flags(&decoded, form);
+    describe_work(&decoded, operands, form);
+    if (form->rip_relative) {
+        form->spare = spare_register(&decoded, operands, form->rex_xb & 1);
+    }
+    if (form->short_address && (form->rip_relative || form->kind == KIND_REPEAT)) {
+        form->kind = KIND_UNTRANSLATABLE;
+    }
+}
+
+// Programs use few distinct forms, and looking one up takes a tenth of the time of decoding it.
+// The forms lie in a trie over an instruction's bytes up to its displacement or immediate, whose
+// edges are hashed into one table.
+enum { TRIE_SIZE = 1 << 16, TRIE_BUCKET_BITS = 14 };
+
+typedef struct {
+    uint32_t edge; // the parent's number and the byte
+    uint16_t next; // in the same bucket
+    bool complete;
+    instruction_form form;
+} trie_node;
+
+static uint16_t trie_buckets[1 << TRIE_BUCKET_BITS];
+static trie_node trie[TRIE_SIZE];
+static unsigned trie_size = 1; // node 0 is the root
+
+// Returns the child of `parent` for `byte`, or 0. With `create`, a missing one is made.
+static unsigned trie_child(unsigned parent, uint8_t byte, bool create)
+{
+    uint32_t edge = parent << 8 | byte;
+    uint16_t *bucket = &trie_buckets[edge * 0x9e3779b1U >> (32 - TRIE_BUCKET_BITS)];
+    unsigned node = *bucket;
+    while (node && trie[node].edge != edge) {
+        node = trie[node].next;
+    }
+    if (!node && create) {
+        node = trie_size++;
+        trie[node] = (trie_node){.edge = edge, .next = *bucket};
+        *bucket = (uint16_t)node;
+    }
+    return node;
+}
+
+static bool recall(const uint8_t *code, size_t size, instruction_form *form)
+{
+    unsigned node = 0;
+    for (size_t i = 0; i < size && (node = trie_child(node, code[i], false)); i++) {
+        if (trie[node].complete) {
+            *form = trie[node].form;
+            return form->length <= size;
+        }
+    }
+    return false;
+}
+
+static void memorise(const uint8_t *code, const instruction_form *form)
+{
+    if (form->kind == KIND_UNTRANSLATABLE || trie_size + MAX_INSTRUCTION > TRIE_SIZE) {
+        return;
+    }
+    unsigned node = 0;
+    for (size_t i = 0; i < form->value_offset; i++) {
+        node = trie_child(node, code[i], true);
+    }
+    trie[node].complete = true;
+    trie[node].form = *form;
+}
+
+void describe_instruction(const uint8_t *code, size_t size, instruction_form *form)
+{
+    if (!recall(code, size, form)) {
+        uint64_t program_fs = swap_fs(own_fs);
+        describe_with_zydis(code, size, form);
+        swap_fs(program_fs);
+        memorise(code, form);
+    }
+}

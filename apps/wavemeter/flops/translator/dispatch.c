@@ -1,0 +1,146 @@
+#include "dispatch.h"
+
+#include "decode.h"
+#include "emit.h"
+#include "frames.h"
+#include "link.h"
+#include "regions.h"
+#include "runtime.h"
+#include "signals.h"
+#include "syscalls.h"
+
+static void restore(guest_thread *self, unsigned number)
+{
+    self->registers[number] = *saved_register(self->bank, number);
+}
+
+static void tick(guest_thread *self, code_trace *trace, unsigned steps_done)
+{
+    if (steps_done) {
+        self->bank->counters[counter_after(trace, steps_done)]++;
+    }
+}
+
+// Does what the edge of a call would have done.
+static void complete_call(guest_thread *self, const trace_exit *exit)
+{
+    uint64_t *top = (uint64_t *)self->registers[RSP];
+    self->bank->returns[self->registers[RSP] % LEDGER_RETURNS] = *top;
+    *top = exit->from->guest + exit->from->guest_length;
+    if (exit->kind == EXIT_INDIRECT_CALL) {
+        self->pc = self->registers[R11];
+        restore(self, R11);
+    }
+}
+
+// Undoes the start of the trace's check, which has the flags in ax.
+static void abandon_stale_trace(guest_thread *self, code_trace *stale)
+{
+    uint64_t ax = self->registers[RAX];
+    uint64_t flags = (ax >> 8 & 0xff) | (ax & 1) << 11;
+    self->flags = (self->flags & ~(uint64_t)ARITHMETIC_FLAGS) | (flags & ARITHMETIC_FLAGS);
+    restore(self, RAX);
+    restore(self, RCX);
+    retire_trace(stale);
+}
+
+static void take_exit(guest_thread *self, uint32_t number)
+{
+    const trace_exit *exit = &exits[number];
+    self->pc = exit->target;
+    if (exit->kind == EXIT_CALL || exit->kind == EXIT_INDIRECT_CALL) {
+        complete_call(self, exit);
+    }
+    lock();
+    tick(self, exit->from, exit->steps_done);
+    if (exit->kind <= EXIT_RETURNED) {
+        link_exit(number);
+    } else if (exit->kind == EXIT_STALE) {
+        abandon_stale_trace(self, exit->from);
+    }
+    unlock();
+
+    if (exit->kind == EXIT_SYSCALL) {
+        perform_syscall(self, exit->from->guest + exit->from->guest_length);
+    } else if (exit->kind == EXIT_REGION_BEGIN) {
+        begin_region(self, self->registers[RAX]);
+    } else if (exit->kind == EXIT_REGION_END) {
+        end_region(self, self->registers[RAX]);
+    }
+}
+
+static void follow_indirect_branch(guest_thread *self)
+{
+    self->pc = self->registers[R11];
+    restore(self, RCX);
+    restore(self, R11);
+    lock();
+    link_indirect(self->pc);
+    unlock();
+}
+
+// Counts the work up to where a signal stopped the thread.
+static void settle_interruption(guest_thread *self)
+{
+    static uint32_t unknown_counter;
+    lock();
+    if (self->interrupted.trace) {
+        tick(self, self->interrupted.trace, self->interrupted.step);
+    } else if (!self->pending) { // an instruction has run natively
+        if (!unknown_counter) {
+            unknown_counter = add_charge(&(tick_charge){.instructions = 1, .unknown = 1});
+        }
+        self->bank->counters[unknown_counter]++;
+    }
+    unlock();
+}
+
+void dispatch(guest_thread *self)
+{
+    uint32_t reason = self->bank->exit;
+    if (reason == EXIT_LOOKUP) {
+        follow_indirect_branch(self);
+    } else if (reason == EXIT_INTERRUPTED) {
+        settle_interruption(self);
+    } else {
+        take_exit(self, reason);
+    }
+    run_program(self);
+}
+
+// The processor knows what we do not: it runs the instruction, or faults as it would have, and
+// the trap flag brings the thread back.
+static void try_natively(guest_thread *self)
+{
+    lock();
+    if (uses_gs(self->pc)) {
+        give_up("it uses the GS register, which the translator needs");
+    }
+    unlock();
+    if (hold_signals(self)) {
+        self->runs_natively = true;
+        self->flags |= TRAP_FLAG;
+        self->resume_at = self->pc;
+        resume_program();
+    }
+}
+
+void run_program(guest_thread *self)
+{
+    for (;;) {
+        while (self->holding) {
+            release_signals(self, self->pending ? deliver_signal(self) : self->held_mask);
+        }
+        code_trace *trace = find_trace(self->pc);
+        if (!trace) {
+            lock();
+            trace = trace_at(self->pc);
+            unlock();
+        }
+        if (trace) {
+            self->resume_at = (uint64_t)trace->entry;
+            resume_program();
+        }
+        try_natively(self);
+    }
+}

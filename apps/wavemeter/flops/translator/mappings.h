@@ -1,0 +1,22 @@
+// The program's executable memory. Both functions need the lock.
+#ifndef TRANSLATOR_MAPPINGS_H
+#define TRANSLATOR_MAPPINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t start;
+    uint64_t end;
+    uint64_t file_base; // an address less this is an offset in the file
+    uint16_t module;
+    bool rewritable; // writable or shared: its code can change without a system call
+} code_mapping;
+
+// Returns false where `address` is not in readable, executable memory.
+bool find_mapping(uint64_t address, code_mapping *found);
+
+// Drops all knowledge of a range that is being unmapped or changed, and its translations.
+void forget_mappings(uint64_t start, uint64_t size);
+
+#endif

@@ -1,0 +1,3 @@
+if(WAVEKERN_APPS)
+  wk_subfolders(*)
+endif()

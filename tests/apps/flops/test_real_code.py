@@ -1,0 +1,92 @@
+"""Real libraries and programs: their counts are right, and they run unchanged."""
+
+import ctypes.util
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+needs_blas = pytest.mark.skipif(not ctypes.util.find_library("openblas"), reason="no OpenBLAS")
+
+
+@pytest.mark.parametrize(
+    ("library", "core", "needs"),
+    [
+        ("libm", "", "sse2"),
+        ("libwavekern", "", "sse2"),
+        pytest.param("blas", "Nehalem", "sse4_2", marks=needs_blas),
+        pytest.param("blas", "Haswell", "avx2", marks=needs_blas),
+        pytest.param("blas", "SkylakeX", "avx512vl", marks=needs_blas),
+    ],
+)
+def test_counts_equal_a_single_steppers(counted, compiled, build, cpu_flags, library, core, needs):
+    if needs not in cpu_flags:
+        pytest.skip(f"this processor lacks {needs}")
+    argument = build / "lib/libwavekern.so" if library == "libwavekern" else library
+    if library == "libwavekern" and b"__asan_init" in argument.read_bytes():
+        pytest.skip("a sanitized library loads only into a sanitized program")
+    command = [compiled("library_code.c", "-lm", "-ldl"), argument]
+    env = ONE_THREAD | {"OPENBLAS_CORETYPE": core}
+    stepped = subprocess.run(
+        [compiled("stepper.c"), *command], env=os.environ | env, capture_output=True, check=False
+    )
+    if stepped.returncode == 77:
+        pytest.skip("ptrace is denied")
+    region = counted(*command, env=env).regions["work"]
+    flops = [region["flops"][key] for key in ["f32", "f64", "f80", "fused", "masked"]]
+    assert [region["instructions"], *flops] == list(map(int, stepped.stdout.split()))
+    assert min(flops[:2]) > 100
+
+
+@needs_blas
+@pytest.mark.parametrize("threads", [1, 2])
+def test_dgemm_does_two_n_cubed(counted, compiled, threads):
+    n = 1000
+    command = [compiled("library_code.c", "-lm", "-ldl"), "dgemm", n]
+    report = counted(*command, env={"OPENBLAS_NUM_THREADS": str(threads)}).report
+    assert report["flops"]["f64"] == pytest.approx(2 * n**3, rel=0.005)
+    assert "openblas" in report["libraries"][0]["name"]
+    for key in ["threads", "libraries", "functions"]:
+        assert sum(entry["flops"]["total"] for entry in report[key]) == report["flops"]["total"]
+
+
+NUMPY_SCRIPT = """
+import hashlib, multiprocessing, subprocess, sys
+import numpy as np
+a = np.random.default_rng(1).random((200, 200))
+results = [a @ a, np.linalg.solve(a, a[0]), np.fft.fft2(a), np.exp(a), np.sort(a)]
+print([hashlib.sha256(result.tobytes()).hexdigest() for result in results], sys.executable)
+print(subprocess.check_output(["echo", "spawned"]))
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(pool.map(abs, range(-5, 5)))
+"""
+
+
+def test_python_with_numpy_runs_unchanged(counted):
+    command = [sys.executable, "-c", NUMPY_SCRIPT]
+    done = counted(*command, env=ONE_THREAD)
+    assert done.stdout == subprocess.check_output(command, env=os.environ | ONE_THREAD)
+    assert done.report["flops"]["f64"] > (2 + 2 / 3) * 200**3
+
+
+def test_gcc_makes_the_same_object(counted, tmp_path):
+    source = Path(__file__).parent / "programs/stepper.c"
+    command = ["cc", "-O2", "-c", source, "-o"]
+    subprocess.run([*command, tmp_path / "native.o"], check=True)
+    report = counted(*command, tmp_path / "counted.o").report
+    assert (tmp_path / "counted.o").read_bytes() == (tmp_path / "native.o").read_bytes()
+    assert report["instructions"] > 1e7
+
+
+def test_a_shell_pipeline_runs_unchanged(counted):
+    script = "cat - | sort -n | awk '{s += $1 / 3} END {print s}'; yes | head -2; nowhere; exit 5"
+    numbers = b"".join(b"%d\n" % (i * 7919 % 1000) for i in range(1000))
+    native = subprocess.run(["sh", "-c", script], input=numbers, capture_output=True, check=False)
+    done = counted("sh", "-c", script, input=numbers, status=5)
+    assert done.stdout == native.stdout
+    assert done.stderr.startswith(native.stderr.decode())
+    assert done.report["flops"]["f64"] >= 2000
+    assert {"sort", "yes", "head"} <= {thread["name"] for thread in done.report["threads"]}

@@ -2,7 +2,7 @@
 
 #include "common/plot/draw.h"
 
-enum { MARKER_RADIUS = 4, LEGEND_LINE = 20, LEGEND_KEY = 40 };
+enum { MARKER_RADIUS = 4, RING_RADIUS = 8, LEGEND_LINE = 20, LEGEND_KEY = 40 };
 
 static uint32_t colour_of(const plot_panel *panel, size_t index)
 {
@@ -35,16 +35,18 @@ static void stroke(cairo_t *canvas, plot_style style, uint32_t colour, bool edge
     cairo_set_dash(canvas, NULL, 0, 0);
 }
 
-static void draw_marker(cairo_t *canvas, plot_style style, uint32_t colour, double x, double y)
+/* Over an image it is a ring, so as not to hide what it marks. */
+static void draw_marker(cairo_t *canvas, const plot_panel *panel, size_t index, double x, double y)
 {
+    plot_style style = panel->series[index].style;
     if (style != PLOT_MARKERS && style != PLOT_LINE_AND_MARKERS)
         return;
-    cairo_arc(canvas, x, y, MARKER_RADIUS, 0, 2 * M_PI);
-    set_colour(canvas, colour);
-    cairo_fill_preserve(canvas);
-    set_colour(canvas, INK);
-    cairo_set_line_width(canvas, 0.8);
-    cairo_stroke(canvas);
+    cairo_arc(canvas, x, y, panel->image.values ? RING_RADIUS : MARKER_RADIUS, 0, 2 * M_PI);
+    set_colour(canvas, colour_of(panel, index));
+    if (panel->image.values)
+        stroke(canvas, PLOT_LINE, colour_of(panel, index), true);
+    else
+        cairo_fill(canvas);
 }
 
 static void draw_point_label(cairo_t *canvas, const char *text, const scale *x, const double *at)
@@ -68,7 +70,7 @@ void draw_series(cairo_t *canvas, const plot_panel *panel, const scale *x, const
         for (size_t i = 0; i < series->count; i++) {
             if (!place(series, i, x, y, at))
                 continue;
-            draw_marker(canvas, series->style, colour_of(panel, index), at[0], at[1]);
+            draw_marker(canvas, panel, index, at[0], at[1]);
             if (series->point_labels)
                 draw_point_label(canvas, series->point_labels[i], x, at);
         }
@@ -131,8 +133,7 @@ void draw_legend(cairo_t *canvas, const plot_panel *panel, const scale *x, const
         cairo_move_to(canvas, legend.left + 6, middle);
         cairo_rel_line_to(canvas, LEGEND_KEY - 12, 0);
         stroke(canvas, series->style, colour_of(panel, index), panel->image.values);
-        draw_marker(canvas, series->style, colour_of(panel, index), legend.left + LEGEND_KEY / 2.0,
-                    middle);
+        draw_marker(canvas, panel, index, legend.left + LEGEND_KEY / 2.0, middle);
         draw_text(canvas, series->label, TICK_FONT, legend.left + LEGEND_KEY, middle, 0);
         middle += LEGEND_LINE;
     }

@@ -67,6 +67,7 @@ static int run(int argc, const char **argv)
     job.options = stack_options_from_command_line();
     if (!velocity)
         cli_usage_error("give the velocities with --velocity; 'wavekern pick' makes them");
+    require_cpu(job.input.run);
     output = seismic_output_path(output);
     wk_status status = correct(&job);
     velocity_field_free(&job.field);

@@ -72,6 +72,8 @@ static int run(int argc, const char **argv)
     job.options.fold_power = (float)option_number("--fold-power", fold_power, 0, 10);
     if (velocity && already_flat)
         cli_usage_error("give --velocity or --no-nmo, not both");
+    if (velocity || already_flat)
+        require_cpu(job.input.run);
     output = seismic_output_path(output);
     wk_status status = stack(&job);
     velocity_field_free(&job.field);

@@ -63,6 +63,7 @@ static int run(int argc, const char **argv)
     field_job job = {.input = seismic_input_from_options(cli_parse(argc, argv, options, 1, 1)[0])};
     if (!velocity)
         cli_usage_error("give the picks with --velocity; 'wavekern pick' makes them");
+    require_cpu(job.input.run);
     output = seismic_output_path(output);
     bool as_picks = has_extension(output, ".csv") || has_extension(output, ".par") ||
                     has_extension(output, ".sunmo");

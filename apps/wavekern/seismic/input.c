@@ -197,6 +197,13 @@ const char *seismic_output_path(const char *given_path)
     return given_path ? given_path : "-";
 }
 
+void require_cpu(wk_run run)
+{
+    if (run.device != WK_DEVICE_CPU)
+        exit(
+            cli_fail("this work is bound by reading and writing files, and runs on the CPU alone"));
+}
+
 bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');

@@ -37,6 +37,9 @@ int seismic_input_finish(seismic_input *input, wk_status status);
 /* The -o value, or standard output. Exits if that is a terminal. */
 const char *seismic_output_path(const char *given);
 
+/* Exits if a GPU was asked for, rather than quietly use the CPU. */
+void require_cpu(wk_run run);
+
 bool has_extension(const char *path, const char *extension);
 
 /* Each exits unless the option's value is from `low` to `high`. */

@@ -3,34 +3,47 @@
 #include <math.h>
 #include <sys/param.h>
 
-static const double TELLING_SHARE = 0.2;
+static const double TELLING_SHARE = 0.05;
 
 bool scan_edges_wanted(uint64_t gather_index)
 {
     return gather_index % 8 == 0;
 }
 
-/* Each time votes for its best velocity, weighted by how far that stands out from the mean. Low
-   fold and noise raise all velocities alike, so they count for little. */
-void scan_edges_measure(const spectrum *panel, scan_edges *edges)
+static size_t live_fold(const wk_gather *gather, double time, double velocity, double stretch_mute)
 {
-    size_t velocities = panel->scan->velocities.count, samples = panel->axis.samples;
-    size_t trials = velocities * MAX(panel->scan->etas.count, 1);
+    double end = gather->axis.t0 + gather->axis.dt * (double)(gather->axis.samples - 1);
+    double latest = fmin(stretch_mute * time, end);
+    float farthest = (float)(velocity * sqrt(latest * latest - time * time));
+    size_t fold = 0;
+    for (size_t k = 0; k < gather->traces && time > 0; k++)
+        fold += fabsf(gather->offsets[k]) <= farthest;
+    return fold;
+}
+
+/* Each time votes for its best velocity. Noise alone gives a coherence of about 1 / fold, or twice
+   that for AB, so a vote counts by how far it exceeds a few times that. */
+void scan_edges_measure(const wk_gather *gather, const spectrum *panel, scan_edges *edges)
+{
+    const wk_semblance_options *options = &panel->scan->options;
+    size_t velocities = options->velocity_count, samples = panel->axis.samples;
+    size_t trials = velocities * MAX(options->eta_count, 1);
+    double by_chance = options->coherence == WK_COHERENCE_AB ? 5 : 3;
     for (size_t i = 0; i < samples && velocities > 2; i++) {
-        const float *column = panel->values + i;
-        size_t best = 0, live = 0;
-        double sum = 0;
+        size_t best = 0;
+        float peak = 0;
         for (size_t k = 0; k < trials; k++) {
-            best = column[k * samples] > column[best * samples] ? k : best;
-            sum += column[k * samples];
-            live += column[k * samples] > 0;
+            float value = panel->values[k * samples + i];
+            best = value > peak ? k : best;
+            peak = value > peak ? value : peak;
         }
-        if (2 * live <= trials) /* mostly muted */
-            continue;
-        double weight = pow(column[best * samples] - sum / (double)live, 3);
+        best %= velocities;
+        size_t fold = live_fold(gather, panel->axis.t0 + panel->axis.dt * (double)i,
+                                options->velocities[best], options->stretch_mute);
+        double weight = fmax(powf(peak, 1 / options->power) * (double)fold - by_chance, 0);
         edges->total += weight;
-        edges->low += best % velocities == 0 ? weight : 0;
-        edges->high += best % velocities == velocities - 1 ? weight : 0;
+        edges->low += best == 0 ? weight : 0;
+        edges->high += best == velocities - 1 ? weight : 0;
     }
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 /* A sample of the gathers tells as much as all of them. */
 bool scan_edges_wanted(uint64_t gather_index);
 
-void scan_edges_measure(const spectrum *panel, scan_edges *edges);
+void scan_edges_measure(const wk_gather *gather, const spectrum *panel, scan_edges *edges);
 void scan_edges_add(scan_edges *sum, const scan_edges *more);
 void scan_edges_report(const scan_edges *edges, scan_range velocities);
 

@@ -181,7 +181,7 @@ static void check_options(void)
     option_number("--dt, in seconds,", dt, 1e-6, 0.999);
     option_number("--frequency", frequency, 0.01, 1e5);
     option_number("--noise", noise, 0, 1e6);
-    cli_run();
+    require_cpu(cli_run());
     output = seismic_output_path(output);
     if (truth && strcmp(truth, output) == 0)
         cli_usage_error("--truth needs a file of its own");

@@ -59,7 +59,7 @@ static wk_status compute_spectra(const void *context, const pipeline_batch *batc
         spectrum values = spectrum_in(job, batch, i);
         edges[i] = (scan_edges){0};
         if (!job->scan.as_seismic_unix && scan_edges_wanted(batch->cmps[i].index))
-            scan_edges_measure(&values, &edges[i]);
+            scan_edges_measure(&batch->gathers[i], &values, &edges[i]);
     }
     return WK_OK;
 }

@@ -195,5 +195,6 @@ static wk_status describe(seismic_input *input, bool json)
 int seismic_info(const char *path, bool json)
 {
     seismic_input input = seismic_input_from_options(path);
+    require_cpu(input.run);
     return seismic_input_finish(&input, describe(&input, json));
 }

@@ -130,7 +130,7 @@ const wk_velocity_function *velocity_field_picks_at(const velocity_field *field,
     if (field->is_3d && line->inline_number != location.inline_number)
         return NULL;
     for (size_t i = 0; i < line->count; i++)
-        if (line->functions[i].cdp == position_on_line(field, location))
+        if (line->count == 1 || line->functions[i].cdp == position_on_line(field, location))
             return &line->functions[i];
     return NULL;
 }

@@ -33,7 +33,7 @@ void velocity_field_free(velocity_field *field);
 wk_status velocity_field_sample(const velocity_field *field, const pipeline_batch *batch,
                                 float *velocities);
 
-/* The picks made at exactly this location, or NULL. */
+/* The picks that hold unmixed at this location, or NULL. */
 const wk_velocity_function *velocity_field_picks_at(const velocity_field *field,
                                                     wk_location location);
 

@@ -210,6 +210,10 @@ wk_status wk_seismic_write(wk_seismic_writer *writer, const wk_trace *traces, co
     if (writer->options.container == WK_CONTAINER_NPY)
         return wk_output_write(writer->output, samples, count * row * sizeof *samples);
     for (size_t i = 0; i < count; i++) {
+        if (writer->options.container == WK_CONTAINER_SU &&
+            fabs(traces[i].start_time) > INT16_MAX / 1000.0)
+            return wk_fail(WK_ERROR_DATA, "SU cannot hold a start time of %g s; write SEG-Y",
+                           traces[i].start_time);
         fill_record(&writer->options, traces[i], samples + i * row, writer->block + writer->filled);
         writer->filled += writer->record_bytes;
         if (writer->filled == writer->block_bytes)

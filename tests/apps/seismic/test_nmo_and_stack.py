@@ -1,0 +1,153 @@
+"""Moveout correction, stacks, velocity fields and the simulated line."""
+
+import json
+
+import numpy as np
+import pytest
+import segyio
+from PIL import Image
+from seismic_files import DT, EVENTS, PICKS, line, pick_traces, read_su, segy, su
+
+DATA, FIELDS = line()
+
+
+def test_defaults_match_sunmo_and_sustack(bench, data):
+    cases = json.loads((data / "seismic/expected/cases.json").read_text())
+    cases = [case for case in cases if case["program"] != "suvelan"]
+    assert len(cases) == 3
+    for case in cases:
+        picks = bench.file("p.par", case["command"].split("|")[0])
+        raw = (data / "seismic" / case["input"]).read_bytes()
+        got = bench.array("stack" if "|" in case["program"] else "nmo", raw, "--velocity", picks)
+        want = np.load(data / "seismic/expected" / case["output"])
+        assert abs(got - want).max() <= 2e-3 * abs(want).max(), case["output"]
+
+
+def test_nmo_flattens_and_keeps_order_and_headers(bench, pipe):
+    which = np.random.default_rng(6).permutation(len(DATA))
+    raw = su(DATA[which], fldr=which, year=1999, **pick_traces(FIELDS, which))
+    flat = bench.run("nmo", raw, "--velocity", bench.file("p.csv", PICKS), pipe=pipe)
+    before, after = (np.frombuffer(r, "u1").reshape(len(DATA), -1)[:, :240] for r in (raw, flat))
+    assert np.array_equal(before, after)
+    assert set(read_su(flat)["data"][:, 235:265].argmax(1) + 235) <= {249, 250, 251}
+
+
+def test_nmo_honours_each_start_time(bench):
+    late, _ = line(start=0.2)
+    raw = su(DATA[:12], cdp=1, offset=FIELDS["offset"][:12])
+    raw += su(late[:12], cdp=1, offset=FIELDS["offset"][:12], delrt=200)
+    flat = read_su(bench.run("nmo", raw, "--velocity", 2500))
+    assert list(flat["delrt"]) == [0] * 12 + [200] * 12
+    assert flat["data"][:12, 250].min() > 0.7
+    assert flat["data"][12:, 200].min() > 0.7
+
+
+def test_a_pipe_of_nmo_and_stack_equals_one_step(bench):
+    raw, picks = segy(DATA, **FIELDS), bench.file("p.csv", PICKS)
+    flat = bench.run("nmo", raw, "--velocity", picks, pipe=True)
+    stacked = bench.run("stack", raw, "--velocity", picks)
+    assert bench.run("stack", flat, "--no-nmo", pipe=True) == stacked
+    assert read_su(stacked)["data"][:, 250] == pytest.approx(1, abs=0.1)
+
+
+def test_segy_outputs_open_in_segyio(bench):
+    places = {
+        "sx": 1000 * FIELDS["cdp"] - FIELDS["offset"],
+        "gx": 1000 * FIELDS["cdp"] + FIELDS["offset"],
+    }
+    raw = segy(
+        DATA, "<", binary={3255: ("H", 2)}, iline=7, xline=FIELDS["cdp"], scalco=-2, **places, **FIELDS
+    )
+    path, word = bench.folder / "out.sgy", segyio.su
+    bench.run("nmo", raw, "--velocity", 700, "-o", path)
+    with segyio.open(path, iline=word.iline, xline=word.xline) as file:
+        assert (list(file.ilines), list(file.xlines)) == ([7], [1, 2, 3])
+        assert list(file.offsets) == list(FIELDS["offset"][:12])
+    bench.run("stack", raw, "--velocity", 700, "-o", path)
+    with segyio.open(path, ignore_geometry=True) as file:
+        assert np.array_equal(file.trace.raw[:], bench.array("stack", raw, "--velocity", 700))
+        assert (segyio.dt(file), file.bin[segyio.BinField.MeasurementSystem]) == (4000, 2)
+        keys = (word.tracl, word.cdp, word.nhs, word.offset, word.sx, word.gx, word.ns)
+        assert [file.header[2][key] for key in keys] == [3, 3, 12, 0, 3000, 3000, 300]
+
+
+def test_long_traces_need_segy(bench):
+    data = np.ones((1, 70000))
+    raw = segy(data, binary={3501: ("B", 2), 3269: ("I", 70000)}, ns=0)
+    bench.run("stack", raw, "--no-nmo", status=1)
+    assert "65535" in bench.stderr
+    bench.run("stack", raw, "--no-nmo", "-o", bench.folder / "out.sgy")
+    with segyio.open(bench.folder / "out.sgy", ignore_geometry=True) as file:
+        assert np.array_equal(file.trace.raw[:], data)
+
+
+def test_the_field_interpolates_as_sunmo_does(bench):
+    picks = bench.file("p.csv", "cdp,time,velocity\n2,0.2,1500\n2,1,2500\n6,0.5,3000\n")
+    got = bench.array("velocity", su(np.ones((7, 300)), cdp=range(1, 8)), "--velocity", picks)
+    share = ((np.arange(1, 8) - 2) / 4).clip(0, 1)[:, None]
+    first = np.interp(DT * np.arange(300), [0.2, 1], [1500, 2500])
+    assert np.allclose(got, ((1 - share) / first**2 + share / 3000**2) ** -0.5, rtol=1e-5)
+
+
+def test_the_field_in_3d(bench):
+    rows = "inline,crossline,time,velocity\n1,1,0,1000\n1,3,0,2000\n5,2,0,4000\n"
+    iline, xline = np.mgrid[0:7, 1:4].reshape(2, -1)
+    raw, picks = segy(np.ones((21, 3)), iline=iline, xline=xline), bench.file("p.csv", rows)
+    share, first = ((iline - 1) / 4).clip(0, 1), np.interp(xline, [1, 3], [1e-6, 0.25e-6])
+    want = ((1 - share) * first + share / 4000**2) ** -0.5
+    assert np.allclose(bench.array("velocity", raw, "--velocity", picks)[:, 0], want, rtol=1e-5)
+    assert "inline" in bench.refusal("stack", su(DATA, **FIELDS), "--velocity", picks)
+
+
+def test_dix_velocities_as_segy(bench):
+    path, picks = bench.folder / "dix.sgy", bench.file("p.csv", PICKS)
+    bench.run("velocity", su(DATA, **FIELDS), "--velocity", picks, "--interval", "-o", path)
+    t = DT * np.arange(300)
+    want = np.sqrt(np.diff(t * np.interp(t, *zip(*EVENTS, strict=True)) ** 2) / DT)
+    with segyio.open(path, ignore_geometry=True) as file:
+        assert np.allclose(file.trace[1][1:], want, rtol=1e-3)
+
+
+def test_a_section_of_any_length_is_drawn(bench):
+    data = np.outer(np.where(np.arange(6000) < 1500, 1, -1), np.ones(10))
+    bench.run("stack", su(data, cdp=np.arange(6000)), "--no-nmo", "-o", bench.folder / "out.png")
+    grey = np.asarray(Image.open(bench.folder / "out.png").convert("L"))[400]
+    frame = np.flatnonzero(grey == 0x20)[-2:]
+    assert (grey[frame[0] : frame[1]] == 0).mean() == pytest.approx(0.25, abs=0.01)
+
+
+@pytest.mark.parametrize("model", ["layers", "structure"])
+def test_the_simulated_line_stacks_with_its_true_velocities(bench, model):
+    truth = bench.folder / "truth.csv"
+    shape = ("--cdps", 9, "--fold", 12, "--spacing", 60, "--jitter", 9, "--model", model)
+    raw = bench.wavekern("simulate", *shape, "--noise", 0, "--truth", truth).stdout
+    stack = bench.array("stack", raw, "--velocity", truth, "--mute-taper", 0, "--no-stretch-scale")
+    for cdp, time in np.loadtxt(truth, delimiter=",", skiprows=1)[:, :2]:
+        assert abs(stack[int(cdp) - 1, round(time / DT)]) > 0.45
+
+
+def test_the_dome_has_fermat_times(bench):
+    shape = ("--cdps", 41, "--fold", 1, "--near", 2500, "--spacing", 200, "--dt", 0.001)
+    raw = bench.wavekern(
+        "simulate", *shape, "--samples", 2200, "--model", "structure", "--noise", 0
+    )
+    angle = np.linspace(-1, 1, 20001)
+    x, z = 2000 + 4000 * np.sin(angle), 5200 - 4000 * np.cos(angle)
+    for trace in read_su(raw.stdout)[::10]:
+        time = (np.hypot(x - trace["sx"] / 10, z) + np.hypot(x - trace["gx"] / 10, z)).min() / 2000
+        assert trace["data"].argmin() == pytest.approx(1000 * time, abs=1)
+
+
+def test_simulated_shots_hold_the_same_traces_and_the_stated_noise(bench):
+    shape = ("--cdps", 6, "--fold", 5, "--samples", 2000, "--noise", 0.5)
+    by_cdp, by_shot = (
+        read_su(bench.wavekern("simulate", *shape, "--order", order).stdout)
+        for order in ("cdp", "shot")
+    )
+    assert np.all(np.diff(by_shot["sx"]) >= 0)
+    assert np.array_equal(
+        by_shot["data"][np.lexsort((by_shot["offset"], by_shot["cdp"]))], by_cdp["data"]
+    )
+    noise = by_cdp["data"][:, 1000:]
+    assert noise.std() == pytest.approx(0.5, rel=0.05)
+    assert abs(np.corrcoef(noise) - np.eye(30)).max() < 0.3

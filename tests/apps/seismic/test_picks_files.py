@@ -1,0 +1,95 @@
+"""Picks as people and spreadsheets save them."""
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from seismic_files import segy, su
+
+CLEAN = "cdp,time,velocity,confidence\n7,0.5,1500,1\n7,1.25,2250.5,1\n1200,1,3000,1\n"
+METRES, FEET = su(np.ones((1, 4))), segy(np.ones((1, 4)), binary={3255: ("H", 2)})
+
+
+def convert(bench, text, name="out.csv", raw=METRES):
+    bench.run("velocity", raw, "--velocity", bench.file("picks", text), "-o", bench.folder / name)
+    return (bench.folder / name).read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r").upper(),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "  "),
+        "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
+        "Line 12, by hand,,\n,,,\n" + CLEAN.replace("\n7,1", "\n,,,\n# checked\n\n7,1") + ",,,\n",
+        CLEAN + CLEAN,
+        CLEAN.split("\n", 1)[1],
+        'Velocity (m/s),"Note, if any",CMP,TWT [ms]\n"3,000","a ""b""","1,200","1,000"\n'
+        '"2,250.5",,7,"1,250"\n"1,500",x,7.0,500',
+        "cdp;time;velocity\n7;0,500;1.500\n7;1,250;2.250,5\n1.200;1;3\u00a0000\n",
+        "cdp , t0_s , v km/s\n7 , .5 , 1.500\n7 , 1.25e0 , 2.2505 , a note\n1200,1,3\n",
+        "cdp=7,1200\ntnmo=0.5,1.25\nvnmo=1500,2250.5\ntnmo=1\nvnmo=3000\n",
+        "# by hand\nsunmo CDP = 1200, 7 tnmo=1 vnmo=3000 \\\n vnmo=2250.5,\n 1500 tnmo=1.25,.5",
+    ],
+)
+def test_every_form_gives_the_same_picks(bench, text):
+    assert convert(bench, text) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (CLEAN + "7,0.5,1600,1\n", "line 5: cdp 7 at 0.5 s has velocity 1600, but line 2"),
+        (CLEAN + "8,x,1600\n", "line 5: the time 'x'"),
+        (CLEAN + "8,1,nan\n", "line 5: the velocity 'nan'"),
+        (CLEAN + "8,1\n", "line 5: the velocity is missing"),
+        (CLEAN + "8.5,1,1600\n", "8.5 is no cdp"),
+        (CLEAN + "8,1,-1600\n", "line 5"),
+        (CLEAN + "8,1,5,1600,1\n", "5 cells"),
+        (CLEAN + "8,1500,1600\n", "time (ms)"),
+        (CLEAN + "8,1,1.6\n", "km/s"),
+        ("cdp;time;velocity\n1;1;1.500\n", "decimal or a thousands mark"),
+        ("station,time,velocity\n1,1,1500\n", "no column is headed cdp"),
+        ("cdp,time,vrms,vnmo\n1,1,1500,1600\n", "two columns"),
+        ("cdp,time,velocity\n", "no picks"),
+        ("a,b,c\n1,1,1500\n", "headings"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+        ("", "empty"),
+        ("tnmo=0,1 vnmo=1500", "different lengths"),
+        ("cdp=1,2 tnmo=0 vnmo=1500", "cdp=2 has no vnmo"),
+        ("tnmo=0 vnmo=1500\ntnmo=0 vnmo=1600", "line 2: there are more vnmo"),
+        ("tnmo=0 vnmo=1500 smute=2", "smute"),
+    ],
+)
+def test_faults_are_named(bench, text, words):
+    assert words in bench.refusal("velocity", METRES, "--velocity", bench.file("picks", text))
+
+
+def test_sunmo_velocities_are_in_the_unit_of_the_file(bench):
+    assert convert(bench, "vnmo=10000", raw=FEET).endswith("0,0,3048,1\n")
+    assert "vnmo=10000\n" in convert(bench, "t,v\n0,3048", "out.par", FEET)
+    assert convert(bench, "t,v (ft/s)\n0,10000").endswith("0,0,3048,1\n")
+    assert "ft/s" in bench.refusal("velocity", FEET, "--velocity", bench.file("p", "t,v\n0,10000"))
+
+
+@settings(
+    max_examples=20,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(
+    st.dictionaries(
+        st.tuples(st.integers(-5, 5), st.integers(0, 9999)), st.integers(100, 9000), min_size=1
+    )
+)
+def test_picks_survive_both_forms(bench, picks):
+    def text(rows):
+        lines = (f"{cdp},{ms / 1000:g},{velocity},1\n" for (cdp, ms), velocity in rows)
+        return "cdp,time,velocity,confidence\n" + "".join(lines)
+
+    sunmo = convert(bench, text(picks.items()), "out.par")
+    assert convert(bench, sunmo) == text(sorted(picks.items()))

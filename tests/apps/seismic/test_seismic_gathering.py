@@ -1,0 +1,196 @@
+"""However a line is ordered, labelled or scaled, it gives the same gathers."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from seismic_files import DT, line, pick_traces, read_su, segy, su
+
+DATA, FIELDS = line(cdps=5)
+OFFSET, CDP = FIELDS["offset"], FIELDS["cdp"]
+
+
+@pytest.fixture
+def same_spectra(bench):
+    clean = bench.spectra(su(DATA, **FIELDS))
+    assert clean.shape == (5, 16, 60)
+    assert clean.max() > 0.8
+
+    def check(raw, *options, pipe=False, tolerance=1e-5):
+        assert abs(bench.spectra(raw, *options, pipe=pipe) - clean).mean() <= tolerance
+
+    return check
+
+
+def sums(bench, raw, *options, pipe=False):
+    return bench.array("stack", raw, "--no-nmo", "--fold-power", 0, *options, pipe=pipe)
+
+
+@pytest.mark.parametrize("order", ["shot", "random", "reversed"])
+def test_any_trace_order(same_spectra, order, pipe):
+    which = {
+        "shot": np.lexsort((OFFSET, CDP - OFFSET // 80)),
+        "random": np.random.default_rng(2).permutation(len(CDP)),
+        "reversed": np.arange(len(CDP))[::-1],
+    }[order]
+    same_spectra(segy(DATA[which], **pick_traces(FIELDS, which)), pipe=pipe)
+
+
+def test_a_large_shuffled_file_takes_several_windows(bench):
+    rng = np.random.default_rng(3)
+    cdp, data = rng.integers(-2000, 2000, 300000), rng.integers(1, 9, (300000, 1))
+    assert np.array_equal(sums(bench, su(data, cdp=cdp))[:, 0], np.bincount(cdp + 2000, data[:, 0]))
+
+
+def test_a_long_pipe_streams_until_it_goes_back(bench):
+    cdp = np.repeat(np.arange(1, 1001), 5)
+    raw = su(np.ones((5000, 4)), cdp=cdp, offset=np.arange(5000) % 5)
+    assert np.array_equal(sums(bench, raw, pipe=True), np.full((1000, 4), 5))
+    assert sums(bench, raw, "--cdp", "990:2000", pipe=True).shape == (11, 4)
+    message = bench.refusal("stack", raw + raw, "--no-nmo", pipe=True)
+    assert "trace 5001" in message
+    assert "--spool" in message
+    assert np.array_equal(sums(bench, raw + raw, "--spool", pipe=True), np.full((1000, 4), 10))
+
+
+def test_header_bytes_can_be_named(same_spectra):
+    same_spectra(segy(DATA, fldr=CDP, year=OFFSET), "--cdp-byte", 9, "--offset-byte", "157:2")
+
+
+def test_feet(same_spectra):
+    in_feet = {"cdp": CDP, "scalco": -1000, "gx": np.round(OFFSET / 0.3048e-3)}
+    same_spectra(segy(DATA, binary={3255: ("H", 2)}, **in_feet))
+    same_spectra(su(DATA, **in_feet), "--unit", "ft")
+    raw = segy(DATA, binary={3255: ("H", 2)}, cdp=CDP, offset=np.round(OFFSET / 0.3048))
+    same_spectra(raw, tolerance=1e-3)
+
+
+def test_offsets_from_negative_coordinates_with_varying_scalars(same_spectra, pipe):
+    scalar = np.resize([-100, 0, 2, -10], len(CDP))
+    factor = np.resize([100, 1, 0.5, 10], len(CDP))
+    sx, sy = -5000 + 20 * CDP - 0.3 * OFFSET, -800 - 0.4 * OFFSET
+    places = {"sx": sx, "sy": sy, "gx": sx + 0.6 * OFFSET, "gy": sy + 0.8 * OFFSET}
+    fields = {name: np.round(values * factor) for name, values in places.items()}
+    same_spectra(segy(DATA, cdp=CDP, scalco=scalar, **fields), pipe=pipe)
+    same_spectra(segy(DATA, cdp=CDP, offset=5, scalco=scalar, **fields), "--offsets", "coordinates")
+
+
+def test_offsets_from_arc_seconds(same_spectra):
+    arc = OFFSET / (6371000 * np.cos(np.pi / 3)) * 180 / np.pi * 3600
+    north = {"sy": 60 * 3600000, "gy": 60 * 3600000}
+    raw = segy(DATA, cdp=CDP, counit=2, scalco=-1000, gx=np.round(1000 * arc), **north)
+    same_spectra(raw, tolerance=1e-4)
+
+
+def test_midpoints_without_cdps_are_binned(bench, same_spectra):
+    raw = segy(DATA, offset=OFFSET, sx=200 * CDP - OFFSET // 2, gx=200 * CDP + OFFSET // 2)
+    assert "--bin-size" in bench.refusal("velan", raw)
+    same_spectra(raw, "--bin-size", 200)
+
+
+@pytest.mark.parametrize("scale", [1e-24, 1e22])
+def test_any_amplitude(bench, same_spectra, scale):
+    same_spectra(su(DATA * scale, **FIELDS))
+    gained = [sums(bench, su(d, **FIELDS), "--agc", 0.2) for d in (DATA, DATA * scale)]
+    assert np.allclose(*gained, atol=1e-4)
+
+
+def test_dead_and_auxiliary_traces_and_nan_are_no_data(bench):
+    clean, spoiled, kind = DATA.copy(), DATA.copy(), np.ones(len(CDP))
+    clean[[3, 20]], spoiled[[3, 20]], kind[[3, 20]] = 0, 1e6, (2, 3)
+    clean[5, 100:102], spoiled[5, 100:102] = 0, (np.nan, -np.inf)
+    time_break = su(np.ones((1, 300)), trid=4)
+    got = bench.spectra(time_break + su(spoiled, trid=kind, **FIELDS))
+    assert "2 samples" in bench.stderr
+    assert np.array_equal(got, bench.spectra(su(clean, **FIELDS)))
+
+
+def test_start_times_and_their_scalars_may_vary_by_trace(bench, pipe):
+    starts = np.array([0.1, 0.108, 0.1025, 0.12])
+    data = np.exp(-(((starts[:, None] + DT * np.arange(100) - 0.3) / 0.02) ** 2))
+    raw = segy(data, cdp=[1, 1, 1, 2], delrt=[100, 1080, 1025, 12], sctrh=[0, -10, -10, 10])
+    got = read_su(bench.run("stack", raw, "--no-nmo", "--fold-power", 0, pipe=pipe))
+    assert list(got["delrt"]) == [100, 100]
+    pulse = np.exp(-(((0.1 + DT * np.arange(105) - 0.3) / 0.02) ** 2))
+    assert np.allclose(got["data"], [3 * pulse, pulse], atol=5e-3)
+
+
+def survey_3d():
+    """Inlines 10, 12, 14 by crosslines 1 to 4, shuffled; each sample is 100 inline + crossline."""
+    iline, xline, offset = np.mgrid[10:16:2, 1:5, 100:300:100].reshape(3, -1)
+    which = np.random.default_rng(4).permutation(len(iline))
+    fields = {"iline": iline, "xline": xline, "offset": offset, "cdp": xline}
+    return segy(np.repeat((100 * iline + xline)[which, None], 8, 1), **pick_traces(fields, which))
+
+
+def test_3d_gathers_go_by_inline_and_crossline(bench):
+    bins = 2 * (100 * np.arange(10, 16, 2)[:, None] + np.arange(1, 5))
+    assert np.array_equal(sums(bench, survey_3d())[:, 0], bins.ravel())
+    assert np.array_equal(sums(bench, survey_3d(), "--every", 2)[:, 0], bins[::2, ::2].ravel())
+    assert np.array_equal(sums(bench, survey_3d(), "--gather-by", "cdp")[:, 0], bins.sum(0))
+    got = sums(bench, survey_3d(), "--supergather", 3, "--inline", "12:14", "--crossline", 2)
+    assert list(got[:, 0]) == [bins[:, :3].sum(), bins[1:, :3].sum()]
+
+
+def test_counters_in_the_place_of_line_numbers_do_not_split_cdps(same_spectra):
+    same_spectra(segy(DATA, iline=CDP, xline=np.arange(len(CDP)), **FIELDS))
+
+
+def test_supergathers_and_thinning_follow_the_cdp_step(bench, pipe):
+    raw = su(2.0 ** np.arange(6)[:, None], cdp=[10, 12, 14, 16, 18, 30])
+    assert list(sums(bench, raw, "--supergather", 3, pipe=pipe)[:, 0]) == [3, 7, 14, 28, 24, 32]
+    assert list(sums(bench, raw, "--every", 2, "--cdp", "12:20", pipe=pipe)[:, 0]) == [2, 8]
+    assert "10 to 30" in bench.refusal("stack", raw, "--no-nmo", "--cdp", 99)
+
+
+@pytest.mark.parametrize("window", [0.008, 0.2, 50])
+def test_agc_divides_by_the_rms_of_live_samples(bench, window):
+    data = DATA[:3] * np.geomspace(1e12, 1e-6, 300).astype("f4")
+    data[:, :20] = 0
+    half = round(window / DT / 2)
+    want = np.zeros(data.shape)
+    for i in range(20, 300):
+        part = data[:, max(i - half, 20) : i + half + 1].astype("f8")
+        want[:, i] = data[:, i] / np.sqrt((part**2).mean(1))
+    assert np.allclose(sums(bench, su(data, cdp=[1, 2, 3]), "--agc", window), want, atol=1e-5)
+
+
+def test_top_mute(bench):
+    raw = su(np.ones((3, 100)), cdp=[1, 2, 3], offset=[0, -300, 900])
+    want = ((np.arange(100) - np.array([[10], [30], [50]])) / 10).clip(0, 1)
+    assert np.allclose(sums(bench, raw, "--mute", "100:0.04,500:0.2"), want, atol=1e-6)
+    assert "--mute" in bench.refusal("stack", raw, "--mute", "5:1,2:2", status=2)
+
+
+def test_no_moveout_is_diagnosed(bench, pipe):
+    for command in ("velan", "suvelan"):
+        assert "offsets" in bench.refusal(command, su(DATA, cdp=CDP), pipe=pipe)
+        fold_1 = su(DATA, cdp=np.arange(len(CDP)), offset=OFFSET)
+        assert "fold is 1" in bench.refusal(command, fold_1, pipe=pipe)
+    assert "not sorted" in bench.refusal("suvelan", su(DATA, cdp=np.arange(60) % 7, offset=OFFSET))
+
+
+def test_the_public_shot_record_is_diagnosed(bench, data):
+    raw = (data / "seismic/real/ozdata16.su").read_bytes()
+    for command in (["velan"], ["suvelan"], ["nmo", "--velocity", 2000], ["stack"]):
+        assert "offsets" in bench.refusal(command[0], raw, *command[1:])
+
+
+@pytest.mark.parametrize("order", ["cdp", "shot"])
+def test_memory_stays_flat_as_the_line_grows(bench, build, order):
+    def peak_kib(cdps):
+        """Read while the command waits to write its last traces to a full pipe."""
+        path = bench.folder / "line.su"
+        shape = ("--cdps", cdps, "--fold", 20, "--samples", 500)
+        bench.wavekern("simulate", *shape, "--noise", 0, "--order", order, "-o", path)
+        command = [build / "bin/wavekern", "stack", path, "--velocity", "2000", "--threads", "1"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+            child.stdout.read((cdps - 60) * (240 + 4 * 500))
+            status = Path(f"/proc/{child.pid}/status").read_text()
+            child.stdout.read()
+        return int(status.split("VmHWM:")[1].split()[0])
+
+    if b"libasan" in (build / "bin/wavekern").read_bytes():
+        pytest.skip("AddressSanitizer holds on to freed memory")
+    assert peak_kib(1200) < peak_kib(120) + 2000

@@ -170,6 +170,9 @@ typedef struct {
     bool needs_offsets; /* refuse a file whose offsets are all zero */
     bool needs_moveout; /* refuse a file in which no gather has two different offsets */
     size_t batch_bytes; /* a batch takes no more gathers once it holds this much; 0: 128 MiB */
+    /* Spares a pass over the headers of a file that looks sorted, for callers that can start again
+       without it: if the file is not, opening or loading fails with WK_ERROR_DATA. */
+    bool assume_sorted;
     /* The rest applies to WK_GROUP_BY_LOCATION. Each spools a pipe. */
     bool spool;
     size_t every;       /* take every Nth gather (3-D: every Nth line both ways) */
@@ -212,7 +215,8 @@ typedef struct {
 typedef struct wk_gather_reader wk_gather_reader;
 
 /* `reader` must outlive the result, and `options` may be NULL. Grouping a file by location reads
-   its trace headers once, and keeps 40 bytes for each gather. */
+   its trace headers once, and keeps 40 bytes for each gather; if it is unsorted, also
+   8 bytes for each trace in a nameless file in $TMPDIR. */
 WK_API wk_status wk_gathers_open(wk_seismic_reader *reader, const wk_gather_options *options,
                                  wk_gather_reader **gathers);
 WK_API void wk_gathers_close(wk_gather_reader *gathers);

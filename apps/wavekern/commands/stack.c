@@ -1,3 +1,6 @@
+#include <string.h>
+#include <sys/stat.h>
+
 #include "seismic/moveout_options.h"
 #include "seismic/section.h"
 #include "seismic/velocity_field.h"
@@ -49,6 +52,12 @@ static wk_status emit(void *context, const pipeline_batch *batch)
     return section_add_batch(((stack_job *)context)->section, batch, batch->results);
 }
 
+static bool can_start_again(const char *path)
+{
+    struct stat file;
+    return strcmp(path, "-") != 0 && (stat(path, &file) != 0 || S_ISREG(file.st_mode));
+}
+
 static wk_status stack(stack_job *job)
 {
     WK_TRY(seismic_input_open(&job->input, output));
@@ -62,6 +71,15 @@ static wk_status stack(stack_job *job)
                           .begin = begin,
                           .compute = compute,
                           .emit = emit};
+    /* A pass over the headers would cost a quarter of the job, so try first without one. */
+    steps.needs.assume_sorted =
+        job->input.layout->traces != WK_UNKNOWN_COUNT && can_start_again(output);
+    wk_status status = pipeline_run(&job->input, &steps);
+    if (status != WK_ERROR_DATA || !steps.needs.assume_sorted)
+        return status;
+    section_finish(job->section, status);
+    job->section = NULL;
+    steps.needs.assume_sorted = false;
     return pipeline_run(&job->input, &steps);
 }
 

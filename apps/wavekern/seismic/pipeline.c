@@ -168,6 +168,7 @@ static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
     wk_gather_options options = input->selection;
     options.grouping = needs.grouping;
     options.keep_dead = needs.keep_dead;
+    options.assume_sorted = needs.assume_sorted;
     options.needs_offsets = needs.needs_offsets;
     options.needs_moveout = needs.needs_moveout;
     options.batch_bytes = needs.batch_bytes;

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const char *label;       /* of the progress bar */
-    wk_gather_options needs; /* grouping, keep_dead, needs_*, spool and reach */
+    wk_gather_options needs; /* all but the ranges, every and parts, which are the user's */
     size_t batch_gathers;    /* 16 suits semblance; 0, for light work, takes what fits the cache */
     void *context;
     /* Once, before any batch. Sets the bytes of results for each gather. */

@@ -167,7 +167,8 @@ static bool read_row(const picks_file *file, const table *format, size_t line, c
 {
     table again;
     split(file->lines[line], format->separator, row);
-    return row->count > 0 && !is_comment(file->lines[line]) && !read_headings(row, &again);
+    return row->count > 0 && !is_comment(file->lines[line]) &&
+           (isdigit((unsigned char)*row->cells[0]) || !read_headings(row, &again));
 }
 
 static const char *cell_of(const csv_row *row, const table *format, column_kind kind)

@@ -49,7 +49,8 @@ bool wk_parse_number(const char *text, decimal_mark mark, double *value)
         text += 3;
     }
     for (; *text && length + 1 < sizeof plain; text++) {
-        if (length > 0 && isdigit((unsigned char)plain[length - 1]) && !memchr(plain, '.', length))
+        if (!isdigit((unsigned char)*text) && *text != (char)mark && length > 0 &&
+            isdigit((unsigned char)plain[length - 1]) && !memchr(plain, '.', length))
             text += separator_length(text, mark);
         plain[length++] = *text == (char)mark ? '.' : *text;
     }

@@ -145,6 +145,12 @@ static wk_status delay_trace(float *row, size_t samples, double delay)
     return WK_OK;
 }
 
+static bool is_as_guessed(const wk_cmp *cmp, const wk_trace *trace)
+{
+    return wk_location_key(trace->location) == wk_location_key(cmp->location) &&
+           (trace->dead || trace->start_time == cmp->start_time);
+}
+
 static wk_status finish_gather(const wk_gather_reader *gathers, wk_cmp *cmp)
 {
     size_t samples = gathers->survey.samples, live = 0;
@@ -152,6 +158,9 @@ static wk_status finish_gather(const wk_gather_reader *gathers, wk_cmp *cmp)
     for (size_t k = 0; k < cmp->fold; k++) {
         wk_trace *trace = &cmp->traces[k];
         float *row = cmp->samples + k * samples;
+        if (gathers->guessed && k < cmp->own_fold && !is_as_guessed(cmp, trace))
+            return wk_fail(WK_ERROR_DATA, "%s is not sorted, or its start times vary, near cdp %d",
+                           gathers->reader->layout.name, cmp->location.cdp);
         cmp->offsets[k] = trace->offset;
         if (trace->dead && !gathers->options.keep_dead)
             memset(row, 0, samples * sizeof *row);

@@ -2,7 +2,6 @@
 #include "io/seismic/gathers.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_STEPS = 1 << 20, MOST_LENGTHENING = 16 };
 
@@ -77,6 +76,13 @@ static bool may_stream(const wk_gather_reader *gathers)
            opening->count > 1 && opening->earliest == opening->latest && has_moveout(opening);
 }
 
+/* Only then does loading put a guessed index to the test. */
+static bool reads_every_trace(const wk_gather_options *options)
+{
+    return !options->cdps.given && !options->inlines.given && !options->crosslines.given &&
+           options->every <= 1 && options->parts <= 1;
+}
+
 static wk_status build_index(wk_gather_reader *gathers)
 {
     wk_seismic_reader *reader = gathers->reader;
@@ -88,7 +94,11 @@ static wk_status build_index(wk_gather_reader *gathers)
     if (gathers->streams)
         return WK_OK;
     WK_TRY(wk_seismic_spool(reader));
-    return wk_index_build(reader, UINT64_MAX, &gathers->index);
+    if (gathers->options.assume_sorted && reads_every_trace(&gathers->options)) {
+        WK_TRY(wk_index_guess(reader, &gathers->index));
+        gathers->guessed = gathers->index.ascending;
+    }
+    return gathers->guessed ? WK_OK : wk_index_build(reader, UINT64_MAX, &gathers->index);
 }
 
 static wk_status survey_file(wk_gather_reader *gathers)
@@ -162,7 +172,7 @@ void wk_gathers_close(wk_gather_reader *gathers)
 {
     if (!gathers)
         return;
-    free(gathers->index.entries);
+    wk_index_free(&gathers->index);
     wk_window_free(&gathers->window);
     wk_free(gathers->ahead.traces);
     wk_free(gathers->ahead.samples);

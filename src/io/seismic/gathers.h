@@ -31,6 +31,7 @@ typedef struct {
     size_t count, capacity;
     uint64_t traces;
     bool ascending, has_runs; /* a run: traces of one location side by side */
+    FILE *keys;               /* of every trace, once a whole file proves to be out of order */
     /* Over the live traces. */
     double earliest, latest, low[2], high[2];
     float min_offset, max_offset;
@@ -39,7 +40,7 @@ typedef struct {
 /* The trace numbers of entries `begin` to `end`, for a file whose gathers are scattered. */
 typedef struct {
     size_t begin, end;
-    size_t *starts;
+    size_t *ends; /* of each entry's numbers */
     uint64_t *numbers;
 } wk_window;
 
@@ -56,7 +57,7 @@ struct wk_gather_reader {
     wk_gather_options options;
     wk_survey survey;
     uint64_t claimed; /* gathers */
-    bool streams;
+    bool streams, guessed;
 
     wk_lookahead ahead;
 
@@ -66,15 +67,19 @@ struct wk_gather_reader {
     int64_t line_step, point_step; /* between neighbouring inlines, and crosslines or cdps */
 };
 
-/* Indexes the first `limit` traces. */
+/* Indexes the first `limit` traces, or all for UINT64_MAX. */
 wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index);
+
+/* Indexes a file from the ends of its gathers alone, on the assumption that it is sorted and has
+   one start time. Clears index->ascending on meeting anything else. */
+wk_status wk_index_guess(wk_seismic_reader *reader, wk_index *index);
+void wk_index_free(wk_index *index);
 
 /* The first entry whose key is not below `key`. */
 size_t wk_index_find(const wk_index *index, int64_t key);
 
 /* Makes the window cover entries `begin` to `end` at least. */
-wk_status wk_window_cover(wk_seismic_reader *reader, const wk_index *index, wk_window *window,
-                          size_t begin, size_t end);
+wk_status wk_window_cover(const wk_index *index, wk_window *window, size_t begin, size_t end);
 void wk_window_free(wk_window *window);
 
 bool wk_is_in_ranges(const wk_gather_options *options, wk_location location);

@@ -89,24 +89,94 @@ static wk_status add_trace(wk_index *index, uint64_t number, const wk_trace *tra
     return WK_OK;
 }
 
-wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index)
+void wk_index_free(wk_index *index)
 {
-    *index = (wk_index){.entries = index->entries,
-                        .capacity = index->capacity,
-                        .ascending = true,
+    free(index->entries);
+    if (index->keys)
+        fclose(index->keys);
+    *index = (wk_index){.ascending = true,
                         .earliest = INFINITY,
                         .latest = -INFINITY,
                         .low = {INFINITY, INFINITY},
                         .high = {-INFINITY, -INFINITY},
                         .min_offset = INFINITY};
+}
+
+static void put_key(wk_index *index, wk_location location)
+{
+    int64_t key = wk_location_key(location);
+    fwrite_unlocked(&key, sizeof key, 1, index->keys);
+}
+
+/* Starts the file of keys at the first trace that goes back; the entries tell those before it. */
+static wk_status record_key(wk_index *index, wk_location location)
+{
+    if (!index->keys) {
+        if (index->count == 0 ||
+            wk_location_key(location) >= wk_location_key(index->entries[index->count - 1].location))
+            return WK_OK;
+        WK_TRY(wk_temporary_file(&index->keys));
+        for (const wk_index_entry *run = index->entries; run < index->entries + index->count; run++)
+            for (uint64_t number = run->first; number <= run->last; number++)
+                put_key(index, run->location);
+    }
+    put_key(index, location);
+    return WK_OK;
+}
+
+wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index)
+{
+    wk_index_free(index);
     wk_trace traces[SCAN_TRACES];
     for (size_t count = SCAN_TRACES; count == SCAN_TRACES; index->traces += count) {
         WK_TRY(wk_seismic_read(reader, index->traces, traces, NULL,
                                WK_MIN(SCAN_TRACES, limit - index->traces), &count));
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            if (limit == UINT64_MAX)
+                WK_TRY(record_key(index, traces[i].location));
             WK_TRY(add_trace(index, index->traces + i, &traces[i]));
+        }
     }
     sort_and_join(index);
+    return !index->keys || (fflush(index->keys) == 0 && !ferror(index->keys))
+               ? WK_OK
+               : wk_temporary_file_failed();
+}
+
+/* Finds the end of the run that begins at `first` with `*trace`: it tries the likely fold, gallops,
+   and then bisects. Adds the run to the index, and leaves the trace after it in `*trace`. */
+static wk_status guess_run(wk_seismic_reader *reader, wk_index *index, uint64_t likely_fold,
+                           wk_trace *trace)
+{
+    uint64_t first = index->traces, inside = first, beyond = reader->layout.traces;
+    int64_t key = wk_location_key(trace->location);
+    wk_trace last = *trace, tried = {0};
+    WK_TRY(add_trace(index, first, trace));
+    for (uint64_t step = WK_MAX(likely_fold - 1, 1), next = 1; inside + 1 < beyond;
+         step = next, next *= 2) {
+        uint64_t number = inside + (inside + step < beyond ? step : (beyond - inside) / 2);
+        size_t count;
+        WK_TRY(wk_seismic_read(reader, number, &tried, NULL, 1, &count));
+        bool same = wk_location_key(tried.location) == key;
+        *(same ? &inside : &beyond) = number;
+        *(same ? &last : trace) = tried;
+    }
+    WK_TRY(add_trace(index, inside, &last));
+    index->entries[index->count - 1].fold = WK_MIN(beyond - first, UINT32_MAX);
+    index->traces = beyond;
+    index->ascending &= index->earliest == index->latest && (key != 0 || !last.dead);
+    return WK_OK;
+}
+
+wk_status wk_index_guess(wk_seismic_reader *reader, wk_index *index)
+{
+    wk_trace trace = {0};
+    size_t count;
+    wk_index_free(index);
+    WK_TRY(wk_seismic_read(reader, 0, &trace, NULL, 1, &count));
+    while (index->traces < reader->layout.traces && index->ascending)
+        WK_TRY(guess_run(reader, index, index->count ? index->entries[index->count - 1].fold : 1,
+                         &trace));
     return WK_OK;
 }
 
@@ -125,38 +195,30 @@ size_t wk_index_find(const wk_index *index, int64_t key)
 
 void wk_window_free(wk_window *window)
 {
-    wk_free(window->starts);
+    wk_free(window->ends);
     wk_free(window->numbers);
     *window = (wk_window){0};
 }
 
-/* On entry, starts[] holds where each entry's numbers end; they are filled in from the back. */
-static wk_status collect_numbers(wk_seismic_reader *reader, const wk_index *index,
-                                 wk_window *window, uint64_t first, uint64_t end, size_t expected)
+/* Fills in the numbers from the keys of traces `first` to `last`. Each of ends[] begins at the
+   start of its entry. */
+static wk_status collect_numbers(const wk_index *index, wk_window *window, uint64_t first,
+                                 uint64_t last)
 {
-    wk_trace traces[SCAN_TRACES];
-    bool changed = false;
-    for (size_t count; end > first && !changed;) {
-        size_t wanted = WK_MIN(SCAN_TRACES, end - first);
-        end -= wanted;
-        WK_TRY(wk_seismic_read(reader, end, traces, NULL, wanted, &count));
-        for (size_t i = count; i-- > 0 && !changed;) {
-            size_t entry = wk_index_find(index, wk_location_key(traces[i].location));
-            if (entry < window->begin || entry >= window->end)
-                continue;
-            size_t *start = &window->starts[entry - window->begin];
-            changed = *start == 0 || expected-- == 0;
-            if (!changed)
-                window->numbers[--*start] = end + i;
-        }
+    int64_t low = wk_location_key(index->entries[window->begin].location);
+    int64_t high = wk_location_key(index->entries[window->end - 1].location), key;
+    if (fseeko(index->keys, (off_t)(first * sizeof key), SEEK_SET) != 0)
+        return wk_temporary_file_failed();
+    for (uint64_t number = first; number <= last; number++) {
+        if (fread_unlocked(&key, sizeof key, 1, index->keys) != 1)
+            return wk_temporary_file_failed();
+        if (key >= low && key <= high)
+            window->numbers[window->ends[wk_index_find(index, key) - window->begin]++] = number;
     }
-    if (changed || expected != 0)
-        return wk_fail(WK_ERROR_IO, "%s changed while it was being read", reader->layout.name);
     return WK_OK;
 }
 
-wk_status wk_window_cover(wk_seismic_reader *reader, const wk_index *index, wk_window *window,
-                          size_t begin, size_t end)
+wk_status wk_window_cover(const wk_index *index, wk_window *window, size_t begin, size_t end)
 {
     if (begin >= window->begin && end <= window->end)
         return WK_OK;
@@ -165,17 +227,17 @@ wk_status wk_window_cover(wk_seismic_reader *reader, const wk_index *index, wk_w
     for (; end < index->count && index->entries[end].fold <= spare; end++)
         spare -= index->entries[end].fold;
     wk_window_free(window);
-    *window = (wk_window){begin, end, wk_alloc(end - begin, sizeof *window->starts), NULL};
-    if (!window->starts)
+    *window = (wk_window){begin, end, wk_alloc(end - begin, sizeof *window->ends), NULL};
+    if (!window->ends)
         return WK_ERROR_MEMORY;
     uint64_t first = UINT64_MAX, last = 0;
     size_t total = 0;
     for (size_t i = begin; i < end; i++) {
-        window->starts[i - begin] = total += index->entries[i].fold;
+        window->ends[i - begin] = total;
+        total += index->entries[i].fold;
         first = WK_MIN(first, index->entries[i].first);
         last = WK_MAX(last, index->entries[i].last);
     }
-    window->numbers = wk_alloc_zeroed(total, sizeof *window->numbers);
-    return window->numbers ? collect_numbers(reader, index, window, first, last + 1, total)
-                           : WK_ERROR_MEMORY;
+    window->numbers = wk_alloc(total, sizeof *window->numbers);
+    return window->numbers ? collect_numbers(index, window, first, last) : WK_ERROR_MEMORY;
 }

@@ -121,8 +121,9 @@ static wk_status add_entry(wk_gather_reader *gathers, size_t number,
     WK_TRY(wk_storage_extend(gathers, storage, cmp, entry->fold));
     for (size_t i = 0; i < entry->fold; i++)
         storage->numbers[storage->count++] =
-            gathers->survey.sorted ? entry->first + i
-                                   : window->numbers[window->starts[number - window->begin] + i];
+            gathers->survey.sorted
+                ? entry->first + i
+                : window->numbers[window->ends[number - window->begin] - entry->fold + i];
     cmp->fold += entry->fold;
     return WK_OK;
 }
@@ -148,7 +149,7 @@ wk_status wk_claim_indexed(wk_gather_reader *gathers, struct wk_batch_storage *s
         end = WK_MAX(end, entry_from(gathers, line + lines, point + points + 1));
     }
     if (!gathers->survey.sorted)
-        WK_TRY(wk_window_cover(gathers->reader, &gathers->index, &gathers->window, begin, end));
+        WK_TRY(wk_window_cover(&gathers->index, &gathers->window, begin, end));
     WK_TRY(add_entry(gathers, own, storage, cmp));
     for (size_t i = begin; i < end; i++)
         if (i != own && llabs(point_of(gathers, entries[i].location) - point) <= points)

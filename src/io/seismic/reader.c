@@ -9,6 +9,7 @@
 
 /* A block stays in the second-level cache between the kernel's copy and the conversion. */
 enum { BLOCK_BYTES = 1 << 17, OPENING_BYTES = 1 << 22, MOST_OPENING_TRACES = 4096 };
+enum { BYTES_PER_CALL = 1 << 13 }; /* copying this much costs as much as a system call */
 
 size_t wk_opening_traces(const wk_seismic_reader *reader)
 {
@@ -180,17 +181,22 @@ static uint64_t position_of(const wk_seismic_reader *reader, uint64_t number)
     return reader->first_record + number * reader->record_bytes;
 }
 
-static wk_status peek_headers(wk_seismic_reader *reader, uint64_t first, wk_trace *traces,
-                              size_t capacity, size_t *count)
+/* Short traces are cheaper to copy along with their headers than to step over. */
+static wk_status peek_headers(wk_seismic_reader *reader, uint8_t *block, uint64_t first,
+                              wk_trace *traces, size_t capacity, size_t *count)
 {
-    uint8_t raw[2 * WK_TRACE_HEADER_BYTES]; /* later headers are private */
-    size_t wanted = WK_MIN(reader->header_bytes, sizeof raw), got;
-    for (; *count < capacity; ++*count) {
-        WK_TRY(wk_source_peek(&reader->source, position_of(reader, first + *count), raw, wanted,
+    size_t record = reader->record_bytes, got;
+    size_t header =
+        WK_MIN(reader->header_bytes, 2 * WK_TRACE_HEADER_BYTES); /* others are private */
+    size_t block_traces = record <= BYTES_PER_CALL ? BLOCK_BYTES / record : 1;
+    while (*count < capacity) {
+        size_t wanted = (WK_MIN(block_traces, capacity - *count) - 1) * record + header;
+        WK_TRY(wk_source_peek(&reader->source, position_of(reader, first + *count), block, wanted,
                               &got));
+        for (size_t at = 0; at + header <= got; at += record, ++*count)
+            WK_TRY(take_header(reader, first + *count, block + at, &traces[*count]));
         if (got < wanted)
             break;
-        WK_TRY(take_header(reader, first + *count, raw, &traces[*count]));
     }
     return WK_OK;
 }
@@ -227,9 +233,9 @@ wk_status wk_seismic_read(wk_seismic_reader *reader, uint64_t first, wk_trace *t
 {
     *count = 0;
     capacity = WK_MIN(capacity, reader->layout.traces - WK_MIN(first, reader->layout.traces));
-    if (!samples)
-        return peek_headers(reader, first, traces, capacity, count);
     _Alignas(64) uint8_t small[BLOCK_BYTES];
+    if (!samples)
+        return peek_headers(reader, small, first, traces, capacity, count);
     uint8_t *block =
         reader->record_bytes > sizeof small ? wk_alloc(reader->record_bytes, 1) : small;
     if (!block)

@@ -125,33 +125,44 @@ wk_status wk_source_read(wk_source *source, uint64_t position, void *to, size_t 
     return WK_OK;
 }
 
-static bool write_fully(int descriptor, const uint8_t *from, size_t bytes)
+static const char *temporary_folder(void)
 {
-    for (size_t done = 0; done < bytes;) {
-        ssize_t count = write(descriptor, from + done, bytes - done);
-        if (count < 0 && errno != EINTR)
-            return false;
-        done += WK_MAX(count, 0);
-    }
-    return true;
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : P_tmpdir;
 }
 
-static wk_status cannot_spool(const wk_source *source, const char *folder)
+wk_status wk_temporary_file_failed(void)
 {
-    return wk_fail(WK_ERROR_IO, "cannot keep a copy of %s in %s: %s; TMPDIR names another folder",
-                   source->name, folder, strerror(errno));
+    return wk_fail(WK_ERROR_IO,
+                   "cannot use a temporary file in %s: %s; TMPDIR names another folder",
+                   temporary_folder(), strerror(errno));
 }
 
-static wk_status copy_pipe(wk_source *source, int copy, const char *folder)
+wk_status wk_temporary_file(FILE **file)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/wavekern-XXXXXX", temporary_folder());
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0)
+        return wk_temporary_file_failed();
+    unlink(path);
+    *file = fdopen(descriptor, "w+");
+    if (!*file)
+        close(descriptor);
+    return *file ? WK_OK : wk_temporary_file_failed();
+}
+
+/* Leaves the source's descriptor on the copy. */
+static wk_status copy_pipe(wk_source *source, FILE *copy)
 {
     uint8_t block[1 << 17];
-    if (!write_fully(copy, source->head, source->head_size))
-        return cannot_spool(source, folder);
-    for (size_t got = sizeof block; got == sizeof block;) {
+    bool written = fwrite(source->head, 1, source->head_size, copy) == source->head_size;
+    for (size_t got = sizeof block; written && got == sizeof block;) {
         WK_TRY(read_fully(source, 0, block, sizeof block, &got));
-        if (!write_fully(copy, block, got))
-            return cannot_spool(source, folder);
+        written = fwrite(block, 1, got, copy) == got;
     }
+    if (!written || fflush(copy) != 0 || dup3(fileno(copy), source->descriptor, O_CLOEXEC) < 0)
+        return wk_temporary_file_failed();
     return WK_OK;
 }
 
@@ -161,20 +172,13 @@ wk_status wk_source_spool(wk_source *source)
         return WK_OK;
     if (source->taken != source->head_size)
         return out_of_order(source);
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : P_tmpdir;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/wavekern-XXXXXX", folder);
-    int copy = mkostemp(path, O_CLOEXEC);
-    if (copy < 0)
-        return cannot_spool(source, folder);
-    unlink(path);
-    wk_status status = copy_pipe(source, copy, folder);
-    close(status == WK_OK ? source->descriptor : copy);
+    FILE *copy = NULL;
+    WK_TRY(wk_temporary_file(&copy));
+    wk_status status = copy_pipe(source, copy);
+    fclose(copy);
     WK_TRY(status);
     free(source->head);
     source->head = NULL;
-    source->descriptor = copy;
     source->is_pipe = false;
     source->size = source->taken;
     return WK_OK;

@@ -3,6 +3,7 @@
 #define WK_IO_SEISMIC_SOURCE_H
 
 #include <limits.h>
+#include <stdio.h>
 
 #include <wavekern/core.h>
 
@@ -22,6 +23,10 @@ void wk_source_close(wk_source *source);
 /* `*got` falls short only at the end. What is peeked from a pipe can be had again. */
 wk_status wk_source_peek(wk_source *source, uint64_t position, void *to, size_t bytes, size_t *got);
 wk_status wk_source_read(wk_source *source, uint64_t position, void *to, size_t bytes, size_t *got);
+
+/* A nameless file in $TMPDIR, for reading and writing. */
+wk_status wk_temporary_file(FILE **file);
+wk_status wk_temporary_file_failed(void);
 
 /* Turns a pipe that has only been peeked at into a file. */
 wk_status wk_source_spool(wk_source *source);

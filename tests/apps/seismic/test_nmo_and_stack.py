@@ -56,7 +56,14 @@ def test_segy_outputs_open_in_segyio(bench):
         "gx": 1000 * FIELDS["cdp"] + FIELDS["offset"],
     }
     raw = segy(
-        DATA, "<", binary={3255: ("H", 2)}, iline=7, xline=FIELDS["cdp"], scalco=-2, **places, **FIELDS
+        DATA,
+        "<",
+        binary={3255: ("H", 2)},
+        iline=7,
+        xline=FIELDS["cdp"],
+        scalco=-2,
+        **places,
+        **FIELDS,
     )
     path, word = bench.folder / "out.sgy", segyio.su
     bench.run("nmo", raw, "--velocity", 700, "-o", path)

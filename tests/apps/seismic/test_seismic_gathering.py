@@ -43,6 +43,20 @@ def test_a_large_shuffled_file_takes_several_windows(bench):
     assert np.array_equal(sums(bench, su(data, cdp=cdp))[:, 0], np.bincount(cdp + 2000, data[:, 0]))
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_file_that_is_nearly_sorted(bench, seed):
+    rng = np.random.default_rng(seed)
+    cdp = np.repeat(np.arange(30), rng.integers(1, 40, 30) if seed % 2 else 20)
+    data, delay = rng.integers(1, 99, (len(cdp), 1)), np.zeros(len(cdp), int)
+    if seed % 3 == 1:
+        cdp[rng.integers(len(cdp))] = rng.integers(30)
+    if seed % 3 == 2:
+        delay[rng.integers(len(cdp))] = 1
+    want = np.zeros((30, 1 + delay.max()))
+    np.add.at(want, (cdp, delay), data[:, 0])
+    assert np.array_equal(sums(bench, su(data, cdp=cdp, delrt=4 * delay)), want[np.unique(cdp)])
+
+
 def test_a_long_pipe_streams_until_it_goes_back(bench):
     cdp = np.repeat(np.arange(1, 1001), 5)
     raw = su(np.ones((5000, 4)), cdp=cdp, offset=np.arange(5000) % 5)
@@ -173,7 +187,12 @@ def test_no_moveout_is_diagnosed(bench, pipe):
 
 def test_the_public_shot_record_is_diagnosed(bench, data):
     raw = (data / "seismic/real/ozdata16.su").read_bytes()
-    for command in (["velan"], ["suvelan"], ["nmo", "--velocity", 2000], ["stack"]):
+    for command in (
+        ["velan"],
+        ["suvelan"],
+        ["nmo", "--velocity", 2000],
+        ["stack", "--velocity", 2000],
+    ):
         assert "offsets" in bench.refusal(command[0], raw, *command[1:])
 
 

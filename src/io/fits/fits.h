@@ -1,0 +1,53 @@
+/* What the files of the FITS module share. */
+#ifndef WK_IO_FITS_H
+#define WK_IO_FITS_H
+
+#include <fitsio.h>
+
+#include "core/common.h"
+#include "io/radio/backend.h"
+
+#define FITS_DAY 86400.0
+#define FITS_MJD_ZERO 2400000.5 /* as a Julian date */
+
+/* Paths are taken literally: CFITSIO's syntax for URLs and filters does not apply. */
+wk_status fits_open_path(const char *path, fitsfile **fits, size_t *file_bytes);
+/* Replaces the empty file at `path`. CFITSIO's calls do nothing once `*status` is set. */
+void fits_create_path(const char *path, fitsfile **fits, int *status);
+/* Closes `fits`, and turns CFITSIO's status into ours. `name` is for the message. */
+wk_status fits_finish_writing(fitsfile *fits, int status, const char *name);
+void fits_close_quietly(fitsfile *fits);
+wk_status fits_failure(int status, const char *name);
+
+/* The keyword `root`, followed by `index` unless that is 0. A missing number is `absent`, one that
+ * cannot be read is NaN, and missing text is empty. */
+double fits_number(fitsfile *fits, const char *root, int index, double absent);
+void fits_text(fitsfile *fits, const char *root, int index, char text[FLEN_VALUE]);
+
+/* An axis's value at a pixel, counted from 0. */
+typedef struct {
+    double value, pixel, step;
+} fits_scale;
+
+fits_scale fits_read_scale(fitsfile *fits, int axis);
+void fits_write_axis(fitsfile *fits, int axis, const char *type, const char *unit, fits_scale scale,
+                     int *status);
+
+static inline double fits_scale_at(const fits_scale *scale, size_t pixel)
+{
+    return scale->value + ((double)pixel - scale->pixel) * scale->step;
+}
+
+/* All of a pointing but its position. Reading also leaves out the time. */
+void fits_read_pointing(fitsfile *fits, wk_pointing *pointing);
+void fits_write_pointing(fitsfile *fits, const wk_pointing *pointing, int *status);
+
+void fits_put_number(fitsfile *fits, const char *root, int index, double value, int *status);
+void fits_put_text(fitsfile *fits, const char *root, int index, const char *text, int *status);
+
+wk_status fits_write_sky_image(const char *path, const wk_sky_grid *grid,
+                               const wk_fits_image *image);
+wk_status fits_read_sky_model(const char *path, wk_sky_grid *grid, float **pixels);
+wk_status fits_read_sky_mask(const char *path, size_t *width, size_t *height, uint8_t **mask);
+
+#endif

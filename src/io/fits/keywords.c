@@ -1,0 +1,168 @@
+/* Files and header keywords, over CFITSIO. */
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <wavekern/units.h>
+
+#include "io/fits/fits.h"
+
+wk_status fits_failure(int status, const char *name)
+{
+    char text[FLEN_STATUS];
+    fits_get_errstatus(status, text);
+    fits_clear_errmsg();
+    return wk_fail(WK_ERROR_DATA, "%s cannot be read as FITS: %s", name, text);
+}
+
+/* CFITSIO drops a name's leading blanks and expands a leading tilde. */
+static const char *literal(const char *path, char buffer[PATH_MAX])
+{
+    snprintf(buffer, PATH_MAX, "%s%s", *path == '/' ? "" : "./", path);
+    return buffer;
+}
+
+wk_status fits_open_path(const char *path, fitsfile **fits, size_t *file_bytes)
+{
+    struct stat info;
+    if (stat(path, &info) != 0 || access(path, R_OK) != 0)
+        return wk_fail(WK_ERROR_IO, "%s: %s", path, strerror(errno));
+    if (!S_ISREG(info.st_mode))
+        return wk_fail(WK_ERROR_DATA, "%s is not a FITS file, nor any regular file", path);
+    *file_bytes = (size_t)info.st_size;
+    char buffer[PATH_MAX];
+    int status = 0;
+    return fits_open_diskfile(fits, literal(path, buffer), READONLY, &status)
+               ? fits_failure(status, path)
+               : WK_OK;
+}
+
+void fits_create_path(const char *path, fitsfile **fits, int *status)
+{
+    char buffer[PATH_MAX];
+    unlink(path);
+    errno = 0;
+    fits_create_diskfile(fits, literal(path, buffer), status);
+}
+
+void fits_close_quietly(fitsfile *fits)
+{
+    int status = 0;
+    if (fits)
+        fits_close_file(fits, &status);
+    fits_clear_errmsg();
+}
+
+wk_status fits_finish_writing(fitsfile *fits, int status, const char *name)
+{
+    if (fits)
+        fits_close_file(fits, &status);
+    if (status == 0)
+        return WK_OK;
+    char text[FLEN_STATUS];
+    fits_get_errstatus(status, text);
+    bool from_system = errno && status >= FILE_NOT_CREATED && status <= FILE_NOT_CLOSED;
+    fits_clear_errmsg();
+    return wk_fail(WK_ERROR_IO, "cannot write %s: %s", name, from_system ? strerror(errno) : text);
+}
+
+static const char *keyword(const char *root, int index, char name[FLEN_KEYWORD])
+{
+    snprintf(name, FLEN_KEYWORD, "%s%.0d", root, index);
+    return name;
+}
+
+double fits_number(fitsfile *fits, const char *root, int index, double absent)
+{
+    char name[FLEN_KEYWORD];
+    double value = NAN;
+    int status = 0;
+    fits_read_key_dbl(fits, keyword(root, index, name), &value, NULL, &status);
+    return status == KEY_NO_EXIST || status == VALUE_UNDEFINED ? absent : status ? NAN : value;
+}
+
+void fits_text(fitsfile *fits, const char *root, int index, char text[FLEN_VALUE])
+{
+    char name[FLEN_KEYWORD];
+    int status = 0;
+    if (fits_read_key_str(fits, keyword(root, index, name), text, NULL, &status) || *text == ' ')
+        *text = '\0';
+}
+
+void fits_put_number(fitsfile *fits, const char *root, int index, double value, int *status)
+{
+    char name[FLEN_KEYWORD];
+    fits_write_key_dbl(fits, keyword(root, index, name), value, -17, NULL, status);
+}
+
+void fits_put_text(fitsfile *fits, const char *root, int index, const char *text, int *status)
+{
+    char name[FLEN_KEYWORD];
+    if (*text)
+        fits_write_key_str(fits, keyword(root, index, name), text, NULL, status);
+}
+
+fits_scale fits_read_scale(fitsfile *fits, int axis)
+{
+    return (fits_scale){fits_number(fits, "CRVAL", axis, NAN),
+                        fits_number(fits, "CRPIX", axis, 1) - 1,
+                        fits_number(fits, "CDELT", axis, 1)};
+}
+
+void fits_write_axis(fitsfile *fits, int axis, const char *type, const char *unit, fits_scale scale,
+                     int *status)
+{
+    fits_put_text(fits, "CTYPE", axis, type, status);
+    fits_put_number(fits, "CRVAL", axis, scale.value, status);
+    fits_put_number(fits, "CRPIX", axis, scale.pixel + 1, status);
+    fits_put_number(fits, "CDELT", axis, scale.step, status);
+    fits_put_text(fits, "CUNIT", axis, unit, status);
+}
+
+void fits_read_pointing(fitsfile *fits, wk_pointing *pointing)
+{
+    fits_text(fits, "OBJECT", 0, pointing->object);
+    fits_text(fits, "TELESCOP", 0, pointing->telescope);
+    char text[FLEN_VALUE];
+    fits_text(fits, "SPECSYS", 0, text);
+    snprintf(pointing->spectral_frame, sizeof pointing->spectral_frame, "%.15s", text);
+
+    /* Some writers give the equinox as the text 'J2000'. */
+    fits_text(fits, "EQUINOX", 0, text);
+    if (!*text)
+        fits_text(fits, "EPOCH", 0, text);
+    pointing->equinox = strtod(text + strspn(text, "JB"), NULL);
+    if (strpbrk(text, "Dd"))
+        pointing->equinox = fits_number(fits, "EQUINOX", 0, fits_number(fits, "EPOCH", 0, 0));
+    if (!(pointing->equinox > 1000 && pointing->equinox < 3000))
+        pointing->equinox = 2000;
+
+    fits_text(fits, "RADESYS", 0, text);
+    const char *frame = pointing->equinox < 1984 ? "FK4" : "FK5";
+    static const char *const frames[] = {"FK4", "FK5", "ICRS", "GAPPT"};
+    for (size_t i = 0; i < WK_LENGTH(frames); i++)
+        frame = strcasecmp(text, frames[i]) == 0 ? frames[i] : frame;
+    snprintf(pointing->frame, sizeof pointing->frame, "%s", frame);
+    if (*frame != 'F')
+        pointing->equinox = 0;
+}
+
+void fits_write_pointing(fitsfile *fits, const wk_pointing *pointing, int *status)
+{
+    fits_put_text(fits, "OBJECT", 0, pointing->object, status);
+    fits_put_text(fits, "TELESCOP", 0, pointing->telescope, status);
+    fits_put_text(fits, wk_pointing_is_equatorial(pointing) ? "RADESYS" : "DIRFRAME", 0,
+                  pointing->frame, status);
+    if (pointing->equinox > 0)
+        fits_put_number(fits, "EQUINOX", 0, pointing->equinox, status);
+    fits_put_text(fits, "SPECSYS", 0, pointing->spectral_frame, status);
+    fits_put_text(fits, "ORIGIN", 0, "Wavekern", status);
+    char date[20];
+    if (!wk_format_time(pointing->time, date))
+        return;
+    fits_put_text(fits, "DATE-OBS", 0, date, status);
+    fits_put_number(fits, "MJD-OBS", 0, floor(pointing->time) / FITS_DAY, status);
+}

@@ -1,0 +1,311 @@
+/* Reads and writes the groups. CFITSIO would take two calls for each, so they are read in bulk. */
+#include "io/fits/uvfits.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 1 << 20 };
+
+typedef struct {
+    const char *path;
+    int descriptor;
+    uvfits_layout layout;
+    uvfits_keys keys;
+    unsigned char *buffer;
+    size_t capacity, first, count; /* The groups that the buffer can hold, and those it does. */
+} uvfits_file;
+
+static wk_status close_file(void *handle)
+{
+    uvfits_file *file = handle;
+    wk_status status = WK_OK;
+    if (file->descriptor >= 0 && close(file->descriptor) != 0)
+        status = wk_fail(WK_ERROR_IO, "%s: %s", file->path, strerror(errno));
+    wk_free(file->keys.sources);
+    wk_free(file->keys.frequency_sets);
+    wk_free(file->buffer);
+    wk_free(file);
+    return status;
+}
+
+/* Points at a group. Those up to `end` are read with it, as far as they fit. */
+static wk_status find_group(uvfits_file *file, size_t row, size_t end, unsigned char **group)
+{
+    size_t size = file->layout.group_bytes;
+    if (row < file->first || row >= file->first + file->count) {
+        size_t count = WK_MIN(file->capacity, end - row);
+        file->count = 0;
+        ssize_t got = pread(file->descriptor, file->buffer, count * size,
+                            (off_t)(file->layout.data_start + row * size));
+        if (got != (ssize_t)(count * size))
+            return wk_fail(WK_ERROR_IO, "%s: cannot read row %zu: %s", file->path, row,
+                           got < 0 ? strerror(errno) : "the file has shrunk");
+        file->first = row;
+        file->count = count;
+    }
+    *group = file->buffer + (row - file->first) * size;
+    return WK_OK;
+}
+
+WK_INLINE double load_value(const unsigned char *group, size_t place, int bitpix)
+{
+    union {
+        uint16_t bits16;
+        uint32_t bits32;
+        uint64_t bits64;
+        float f32;
+        double f64;
+    } value;
+    size_t size = (size_t)abs(bitpix) / 8;
+    memcpy(&value, group + place * size, size);
+    if (bitpix == 16)
+        return (int16_t)be16toh(value.bits16);
+    if (bitpix == -64) {
+        value.bits64 = be64toh(value.bits64);
+        return value.f64;
+    }
+    value.bits32 = be32toh(value.bits32);
+    return bitpix == 32 ? (double)(int32_t)value.bits32 : value.f32;
+}
+
+static void store_value(unsigned char *group, size_t place, const uvfits_layout *layout,
+                        double value)
+{
+    union {
+        float f32;
+        uint32_t bits;
+    } narrow = {(float)((value - layout->zero) / layout->scale)};
+    union {
+        double f64;
+        uint64_t bits;
+    } wide = {(value - layout->zero) / layout->scale};
+    if (layout->bitpix == -32)
+        memcpy(group + 4 * place, &(uint32_t){htobe32(narrow.bits)}, 4);
+    else
+        memcpy(group + 8 * place, &(uint64_t){htobe64(wide.bits)}, 8);
+}
+
+/* `origin` is taken off before the terms are added, so that a Julian date keeps its digits. */
+static double load_parameter(const uvfits_layout *layout, const unsigned char *group, size_t kind,
+                             double origin)
+{
+    const uvfits_parameter *parameter = &layout->parameters[kind];
+    double sum = parameter->zero - origin;
+    for (size_t t = 0; t < parameter->terms; t++)
+        sum += load_value(group, parameter->places[t], layout->bitpix) * parameter->scales[t];
+    return sum;
+}
+
+static wk_status open_file(const char *path, bool writable, wk_vis_contents *contents,
+                           void **handle)
+{
+    uvfits_file *file = *handle = wk_alloc_zeroed(1, sizeof *file);
+    if (!file)
+        return WK_ERROR_MEMORY;
+    file->path = path;
+    file->descriptor = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+    if (file->descriptor < 0)
+        return wk_fail(WK_ERROR_IO, "%s: %s", path, strerror(errno));
+    fitsfile *fits = NULL;
+    size_t file_bytes = 0;
+    WK_TRY(fits_open_path(path, &fits, &file_bytes));
+    wk_status status = uvfits_read_layout(fits, path, file_bytes, &file->layout);
+    if (status == WK_OK)
+        status = uvfits_read_tables(fits, path, &file->layout, contents, &file->keys);
+    fits_close_quietly(fits);
+    WK_TRY(status);
+    if (writable && file->layout.bitpix > 0)
+        return wk_fail(WK_ERROR_UNSUPPORTED,
+                       "the input holds scaled integers, which a model may overflow: "
+                       "write it again with BITPIX = -32");
+    contents->rows = file->layout.groups;
+    contents->column_count = 1;
+    snprintf(contents->columns[0], WK_NAME_SIZE, "DATA");
+    file->capacity = BUFFER_BYTES / file->layout.group_bytes + 1;
+    file->buffer = wk_alloc(file->capacity, file->layout.group_bytes);
+    if (!file->buffer)
+        return WK_ERROR_MEMORY;
+    if (!file->layout.parameters[PARAMETER_SOURCE].terms || file->keys.has_source_table)
+        return WK_OK;
+    /* Without a table, the header describes the source of the first row, and no other. */
+    unsigned char *group = NULL;
+    WK_TRY(find_group(file, 0, 1, &group));
+    file->keys.sources[0] = load_parameter(&file->layout, group, PARAMETER_SOURCE, 0);
+    return WK_OK;
+}
+
+/* Tables mostly number their rows from 1, so that place is tried first. */
+static int32_t find_key(const double *keys, size_t count, double wanted)
+{
+    if (wanted >= 1 && wanted <= (double)count && keys[(size_t)wanted - 1] == wanted)
+        return (int32_t)wanted - 1;
+    for (size_t i = 0; i < count; i++)
+        if (fabs(keys[i] - wanted) < 0.5)
+            return (int32_t)i;
+    return -1;
+}
+
+static wk_status read_keys(void *handle, size_t first, size_t count, int32_t *fields,
+                           int32_t *setups)
+{
+    uvfits_file *file = handle;
+    const uvfits_layout *layout = &file->layout;
+    const uvfits_keys *keys = &file->keys;
+    bool by_source = layout->parameters[PARAMETER_SOURCE].terms;
+    bool by_set = layout->parameters[PARAMETER_FREQSEL].terms && keys->frequency_set_count > 1;
+    for (size_t i = 0; i < count; i++) {
+        unsigned char *group = NULL;
+        if (by_source || by_set)
+            WK_TRY(find_group(file, first + i, first + count, &group));
+        fields[i] = by_source ? find_key(keys->sources, keys->source_count,
+                                         load_parameter(layout, group, PARAMETER_SOURCE, 0))
+                              : 0;
+        setups[i] = by_set ? find_key(keys->frequency_sets, keys->frequency_set_count,
+                                      load_parameter(layout, group, PARAMETER_FREQSEL, 0))
+                           : 0;
+        if (keys->setups_per_source && setups[i] >= 0)
+            setups[i] += fields[i] * (int32_t)keys->frequency_set_count;
+    }
+    return WK_OK;
+}
+
+static int32_t whole_number(double value)
+{
+    return value >= 0 && value < INT32_MAX ? (int32_t)value : 0;
+}
+
+/* BASELINE is 256 a + b, or 2048 a + b + 65536 for large arrays; its fraction is the subarray. */
+static void load_antennas(const uvfits_layout *layout, const unsigned char *group, wk_vis_row *row)
+{
+    if (layout->parameters[PARAMETER_ANTENNA1].terms &&
+        layout->parameters[PARAMETER_ANTENNA2].terms) {
+        row->antenna1 = whole_number(load_parameter(layout, group, PARAMETER_ANTENNA1, -0.5)) - 1;
+        row->antenna2 = whole_number(load_parameter(layout, group, PARAMETER_ANTENNA2, -0.5)) - 1;
+        return;
+    }
+    int32_t code = whole_number(load_parameter(layout, group, PARAMETER_BASELINE, -0.005));
+    int32_t base = code > 65535 ? 2048 : 256;
+    code -= code > 65535 ? 65536 : 0;
+    row->antenna1 = code / base - 1;
+    row->antenna2 = code % base - 1;
+}
+
+static wk_status read_rows(void *handle, size_t first, size_t count, wk_vis_row *rows)
+{
+    uvfits_file *file = handle;
+    const uvfits_layout *layout = &file->layout;
+    for (size_t i = 0; i < count; i++) {
+        unsigned char *group = NULL;
+        WK_TRY(find_group(file, first + i, first + count, &group));
+        rows[i] = (wk_vis_row){0};
+        if (layout->parameters[PARAMETER_DATE].terms)
+            rows[i].time = load_parameter(layout, group, PARAMETER_DATE, FITS_MJD_ZERO) * FITS_DAY;
+        for (size_t axis = 0; axis < 3; axis++)
+            rows[i].uvw[axis] =
+                load_parameter(layout, group, PARAMETER_U + axis, 0) * WK_SPEED_OF_LIGHT;
+        load_antennas(layout, group, &rows[i]);
+    }
+    return WK_OK;
+}
+
+/* The place of the first correlation of a channel, which counts through all windows. */
+WK_INLINE size_t channel_place(const uvfits_layout *layout, size_t window, size_t channel)
+{
+    return layout->parameter_count + window * layout->axes[AXIS_IF].stride +
+           channel * layout->axes[AXIS_FREQ].stride;
+}
+
+/* A weight's sign is its flag. */
+WK_INLINE void load_samples(uvfits_layout layout, int bitpix, const unsigned char *group, size_t at,
+                            wk_raw_samples out)
+{
+    const uvfits_axis *axes = layout.axes;
+    size_t part = axes[AXIS_COMPLEX].stride;
+    for (size_t w = 0; w < axes[AXIS_IF].length; w++) {
+        for (size_t c = 0; c < axes[AXIS_FREQ].length; c++) {
+            size_t place = channel_place(&layout, w, c);
+            for (size_t p = 0; p < axes[AXIS_STOKES].length;
+                 p++, at++, place += axes[AXIS_STOKES].stride) {
+                out.data[2 * at] =
+                    (float)(load_value(group, place, bitpix) * layout.scale + layout.zero);
+                out.data[2 * at + 1] =
+                    (float)(load_value(group, place + part, bitpix) * layout.scale + layout.zero);
+                double weight =
+                    axes[AXIS_COMPLEX].length == 3
+                        ? load_value(group, place + 2 * part, bitpix) * layout.scale + layout.zero
+                        : 1;
+                out.weights[at] = (float)fabs(weight);
+                out.flags[at] = weight < 0;
+            }
+        }
+    }
+}
+
+static wk_status read_samples(void *handle, const char *column, wk_row_range range,
+                              wk_raw_samples *samples)
+{
+    (void)column;
+    uvfits_file *file = handle;
+    samples->weights_per_channel = true;
+    for (size_t i = 0; i < range.count; i++) {
+        unsigned char *group = NULL;
+        WK_TRY(find_group(file, range.first + i, range.first + range.count, &group));
+        size_t at = i * wk_row_samples(range.setup);
+        if (file->layout.bitpix == -32) /* Nearly every file, so it gets a loop of its own. */
+            load_samples(file->layout, -32, group, at, *samples);
+        else
+            load_samples(file->layout, file->layout.bitpix, group, at, *samples);
+    }
+    return WK_OK;
+}
+
+static const float *store_samples(const uvfits_layout *layout, unsigned char *group,
+                                  const float *data)
+{
+    const uvfits_axis *axes = layout->axes;
+    for (size_t w = 0; w < axes[AXIS_IF].length; w++)
+        for (size_t c = 0; c < axes[AXIS_FREQ].length; c++)
+            for (size_t p = 0; p < axes[AXIS_STOKES].length; p++)
+                for (size_t part = 0; part < 2; part++)
+                    store_value(group,
+                                channel_place(layout, w, c) + p * axes[AXIS_STOKES].stride +
+                                    part * axes[AXIS_COMPLEX].stride,
+                                layout, *data++);
+    return data;
+}
+
+static wk_status write_data(void *handle, const char *column, wk_row_range range, const float *data)
+{
+    (void)column;
+    uvfits_file *file = handle;
+    size_t size = file->layout.group_bytes, end = range.first + range.count;
+    for (size_t row = range.first, count = 0; row < end; row += count) {
+        unsigned char *groups = NULL;
+        WK_TRY(find_group(file, row, end, &groups));
+        count = WK_MIN(end, file->first + file->count) - row;
+        for (size_t i = 0; i < count; i++)
+            data = store_samples(&file->layout, groups + i * size, data);
+        errno = ENOSPC; /* A short write sets no error of its own. */
+        if (pwrite(file->descriptor, groups, count * size,
+                   (off_t)(file->layout.data_start + row * size)) != (ssize_t)(count * size))
+            return wk_fail(WK_ERROR_IO, "cannot write the visibilities: %s", strerror(errno));
+    }
+    return WK_OK;
+}
+
+WK_API const wk_fits_module wk_module = {
+    .uvfits = {.open = open_file,
+               .close = close_file,
+               .read_keys = read_keys,
+               .read_rows = read_rows,
+               .read_samples = read_samples,
+               .write_data = write_data,
+               .create = uvfits_create},
+    .write_image = fits_write_sky_image,
+    .read_model = fits_read_sky_model,
+    .read_mask = fits_read_sky_mask,
+};

@@ -1,0 +1,172 @@
+/* Fields and frequencies, from the header and the AIPS SU and FQ tables. */
+#include <math.h>
+#include <string.h>
+
+#include "io/fits/uvfits.h"
+
+typedef struct {
+    fitsfile *fits;
+    const char *path;
+    const uvfits_layout *layout;
+    size_t windows;
+    int source_table, frequency_table; /* Numbers of header and data units; 0 where absent. */
+} table_reader;
+
+static wk_status find_table(const table_reader *reader, const char *name, int *table, size_t *rows)
+{
+    int status = 0;
+    LONGLONG count = 0;
+    fits_movnam_hdu(reader->fits, ANY_HDU, (char *)name, 0, &status);
+    if (status == 0)
+        fits_get_num_rowsll(reader->fits, &count, &status);
+    if (count > WK_MAX_TABLE_ROWS)
+        return wk_fail(WK_ERROR_DATA, "%s: the %s table claims %lld rows", reader->path, name,
+                       count);
+    *table = 0;
+    *rows = count > 0 ? (size_t)count : 1;
+    if (count > 0)
+        fits_get_hdu_num(reader->fits, table);
+    return WK_OK;
+}
+
+/* False, with `values` untouched, where the table or the column is missing or too short. */
+static bool read_cell(const table_reader *reader, int table, const char *name, size_t row, int type,
+                      size_t count, void *values)
+{
+    int status = 0, column = 0, stored_type = 0;
+    long repeat = 0, width = 0;
+    if (!table || fits_movabs_hdu(reader->fits, table, NULL, &status) ||
+        fits_get_colnum(reader->fits, CASEINSEN, (char *)name, &column, &status) ||
+        fits_get_coltype(reader->fits, column, &stored_type, &repeat, &width, &status))
+        return false;
+    bool fits = type == TSTRING
+                    ? stored_type == TSTRING && WK_MAX(width, repeat) < WK_NAME_SIZE
+                    : stored_type > TSTRING && stored_type <= TDOUBLE && (size_t)repeat >= count;
+    return fits && fits_read_col(reader->fits, type, column, (LONGLONG)row + 1, 1, (LONGLONG)count,
+                                 NULL, values, NULL, &status) == 0;
+}
+
+static wk_status read_field(const table_reader *reader, size_t row, wk_pointing *pointing,
+                            double *number)
+{
+    const uvfits_axis *axes = reader->layout->axes;
+    double ra = axes[AXIS_RA].present ? axes[AXIS_RA].scale.value : pointing->ra;
+    double dec = axes[AXIS_DEC].present ? axes[AXIS_DEC].scale.value : pointing->dec;
+    int table = reader->source_table;
+    *number = (double)row + 1;
+    read_cell(reader, table, "ID. NO.", row, TDOUBLE, 1, number);
+    read_cell(reader, table, "SOURCE", row, TSTRING, 1, &(char *){pointing->object});
+    if (table && !(read_cell(reader, table, "RAEPO", row, TDOUBLE, 1, &ra) &&
+                   read_cell(reader, table, "DECEPO", row, TDOUBLE, 1, &dec)))
+        return wk_fail(WK_ERROR_DATA, "%s: row %zu of the AIPS SU table has no RAEPO and DECEPO",
+                       reader->path, row + 1);
+    if (!isfinite(ra) || !(fabs(dec) <= 90))
+        return wk_fail(WK_ERROR_DATA, "%s has no usable phase centre: RA is %g and DEC %g",
+                       reader->path, ra, dec);
+    pointing->ra = ra * WK_DEGREE;
+    pointing->dec = dec * WK_DEGREE;
+    return WK_OK;
+}
+
+static bool sources_have_offsets(const table_reader *reader, size_t sources, double *offsets)
+{
+    for (size_t row = 0; row < sources; row++)
+        if (read_cell(reader, reader->source_table, "FREQOFF", row, TDOUBLE, reader->windows,
+                      offsets))
+            for (size_t w = 0; w < reader->windows; w++)
+                if (offsets[w] != 0)
+                    return true;
+    return false;
+}
+
+/* `scratch` holds three numbers for each window. The FREQ axis describes the first window, and the
+ * table says how the others differ from it. */
+static wk_status read_setup(const table_reader *reader, size_t source, size_t set, double *scratch,
+                            wk_vis_setup *setup)
+{
+    const uvfits_axis *channel_axis = &reader->layout->axes[AXIS_FREQ];
+    size_t windows = reader->windows, channels = channel_axis->length;
+    double *offsets = scratch, *widths = scratch + windows, *source_offsets = scratch + 2 * windows;
+    double first_width = 0;
+    memset(scratch, 0, 3 * windows * sizeof *scratch);
+    if (!read_cell(reader, reader->frequency_table, "IF FREQ", set, TDOUBLE, windows, offsets) &&
+        windows > 1)
+        return wk_fail(
+            WK_ERROR_DATA,
+            "%s has %zu IFs but no AIPS FQ table that gives their frequencies; is it cut short?",
+            reader->path, windows);
+    read_cell(reader, reader->frequency_table, "CH WIDTH", set, TDOUBLE, windows, widths);
+    read_cell(reader, reader->frequency_table, "CH WIDTH", 0, TDOUBLE, 1, &first_width);
+    read_cell(reader, reader->source_table, "FREQOFF", source, TDOUBLE, windows, source_offsets);
+    double *frequencies = wk_setup_allocate_spectrum(setup, windows * channels);
+    if (!frequencies)
+        return WK_ERROR_MEMORY;
+    for (size_t w = 0; w < windows; w++) {
+        fits_scale scale = channel_axis->scale;
+        scale.value += offsets[w] + source_offsets[w];
+        scale.step *= first_width != 0 && widths[w] != 0 ? widths[w] / first_width : 1;
+        for (size_t c = 0; c < channels; c++) {
+            frequencies[w * channels + c] = fits_scale_at(&scale, c);
+            frequencies[(windows + w) * channels + c] = fabs(scale.step);
+        }
+    }
+    const uvfits_axis *stokes = &reader->layout->axes[AXIS_STOKES];
+    setup->first_window = set * windows;
+    setup->window_count = windows;
+    setup->correlation_count = stokes->length;
+    for (size_t c = 0; c < stokes->length; c++) {
+        double code = round(fits_scale_at(&stokes->scale, c));
+        bool known = code >= WK_CORRELATION_YX && code <= WK_CORRELATION_V;
+        setup->correlations[c] = known ? (wk_correlation)(int)code : WK_CORRELATION_OTHER;
+    }
+    return WK_OK;
+}
+
+static wk_status read_contents(const table_reader *reader, const wk_pointing *common,
+                               double *scratch, wk_vis_contents *contents, uvfits_keys *keys)
+{
+    size_t sources = keys->source_count, sets = keys->frequency_set_count;
+    keys->setups_per_source = sources_have_offsets(reader, sources, scratch);
+    size_t setups = keys->setups_per_source ? sources * sets : sets;
+    double channels =
+        (double)setups * (double)(reader->windows * reader->layout->axes[AXIS_FREQ].length);
+    if (setups > WK_MAX_TABLE_ROWS || channels > 4.0 * WK_MAX_ROW_CHANNELS)
+        return wk_fail(WK_ERROR_DATA, "%s: its tables describe %.0f channels, which is too many",
+                       reader->path, channels);
+    WK_TRY(wk_contents_allocate(contents, sources, setups));
+    for (size_t row = 0; row < sources; row++) {
+        contents->fields[row].pointing = *common;
+        WK_TRY(read_field(reader, row, &contents->fields[row].pointing, &keys->sources[row]));
+    }
+    for (size_t row = 0; row < sets; row++) {
+        keys->frequency_sets[row] = (double)row + 1;
+        read_cell(reader, reader->frequency_table, "FRQSEL", row, TDOUBLE, 1,
+                  &keys->frequency_sets[row]);
+    }
+    for (size_t s = 0; s < setups; s++)
+        WK_TRY(read_setup(reader, s / sets, s % sets, scratch, &contents->setups[s]));
+    return WK_OK;
+}
+
+wk_status uvfits_read_tables(fitsfile *fits, const char *path, const uvfits_layout *layout,
+                             wk_vis_contents *contents, uvfits_keys *keys)
+{
+    wk_pointing common = {.ra = fits_number(fits, "OBSRA", 0, NAN),
+                          .dec = fits_number(fits, "OBSDEC", 0, NAN)};
+    fits_read_pointing(fits, &common);
+    table_reader reader = {
+        .fits = fits, .path = path, .layout = layout, .windows = layout->axes[AXIS_IF].length};
+    keys->source_count = 1;
+    if (layout->parameters[PARAMETER_SOURCE].terms)
+        WK_TRY(find_table(&reader, "AIPS SU", &reader.source_table, &keys->source_count));
+    WK_TRY(find_table(&reader, "AIPS FQ", &reader.frequency_table, &keys->frequency_set_count));
+    keys->sources = wk_alloc(keys->source_count, sizeof(double));
+    keys->frequency_sets = wk_alloc(keys->frequency_set_count, sizeof(double));
+    double *scratch = wk_alloc(reader.windows, 3 * sizeof(double));
+    wk_status status = keys->sources && keys->frequency_sets && scratch
+                           ? read_contents(&reader, &common, scratch, contents, keys)
+                           : WK_ERROR_MEMORY;
+    wk_free(scratch);
+    keys->has_source_table = reader.source_table != 0;
+    return status;
+}

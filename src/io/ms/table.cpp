@@ -1,0 +1,261 @@
+#include "io/ms/table.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+
+#include <casacore/measures/Measures/MDirection.h>
+#include <casacore/ms/MeasurementSets/MeasurementSet.h>
+#include <casacore/tables/DataMan/TiledShapeStMan.h>
+#include <casacore/tables/Tables/ArrColDesc.h>
+#include <casacore/tables/Tables/ArrayColumn.h>
+#include <casacore/tables/Tables/ScalarColumn.h>
+#include <casacore/tables/Tables/SetupNewTab.h>
+#include <casacore/tables/Tables/TableRecord.h>
+
+using namespace casacore;
+
+struct ms_table {
+    Table table;
+};
+
+namespace
+{
+
+template <typename Action> wk_status guarded(const String &name, Action action)
+{
+    try {
+        action();
+        return WK_OK;
+    } catch (const std::exception &error) {
+        return wk_fail(WK_ERROR_DATA, "%s: %s", name.c_str(), error.what());
+    }
+}
+
+template <typename Action> wk_status guarded(const ms_table *table, Action action)
+{
+    return guarded(table->table.tableName(), action);
+}
+
+template <typename T>
+void transfer(const Table &table, const ms_cells &cells, void *values, bool put)
+{
+    IPosition shape;
+    for (size_t length : {cells.shape[0], cells.shape[1], cells.count})
+        if (length)
+            shape.append(IPosition(1, ssize_t(length)));
+    Array<T> array(shape, static_cast<T *>(values), SHARE);
+    Slicer rows(IPosition(1, ssize_t(cells.first)), IPosition(1, ssize_t(cells.count)));
+    if (cells.shape[0]) {
+        ArrayColumn<T> column(table, cells.column);
+        put ? column.putColumnRange(rows, array) : column.getColumnRange(rows, array);
+    } else {
+        ScalarColumn<T> column(table, cells.column);
+        Vector<T> vector(array);
+        put ? column.putColumnRange(rows, vector) : column.getColumnRange(rows, vector);
+    }
+}
+
+wk_status transfer(const ms_table *table, const ms_cells *cells, void *values, bool put)
+{
+    using Transfer = void (*)(const Table &, const ms_cells &, void *, bool);
+    static const Transfer by_type[] = {transfer<Bool>, transfer<Int>, transfer<Float>,
+                                       transfer<Double>, transfer<Complex>};
+    return guarded(table, [&] { by_type[cells->type](table->table, *cells, values, put); });
+}
+
+/* Tiles of whole rows, with about 32,000 samples each. */
+TiledShapeStMan tiled(const String &name, const size_t shape[2])
+{
+    size_t rows = std::max<size_t>(1, 32768 / (shape[0] * shape[1]));
+    return {name, IPosition(3, ssize_t(shape[0]), ssize_t(shape[1]), ssize_t(rows))};
+}
+
+bool has_manager(const Table &table, const String &name)
+{
+    Record managers = table.dataManagerInfo();
+    for (uInt i = 0; i < managers.nfields(); i++)
+        if (managers.subRecord(Int(i)).asString("NAME") == name)
+            return true;
+    return false;
+}
+
+String frame_name(const Table &table, const String &column, size_t row)
+{
+    const TableRecord &keywords = table.tableDesc().columnDesc(column).keywordSet();
+    if (!keywords.isDefined("MEASINFO"))
+        return "";
+    const TableRecord &info = keywords.subRecord("MEASINFO");
+    if (!info.isDefined("VarRefCol"))
+        return info.isDefined("Ref") ? info.asString("Ref") : "";
+    TableColumn references(table, info.asString("VarRefCol"));
+    if (references.columnDesc().dataType() == TpString)
+        return references.asString(row);
+    uInt code = uInt(references.asInt64(row));
+    if (!info.isDefined("TabRefCodes"))
+        return MDirection::showType(code);
+    std::vector<uInt> codes = info.toArrayuInt("TabRefCodes").tovector();
+    return info.asArrayString("TabRefTypes")
+        .tovector()
+        .at(std::find(codes.begin(), codes.end(), code) - codes.begin());
+}
+
+} // namespace
+
+wk_status ms_open(const char *path, bool writable, ms_table **table)
+{
+    /* A reader takes no lock. A writer fails at once, rather than wait for another program. */
+    TableLock lock(writable ? TableLock::PermanentLocking : TableLock::AutoNoReadLocking);
+    return guarded(path, [&] {
+        *table = new ms_table{Table(path, lock, writable ? Table::Update : Table::Old)};
+    });
+}
+
+wk_status ms_open_subtable(ms_table *parent, const char *name, ms_table **table)
+{
+    if (!parent->table.keywordSet().isDefined(name))
+        return wk_fail(WK_ERROR_DATA, "%s is not a Measurement Set: it has no %s table",
+                       parent->table.tableName().c_str(), name);
+    return guarded(parent,
+                   [&] { *table = new ms_table{parent->table.keywordSet().asTable(name)}; });
+}
+
+wk_status ms_create(const char *path, size_t rows, const size_t shape[2], ms_table **table)
+{
+    return guarded(path, [&] {
+        TableDesc description = MS::requiredTableDesc();
+        MS::addColumnToDesc(description, MS::DATA, 2);
+        for (const char *column : {"WEIGHT", "SIGMA"})
+            description.rwColumnDesc(column).setShape(IPosition(1, ssize_t(shape[0])), true);
+        SetupNewTable setup(path, description, Table::NewNoReplace);
+        setup.bindColumn("DATA", tiled("TiledData", shape));
+        setup.bindColumn("FLAG", tiled("TiledFlag", shape));
+        MeasurementSet set(setup, rows, true);
+        set.createDefaultSubtables(Table::New);
+        *table = new ms_table{set};
+    });
+}
+
+wk_status ms_close(ms_table *table)
+{
+    if (!table)
+        return WK_OK;
+    wk_status status =
+        table->table.isWritable() ? guarded(table, [&] { table->table.flush(); }) : WK_OK;
+    delete table;
+    return status;
+}
+
+size_t ms_rows(const ms_table *table)
+{
+    return table->table.nrow();
+}
+
+wk_status ms_add_rows(ms_table *table, size_t count)
+{
+    return guarded(table, [&] { table->table.addRow(count, true); });
+}
+
+bool ms_has_column(const ms_table *table, const char *column)
+{
+    return table->table.tableDesc().isColumn(column);
+}
+
+size_t ms_complex_columns(const ms_table *table, char (*names)[WK_NAME_SIZE], size_t limit)
+{
+    const TableDesc &columns = table->table.tableDesc();
+    size_t count = 0;
+    for (uInt i = 0; i < columns.ncolumn() && count < limit; i++)
+        if (columns[i].isArray() && columns[i].dataType() == TpComplex)
+            std::snprintf(names[count++], WK_NAME_SIZE, "%s", columns[i].name().c_str());
+    return count;
+}
+
+wk_status ms_cell_shape(const ms_table *table, const char *column, size_t row, size_t shape[2])
+{
+    shape[0] = shape[1] = 0;
+    return guarded(table, [&] {
+        if (!ms_has_column(table, column) || !TableColumn(table->table, column).isDefined(row))
+            return;
+        IPosition stored = TableColumn(table->table, column).shape(row);
+        std::copy_n(stored.begin(), std::min<size_t>(2, stored.size()), shape);
+    });
+}
+
+wk_status ms_get(const ms_table *table, const ms_cells *cells, void *values)
+{
+    return transfer(table, cells, values, false);
+}
+
+wk_status ms_put(ms_table *table, const ms_cells *cells, const void *values)
+{
+    return transfer(table, cells, const_cast<void *>(values), true);
+}
+
+wk_status ms_get_text(const ms_table *table, const char *column, size_t row,
+                      char text[WK_NAME_SIZE])
+{
+    return guarded(table, [&] {
+        std::snprintf(text, WK_NAME_SIZE, "%s",
+                      TableColumn(table->table, column).asString(row).c_str());
+    });
+}
+
+wk_status ms_put_text(ms_table *table, const char *column, size_t row, const char *const *texts,
+                      size_t count)
+{
+    return guarded(table, [&] {
+        if (count == 0)
+            ScalarColumn<String>(table->table, column).put(row, *texts);
+        else
+            ArrayColumn<String>(table->table, column)
+                .put(row, Vector<String>(std::vector<String>(texts, texts + count)));
+    });
+}
+
+wk_status ms_get_frame(const ms_table *table, const char *column, size_t row,
+                       char name[WK_NAME_SIZE])
+{
+    return guarded(table, [&] {
+        std::snprintf(name, WK_NAME_SIZE, "%s", frame_name(table->table, column, row).c_str());
+    });
+}
+
+wk_status ms_add_complex_column(ms_table *table, const char *column, const size_t shape[2])
+{
+    return guarded(table, [&] {
+        int number = 0;
+        while (has_manager(table->table, "TiledModel" + String::toString(number)))
+            number++;
+        table->table.addColumn(ArrayColumnDesc<Complex>(column, 2),
+                               tiled("TiledModel" + String::toString(number), shape));
+    });
+}
+
+wk_status ms_move_column(ms_table *table, const char *from, const char *to)
+{
+    return guarded(table, [&] {
+        Table &main = table->table;
+        if (ms_has_column(table, to) && !main.canRemoveColumn(to)) {
+            /* It shares its tiles with another column, so its values are replaced instead. */
+            ArrayColumn<Complex>(main, to).putColumn(ArrayColumn<Complex>(main, from));
+            main.removeColumn(from);
+            return;
+        }
+        if (ms_has_column(table, to)) {
+            TableColumn(main, from).rwKeywordSet().merge(TableColumn(main, to).keywordSet());
+            main.removeColumn(to);
+        }
+        main.renameColumn(to, from);
+    });
+}
+
+void ms_drop_column(ms_table *table, const char *column)
+{
+    try {
+        if (ms_has_column(table, column))
+            table->table.removeColumn(column);
+    } catch (const std::exception &) {
+        /* The next attempt to add the column reports it. */
+    }
+}

@@ -1,0 +1,84 @@
+/* What a format of visibility files supplies. Each is a module, loaded when a file needs it. */
+#ifndef WK_IO_RADIO_BACKEND_H
+#define WK_IO_RADIO_BACKEND_H
+
+#include <wavekern/radio_io.h>
+
+/* Past these, a header is taken to be damaged. */
+enum { WK_MAX_ROW_CHANNELS = 1 << 22, WK_MAX_TABLE_ROWS = 1 << 20 };
+
+/* Rows [first, first + count), which all have one setup. */
+typedef struct wk_row_range {
+    size_t first, count;
+    const wk_vis_setup *setup;
+} wk_row_range;
+
+/* Correlations as stored. The caller supplies each array as [row][channel][correlation]. */
+typedef struct wk_raw_samples {
+    float *data; /* Pairs. */
+    float *weights;
+    uint8_t *flags;
+    bool weights_per_channel; /* Set by the reader; false leaves weights as [row][correlation]. */
+} wk_raw_samples;
+
+typedef struct wk_vis_backend {
+    /* Fills `contents`, except for the rows of each field and setup. The caller frees its arrays
+     * and closes `*handle`, after a failure too. */
+    wk_status (*open)(const char *path, bool writable, wk_vis_contents *contents, void **handle);
+    /* Reports what could not be written. */
+    wk_status (*close)(void *handle);
+    /* Gives each row's field and setup; -1 stands for one that the file does not describe. */
+    wk_status (*read_keys)(void *handle, size_t first, size_t count, int32_t *fields,
+                           int32_t *setups);
+    wk_status (*read_rows)(void *handle, size_t first, size_t count, wk_vis_row *rows);
+    /* A format with several columns reads the data alone where `samples->weights` is null. */
+    wk_status (*read_samples)(void *handle, const char *column, wk_row_range range,
+                              wk_raw_samples *samples);
+    wk_status (*write_data)(void *handle, const char *column, wk_row_range range,
+                            const float *data);
+    /* Writes all of a new file but the values of its visibilities. */
+    wk_status (*create)(const char *path, const wk_observation *observation);
+    /* A column is filled under a draft name, then takes its own name or the place of the column
+     * that has it. These are null where a format has one column. */
+    wk_status (*begin_column)(void *handle, const char *draft, const char *name,
+                              const wk_vis_setup *typical);
+    wk_status (*commit_column)(void *handle, const char *draft, const char *name);
+    void (*discard_column)(void *handle, const char *draft);
+} wk_vis_backend;
+
+/* The FITS module also holds images. */
+typedef struct wk_fits_module {
+    wk_vis_backend uvfits;
+    wk_status (*write_image)(const char *path, const wk_sky_grid *grid, const wk_fits_image *image);
+    wk_status (*read_model)(const char *path, wk_sky_grid *grid, float **pixels);
+    wk_status (*read_mask)(const char *path, size_t *width, size_t *height, uint8_t **mask);
+} wk_fits_module;
+
+/* Gives a setup room for its frequencies, which the widths follow in one block. */
+static inline double *wk_setup_allocate_spectrum(wk_vis_setup *setup, size_t channels)
+{
+    double *block = wk_alloc_zeroed(channels, 2 * sizeof(double));
+    if (block)
+        setup->spectrum = (wk_spectrum){channels, block, block + channels};
+    return block;
+}
+
+/* Makes room for the fields and setups of a file, all zeros. */
+static inline wk_status wk_contents_allocate(wk_vis_contents *contents, size_t fields,
+                                             size_t setups)
+{
+    contents->fields = wk_alloc_zeroed(fields, sizeof *contents->fields);
+    contents->setups = wk_alloc_zeroed(setups, sizeof *contents->setups);
+    if (!contents->fields || !contents->setups)
+        return WK_ERROR_MEMORY;
+    contents->field_count = fields;
+    contents->setup_count = setups;
+    return WK_OK;
+}
+
+static inline size_t wk_row_samples(const wk_vis_setup *setup)
+{
+    return setup->spectrum.channels * setup->correlation_count;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* FITS images, through the FITS module. */
+#include "core/common.h"
+#include "io/radio/visfile.h"
+
+wk_status wk_fits_write_images(const wk_sky_grid *grid, const wk_fits_image *images, size_t count)
+{
+    const wk_fits_module *fits = NULL;
+    WK_TRY(wk_fits_module_load(&fits));
+    wk_output **outputs = wk_alloc_zeroed(count, sizeof(void *));
+    if (!outputs)
+        return WK_ERROR_MEMORY;
+    wk_status status = WK_OK;
+    for (size_t i = 0; i < count && status == WK_OK; i++) {
+        status = wk_output_open_seekable(images[i].path, &outputs[i]);
+        if (status == WK_OK)
+            status = fits->write_image(wk_output_temporary_path(outputs[i]), grid, &images[i]);
+    }
+    if (status == WK_OK)
+        status = wk_output_commit_all(outputs, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            wk_output_discard(outputs[i]);
+    wk_free(outputs);
+    return status;
+}
+
+wk_status wk_fits_read_model(const char *path, wk_sky_grid *grid, float **pixels)
+{
+    const wk_fits_module *fits = NULL;
+    WK_TRY(wk_fits_module_load(&fits));
+    return fits->read_model(path, grid, pixels);
+}
+
+wk_status wk_fits_read_mask(const char *path, size_t *width, size_t *height, uint8_t **mask)
+{
+    const wk_fits_module *fits = NULL;
+    WK_TRY(wk_fits_module_load(&fits));
+    return fits->read_mask(path, width, height, mask);
+}

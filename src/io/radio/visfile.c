@@ -1,0 +1,229 @@
+/* Opens a visibility file of either format, and indexes its rows by field and setup. */
+#include "io/radio/visfile.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/common.h"
+
+enum { SCAN_ROWS = 1024, MAX_ANTENNAS = 1 << 16 };
+
+wk_status wk_fits_module_load(const wk_fits_module **module)
+{
+    return wk_load_module("fits", "CFITSIO (libcfitsio-dev)", (const void **)module);
+}
+
+wk_status wk_vis_backend_load(wk_vis_format format, const wk_vis_backend **backend)
+{
+    if (format == WK_VIS_MS)
+        return wk_load_module("ms", "casacore (casacore-dev)", (const void **)backend);
+    const wk_fits_module *module = NULL;
+    WK_TRY(wk_fits_module_load(&module));
+    *backend = &module->uvfits;
+    return WK_OK;
+}
+
+static bool starts_with(const char *path, const char *magic, size_t length)
+{
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return false;
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return false;
+    char start[16];
+    bool matches = fread(start, 1, length, stream) == length && memcmp(start, magic, length) == 0;
+    fclose(stream);
+    return matches;
+}
+
+wk_vis_format wk_vis_format_of_file(const char *path)
+{
+    if (starts_with(path, "SIMPLE  =", 9))
+        return WK_VIS_UVFITS;
+    char table[PATH_MAX];
+    snprintf(table, sizeof table, "%s/table.dat", path);
+    return starts_with(table, "\xbe\xbe\xbe\xbe", 4) ? WK_VIS_MS : WK_VIS_UNKNOWN;
+}
+
+wk_vis_format wk_vis_format_of_name(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    if (!extension)
+        return WK_VIS_UNKNOWN;
+    if (strcasecmp(extension, ".uvfits") == 0 || strcasecmp(extension, ".uvf") == 0)
+        return WK_VIS_UVFITS;
+    return strcasecmp(extension, ".ms") == 0 ? WK_VIS_MS : WK_VIS_UNKNOWN;
+}
+
+static bool spectrum_is_physical(const wk_spectrum *spectrum)
+{
+    for (size_t c = 0; c < spectrum->channels; c++)
+        if (!(spectrum->frequencies[c] > 0 && spectrum->frequencies[c] < 1e20) ||
+            !isfinite(spectrum->widths[c]))
+            return false;
+    return spectrum->channels > 0;
+}
+
+static wk_status start_run(wk_visfile *file, size_t row, size_t field, size_t setup)
+{
+    const wk_vis_contents *contents = &file->contents;
+    if (field >= contents->field_count || setup >= contents->setup_count)
+        return wk_fail(WK_ERROR_DATA, "%s: row %zu belongs to a %s that the file does not describe",
+                       file->path, row, field >= contents->field_count ? "field" : "window");
+    if (contents->setups[setup].rows == 0 &&
+        !spectrum_is_physical(&contents->setups[setup].spectrum))
+        return wk_fail(WK_ERROR_DATA, "%s: window %zu lacks a positive frequency for each channel",
+                       file->path, contents->setups[setup].first_window);
+    bool full = (file->run_count & (file->run_count - 1)) == 0;
+    if (full) {
+        wk_row_run *runs = realloc(file->runs, (2 * file->run_count + 1) * sizeof *runs);
+        if (!runs)
+            return wk_fail(WK_ERROR_MEMORY, "%s: no memory for the index of rows", file->path);
+        file->runs = runs;
+    }
+    file->runs[file->run_count++] = (wk_row_run){.first = row, .field = field, .setup = setup};
+    return WK_OK;
+}
+
+static wk_status index_rows(wk_visfile *file)
+{
+    wk_vis_contents *contents = &file->contents;
+    int32_t fields[SCAN_ROWS], setups[SCAN_ROWS];
+    for (size_t first = 0; first < contents->rows; first += SCAN_ROWS) {
+        size_t count = WK_MIN(SCAN_ROWS, contents->rows - first);
+        WK_TRY(file->backend->read_keys(file->handle, first, count, fields, setups));
+        for (size_t i = 0; i < count; i++) {
+            size_t field = (size_t)fields[i], setup = (size_t)setups[i];
+            const wk_row_run *last = file->run_count ? &file->runs[file->run_count - 1] : NULL;
+            if (!last || last->field != field || last->setup != setup)
+                WK_TRY(start_run(file, first + i, field, setup));
+            file->runs[file->run_count - 1].count++;
+            contents->fields[field].rows++;
+            contents->setups[setup].rows++;
+        }
+    }
+    return WK_OK;
+}
+
+wk_status wk_visfile_open_as(const char *path, wk_vis_format format, bool writable,
+                             wk_visfile **result)
+{
+    *result = NULL;
+    const wk_vis_backend *backend = NULL;
+    WK_TRY(wk_vis_backend_load(format, &backend));
+    wk_visfile *file = calloc(1, sizeof *file);
+    char *name = strdup(path);
+    if (!file || !name) {
+        free(file);
+        free(name);
+        return wk_fail(WK_ERROR_MEMORY, "%s: no memory to open it", path);
+    }
+    *file = (wk_visfile){.backend = backend, .path = name, .contents.format = format};
+    wk_status status = backend->open(name, writable, &file->contents, &file->handle);
+    if (status == WK_OK)
+        status = index_rows(file);
+    if (status != WK_OK)
+        return wk_visfile_finish(file, status);
+    *result = file;
+    return WK_OK;
+}
+
+wk_status wk_vis_format_require(const char *path, wk_vis_format *format)
+{
+    *format = wk_vis_format_of_file(path);
+    if (*format != WK_VIS_UNKNOWN)
+        return WK_OK;
+    if (strcmp(path, "-") == 0)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "visibilities cannot come from standard input: name a file");
+    if (access(path, R_OK) != 0)
+        return wk_fail(WK_ERROR_IO, "%s: %s", path, strerror(errno));
+    return wk_fail(
+        WK_ERROR_DATA,
+        "%s is neither a UVFITS file nor a Measurement Set (unpack it if it is compressed)", path);
+}
+
+wk_status wk_visfile_open(const char *path, wk_visfile **file)
+{
+    *file = NULL;
+    wk_vis_format format;
+    WK_TRY(wk_vis_format_require(path, &format));
+    return wk_visfile_open_as(path, format, false, file);
+}
+
+wk_status wk_visfile_finish(wk_visfile *file, wk_status status)
+{
+    if (!file)
+        return status;
+    wk_status closed = file->handle ? file->backend->close(file->handle) : WK_OK;
+    wk_vis_reader_free(file->reader);
+    for (size_t s = 0; s < file->contents.setup_count; s++)
+        wk_free((void *)file->contents.setups[s].spectrum.frequencies);
+    wk_free(file->contents.setups);
+    wk_free(file->contents.fields);
+    free(file->runs);
+    free(file->path);
+    free(file);
+    return status != WK_OK ? status : closed;
+}
+
+void wk_visfile_close(wk_visfile *file)
+{
+    (void)wk_visfile_finish(file, WK_OK);
+}
+
+const wk_vis_contents *wk_visfile_contents(const wk_visfile *file)
+{
+    return &file->contents;
+}
+
+const char *wk_visfile_find_column(const wk_visfile *file, const char *name)
+{
+    for (size_t c = 0; c < file->contents.column_count; c++)
+        if (strcasecmp(file->contents.columns[c], name) == 0)
+            return file->contents.columns[c];
+    return NULL;
+}
+
+static void extend(wk_vis_extent *extent, const wk_vis_row *row)
+{
+    extent->first_time = fmin(extent->first_time, row->time);
+    extent->last_time = fmax(extent->last_time, row->time);
+    double length = hypot(row->uvw[0], row->uvw[1]);
+    if (row->antenna1 == row->antenna2) {
+        extent->autocorrelation_rows++;
+    } else if (isfinite(length + row->uvw[2])) {
+        extent->shortest_baseline = fmin(extent->shortest_baseline, length);
+        extent->longest_baseline = fmax(extent->longest_baseline, length);
+        extent->largest_w = fmax(extent->largest_w, fabs(row->uvw[2]));
+    }
+}
+
+wk_status wk_visfile_extent(wk_visfile *file, wk_vis_extent *extent)
+{
+    /* fmin and fmax pass over NaN, so it remains only where there is nothing to measure. */
+    *extent = (wk_vis_extent){0, 0, NAN, NAN, NAN, NAN, NAN};
+    uint64_t seen[MAX_ANTENNAS / 64] = {0};
+    wk_vis_row rows[SCAN_ROWS];
+    for (size_t first = 0; first < file->contents.rows; first += SCAN_ROWS) {
+        size_t count = WK_MIN(SCAN_ROWS, file->contents.rows - first);
+        WK_TRY(file->backend->read_rows(file->handle, first, count, rows));
+        for (size_t i = 0; i < count; i++) {
+            extend(extent, &rows[i]);
+            uint16_t a = (uint16_t)rows[i].antenna1, b = (uint16_t)rows[i].antenna2;
+            seen[a / 64] |= UINT64_C(1) << a % 64;
+            seen[b / 64] |= UINT64_C(1) << b % 64;
+        }
+    }
+    for (size_t i = 0; i < MAX_ANTENNAS / 64; i++)
+        extent->antennas += (size_t)__builtin_popcountll(seen[i]);
+    return WK_OK;
+}

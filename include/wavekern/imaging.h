@@ -1,0 +1,138 @@
+/* From visibilities to images and back: weighting, beam fitting, CLEAN, prediction, simulation. */
+#ifndef WAVEKERN_IMAGING_H
+#define WAVEKERN_IMAGING_H
+
+#include <stdbool.h>
+
+#include <wavekern/radio/visibilities.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum wk_weighting { WK_WEIGHT_NATURAL, WK_WEIGHT_UNIFORM, WK_WEIGHT_BRIGGS } wk_weighting;
+
+typedef enum wk_combination {
+    WK_COMBINE_SUM_F32,
+    WK_COMBINE_SUM_F64,
+    WK_COMBINE_MAX_F64
+} wk_combination;
+
+/* Processes that make one image together. Each reads the rank-th of `size` equal ranges of rows,
+ * and all get the whole result. All call `combine` in the same order; it must replace `values` by
+ * their element-wise combination over the team, with the same bits for all, as MPI_Allreduce does.
+ * When one member fails the others wait in `combine`, so the caller must end them. */
+typedef struct wk_team {
+    size_t rank, size; /* A size of 0 or 1 works alone. */
+    wk_status (*combine)(void *context, void *values, size_t count, wk_combination how);
+    void *context;
+} wk_team;
+
+/* CLEAN stops at the first limit that it meets, in each plane. */
+typedef struct wk_clean_options {
+    size_t iterations;     /* 0 makes the dirty image only. */
+    double gain;           /* The share of the peak that an iteration removes. */
+    double major_gain;     /* The share of the peak that a major cycle removes, at most. */
+    double threshold;      /* In Jy/beam. */
+    double auto_threshold; /* In standard deviations of the residual; 0 for none. */
+    const uint8_t *mask;   /* [y][x], nonzero where components may go; null for everywhere. */
+    size_t mask_width, mask_height;
+} wk_clean_options;
+
+#define WK_BAND_PER_CHANNEL SIZE_MAX
+
+typedef struct wk_image_options {
+    wk_run run;
+    size_t width, height; /* 0 chooses from the data. */
+    double cell;          /* 0 chooses from the data. */
+    double accuracy;      /* Against the direct sum, from 1e-7 to 0.1. */
+    wk_weighting weighting;
+    double robust;         /* Briggs's parameter. */
+    double taper;          /* Full width at half maximum of a Gaussian on the sky; 0 for none. */
+    double min_uv, max_uv; /* In wavelengths. */
+    size_t bands;          /* Planes along frequency, or WK_BAND_PER_CHANNEL. */
+    size_t memory_limit;   /* In bytes; 0 for half of what is available. */
+    wk_clean_options clean;
+    wk_team team;
+} wk_image_options;
+
+typedef enum wk_clean_stop {
+    WK_CLEAN_NOT_RUN,
+    WK_CLEAN_ITERATIONS,
+    WK_CLEAN_THRESHOLD,
+    WK_CLEAN_AUTO_THRESHOLD,
+    WK_CLEAN_CONVERGED /* What is left is too faint for the accuracy, or resists subtraction. */
+} wk_clean_stop;
+
+typedef struct wk_plane_report {
+    double weight_sum; /* Of the imaging weights. A plane with none is all NaN. */
+    size_t iterations, major_cycles;
+    wk_clean_stop stop;
+    double model_flux, residual_peak, residual_noise;
+} wk_plane_report;
+
+/* Images are [stokes][band][y][x]; the model is in Jy/pixel and the others in Jy/beam. */
+typedef struct wk_image_result {
+    wk_sky_grid grid;
+    float *dirty, *psf;
+    float *model, *residual, *restored; /* Null without CLEAN. */
+    wk_beam *beams;                     /* [stokes][band] */
+    wk_plane_report *planes;            /* [stokes][band] */
+    wk_vis_counts counts;
+    double largest_cell;   /* A larger cell undersamples the longest baseline. */
+    double suggested_cell; /* The default for these data. */
+    size_t batches;        /* More than 1 if the data did not fit in memory. */
+} wk_image_result;
+
+WK_API wk_image_options wk_image_default_options(void);
+
+/* dirty = sum W Re(V exp(-2 pi i (u l + v m + w (n - 1)))) / sum W, and the PSF is that for V = 1.
+ * The phase centre is pixel (width / 2, height / 2). On failure `result` holds nothing to free. */
+WK_API wk_status wk_image(const wk_vis_source *source, const wk_image_options *options,
+                          wk_image_result *result);
+WK_API void wk_image_result_free(wk_image_result *result);
+
+/* A model image in Jy/pixel, and how to turn it into visibilities. */
+typedef struct wk_sky_model {
+    wk_run run;
+    const wk_sky_grid *grid;
+    const float *pixels;
+    double accuracy;
+    size_t memory_limit;
+} wk_sky_model;
+
+/* The visibilities of `sky`, which must outlive them. A channel takes the band nearest to it. */
+WK_API wk_vis_model wk_sky_model_visibilities(const wk_sky_model *sky);
+
+typedef struct wk_point_source {
+    double l, m;                /* Direction cosines, east and north. */
+    double flux[WK_MAX_STOKES]; /* I, Q, U and V in Jy. */
+} wk_point_source;
+
+/* An array with a dense core and a spiral of outer dishes, at latitude 30.7 degrees south, that
+ * tracks a field of point sources for eight hours. */
+typedef struct wk_sky_simulation {
+    wk_run run;
+    size_t antennas, times, channels;
+    double low_frequency, high_frequency;
+    double declination;
+    double noise; /* Jy, in the real and in the imaginary part of each Stokes visibility. */
+    uint64_t seed;
+    bool circular_feeds;
+    size_t correlations; /* 2 or 4. */
+    size_t source_count;
+    const wk_point_source *sources;
+} wk_sky_simulation;
+
+/* The defaults include five sources, of 1 Jy down to 0.05 Jy. */
+WK_API wk_sky_simulation wk_sky_simulation_defaults(void);
+/* `simulation->sources` must outlive the observation. */
+WK_API wk_status wk_simulate_observation(const wk_sky_simulation *simulation,
+                                         wk_observation **observation);
+WK_API void wk_observation_free(wk_observation *observation);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,331 @@
+/* The imaging driver: survey the data, weigh them, grid them, and run CLEAN's major cycles. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/parallel.h"
+#include "radio/imaging/job.h"
+
+static wk_status survey_plane(wk_image_job *job, size_t plane, const wk_band_samples *band,
+                              size_t stokes)
+{
+    (void)plane;
+    wk_uv_extent_add(&job->extent, band, band->weights[stokes]);
+    return WK_OK;
+}
+
+static wk_status explain_no_data(const wk_vis_counts *counts)
+{
+    if (counts->flagged && !counts->not_finite && !counts->outside_uv_range)
+        return wk_fail(
+            WK_ERROR_DATA,
+            "all %" PRIu64
+            " cross-correlations are flagged or have no weight; --ignore-flags uses flagged ones",
+            counts->flagged);
+    return wk_fail(WK_ERROR_DATA,
+                   "no visibility is left to image: %" PRIu64 " are flagged, %" PRIu64
+                   " not finite, %" PRIu64 " autocorrelations and %" PRIu64 " outside the uv range",
+                   counts->flagged, counts->not_finite, counts->autocorrelations,
+                   counts->outside_uv_range);
+}
+
+static wk_status survey(wk_image_job *job, double progress)
+{
+    WK_TRY(wk_job_pass(job, survey_plane, progress));
+    const wk_vis_counts *own = &job->counts;
+    double all[] = {(double)own->used, (double)own->flagged, (double)own->not_finite,
+                    (double)own->autocorrelations, (double)own->outside_uv_range};
+    WK_TRY(wk_job_combine(job, all, WK_LENGTH(all), WK_COMBINE_SUM_F64));
+    WK_TRY(
+        wk_job_combine(job, &job->extent, sizeof job->extent / sizeof(double), WK_COMBINE_MAX_F64));
+    job->result->counts = (wk_vis_counts){(uint64_t)all[0], (uint64_t)all[1], (uint64_t)all[2],
+                                          (uint64_t)all[3], (uint64_t)all[4]};
+    return job->extent.weight > 0 ? WK_OK : explain_no_data(&job->result->counts);
+}
+
+static wk_status add_density(wk_image_job *job, size_t plane, const wk_band_samples *band,
+                             size_t stokes)
+{
+    wk_density_add(&job->densities[plane], band, band->weights[stokes]);
+    return WK_OK;
+}
+
+static wk_status choose_weights(wk_image_job *job, double progress)
+{
+    const wk_image_options *options = job->options;
+    if (options->weighting != WK_WEIGHT_NATURAL) {
+        wk_density shape = wk_density_shape(&job->result->grid, &job->extent);
+        for (wk_density *density = job->densities; density < job->densities + job->planes;
+             density++) {
+            *density = shape;
+            if (!(density->sums = wk_alloc_zeroed(wk_density_cells(&shape), sizeof(double))))
+                return WK_ERROR_MEMORY;
+        }
+        WK_TRY(wk_job_pass(job, add_density, progress));
+        for (wk_density *density = job->densities; density < job->densities + job->planes;
+             density++) {
+            WK_TRY(
+                wk_job_combine(job, density->sums, wk_density_cells(density), WK_COMBINE_SUM_F64));
+            wk_density_finish(density, options->weighting, options->robust);
+        }
+    }
+    job->weight_scale = options->weighting == WK_WEIGHT_UNIFORM ? 1 : 1 / job->extent.weight;
+    return WK_OK;
+}
+
+static void add_scratch(const wk_image_job *job, float *restrict image)
+{
+    const float *restrict scratch = job->scratch;
+#pragma omp simd
+    for (size_t i = 0; i < job->pixels; i++)
+        image[i] += scratch[i];
+}
+
+static wk_status grid_plane(wk_image_job *job, size_t plane, const wk_band_samples *band,
+                            size_t stokes)
+{
+    const float *weights = band->weights[stokes];
+    wk_coverage_add(&job->coverages[plane], band, weights, job->extent.distance);
+    const wk_gridder *gridder = NULL;
+    WK_TRY(wk_job_gridder(job, plane, &gridder));
+    WK_TRY(wk_gridder_grid(gridder, band->vis[stokes], weights, job->scratch));
+    add_scratch(job, job->result->dirty + plane * job->pixels);
+    WK_TRY(wk_gridder_grid(gridder, NULL, weights, job->scratch));
+    add_scratch(job, job->result->psf + plane * job->pixels);
+    return WK_OK;
+}
+
+/* Sums a plane over the team, and brings it to Jy/beam. A plane with no weight becomes NaN. */
+static wk_status finish_plane(const wk_image_job *job, size_t plane, float *image)
+{
+    WK_TRY(wk_job_combine(job, image, job->pixels, WK_COMBINE_SUM_F32));
+    double weight = job->result->planes[plane].weight_sum * job->weight_scale;
+    float scale = weight > 0 ? (float)(1 / weight) : NAN;
+    int overflowed = 0;
+#pragma omp simd reduction(| : overflowed)
+    for (size_t i = 0; i < job->pixels; i++) {
+        overflowed |= !(fabsf(image[i]) < INFINITY);
+        image[i] *= scale;
+    }
+    return overflowed ? wk_fail(WK_ERROR_DATA, "the visibilities are too large to sum in single "
+                                               "precision: flag or rescale them")
+                      : WK_OK;
+}
+
+static wk_status make_dirty_images(wk_image_job *job, double progress)
+{
+    wk_image_result *result = job->result;
+    result->dirty = wk_alloc_zeroed(job->planes * job->pixels, sizeof(float));
+    result->psf = wk_alloc_zeroed(job->planes * job->pixels, sizeof(float));
+    job->scratch = wk_alloc(job->pixels, sizeof(float));
+    job->coverages = wk_alloc_zeroed(job->planes, sizeof *job->coverages);
+    if (!result->dirty || !result->psf || !job->scratch || !job->coverages)
+        return WK_ERROR_MEMORY;
+    WK_TRY(wk_job_pass(job, grid_plane, progress));
+    bool any_weight = false;
+    for (size_t plane = 0; plane < job->planes; plane++) {
+        wk_coverage *coverage = &job->coverages[plane];
+        WK_TRY(
+            wk_job_combine(job, coverage, sizeof *coverage / sizeof(double), WK_COMBINE_SUM_F64));
+        result->planes[plane].weight_sum = wk_coverage_weight(coverage) / job->weight_scale;
+        if (result->planes[plane].weight_sum > 0) {
+            result->beams[plane] = wk_beam_fit(coverage, job->extent.distance);
+            any_weight = true;
+        }
+        WK_TRY(finish_plane(job, plane, result->dirty + plane * job->pixels));
+        WK_TRY(finish_plane(job, plane, result->psf + plane * job->pixels));
+    }
+    return any_weight ? WK_OK
+                      : wk_fail(WK_ERROR_DATA,
+                                "the taper is so wide that it leaves no baseline any weight");
+}
+
+static bool is_cleaning(const wk_image_job *job, size_t plane)
+{
+    const wk_plane_report *report = &job->result->planes[plane];
+    return report->weight_sum > 0 && report->stop == WK_CLEAN_NOT_RUN;
+}
+
+static wk_status add_response(wk_image_job *job, size_t plane, const wk_band_samples *band,
+                              size_t stokes)
+{
+    if (!is_cleaning(job, plane))
+        return WK_OK;
+    const wk_gridder *gridder = NULL;
+    WK_TRY(wk_job_gridder(job, plane, &gridder));
+    WK_TRY(
+        wk_gridder_normal(gridder, job->cleaning[plane].step, band->weights[stokes], job->scratch));
+    add_scratch(job, job->cleaning[plane].response);
+    return WK_OK;
+}
+
+/* Until the end, the restored images hold the steps. */
+static wk_status start_cleaning(wk_image_job *job)
+{
+    wk_image_result *result = job->result;
+    size_t count = job->planes * job->pixels;
+    result->model = wk_alloc_zeroed(count, sizeof(float));
+    result->residual = wk_alloc(count, sizeof(float));
+    result->restored = wk_alloc(count, sizeof(float));
+    job->cleaning = wk_alloc_zeroed(job->planes, sizeof *job->cleaning);
+    if (!result->model || !result->residual || !result->restored || !job->cleaning)
+        return WK_ERROR_MEMORY;
+    memcpy(result->residual, result->dirty, count * sizeof(float));
+    for (size_t plane = 0, at = 0; plane < job->planes; plane++, at += job->pixels) {
+        job->cleaning[plane] = (wk_clean_plane){.width = result->grid.width,
+                                                .height = result->grid.height,
+                                                .psf = result->psf + at,
+                                                .model = result->model + at,
+                                                .residual = result->residual + at,
+                                                .step = result->restored + at,
+                                                .response = wk_alloc(job->pixels, sizeof(float)),
+                                                .report = &result->planes[plane]};
+        if (!job->cleaning[plane].response)
+            return WK_ERROR_MEMORY;
+    }
+    return WK_OK;
+}
+
+/* Counts the planes that go on, and gives the share of its iterations that the slowest has used. */
+static wk_status run_minor_cycles(wk_image_job *job, size_t *active, double *done)
+{
+    const wk_image_options *options = job->options;
+    *active = 0;
+    *done = 1;
+    for (size_t plane = 0; plane < job->planes; plane++) {
+        wk_clean_plane *cleaning = &job->cleaning[plane];
+        if (is_cleaning(job, plane))
+            WK_TRY(wk_clean_propose(cleaning, &options->clean, options->accuracy));
+        WK_TRY(wk_report(&job->run, 1));
+        if (!is_cleaning(job, plane))
+            continue;
+        memset(cleaning->response, 0, job->pixels * sizeof(float));
+        *done =
+            fmin(*done, (double)cleaning->report->iterations / (double)options->clean.iterations);
+        ++*active;
+    }
+    return WK_OK;
+}
+
+static wk_status clean(wk_image_job *job)
+{
+    WK_TRY(start_cleaning(job));
+    for (;;) {
+        size_t active;
+        double done;
+        WK_TRY(run_minor_cycles(job, &active, &done));
+        if (active == 0)
+            break;
+        /* The number of cycles is unknown, so each takes a share of what is left of the bar. */
+        WK_TRY(wk_job_pass(job, add_response,
+                           job->progress_to + (1 - job->progress_to) * (done < 1 ? 0.25 : 0.9)));
+        for (size_t plane = 0; plane < job->planes; plane++) {
+            if (!is_cleaning(job, plane))
+                continue;
+            WK_TRY(finish_plane(job, plane, job->cleaning[plane].response));
+            wk_clean_accept(&job->cleaning[plane]);
+        }
+    }
+    wk_image_result *result = job->result;
+    memcpy(result->restored, result->residual, job->planes * job->pixels * sizeof(float));
+    for (size_t plane = 0, at = 0; plane < job->planes; plane++, at += job->pixels)
+        if (result->planes[plane].weight_sum > 0)
+            WK_TRY(wk_beam_restore(&result->grid, &result->beams[plane], result->model + at,
+                                   result->restored + at));
+    return WK_OK;
+}
+
+static double image_bytes(const wk_image_job *job)
+{
+    const wk_sky_grid *grid = &job->result->grid;
+    double per_plane = job->options->clean.iterations ? 6 : 2,
+           shared = job->options->clean.iterations ? 2 : 1;
+    double plane_bytes = (double)grid->width * (double)grid->height * sizeof(float),
+           density_bytes = 0;
+    if (job->options->weighting != WK_WEIGHT_NATURAL) {
+        wk_density shape = wk_density_shape(grid, &job->extent);
+        density_bytes = (double)wk_density_cells(&shape) * sizeof(double);
+    }
+    return (double)job->planes * (per_plane * plane_bytes + density_bytes + sizeof(wk_coverage)) +
+           shared * plane_bytes;
+}
+
+static wk_status start(wk_image_job *job, const wk_vis_source *source)
+{
+    const wk_image_options *options = job->options;
+    wk_image_result *result = job->result;
+    WK_TRY(wk_image_check_options(source, options));
+    result->grid = (wk_sky_grid){.pointing = source->pointing,
+                                 .stokes = source->stokes,
+                                 .width = options->width,
+                                 .height = options->height};
+    WK_TRY(wk_batch_create(source, options->bands, &job->batch, &result->grid));
+    size_t members = WK_MAX(options->team.size, 1), rank = members > 1 ? options->team.rank : 0;
+    job->first_row = source->rows * rank / members;
+    job->end_row = source->rows * (rank + 1) / members;
+    job->memory_limit = options->memory_limit ? options->memory_limit : wk_available_memory() / 2;
+    job->planes = result->grid.band_count * source->stokes.count;
+    job->gridders = wk_alloc_zeroed(result->grid.band_count, sizeof *job->gridders);
+    job->densities = wk_alloc_zeroed(job->planes, sizeof *job->densities);
+    result->beams = wk_alloc_zeroed(job->planes, sizeof *result->beams);
+    result->planes = wk_alloc_zeroed(job->planes, sizeof *result->planes);
+    wk_job_start_progress(job);
+    return job->gridders && job->densities && result->beams && result->planes ? WK_OK
+                                                                              : WK_ERROR_MEMORY;
+}
+
+static wk_status run(wk_image_job *job)
+{
+    wk_image_result *result = job->result;
+    double dirty_share = job->options->clean.iterations ? 0.3 : 1;
+    WK_TRY(wk_job_reserve(job, image_bytes(job)));
+    WK_TRY(survey(job, 0.4 * dirty_share));
+    WK_TRY(wk_image_choose_grid(job->options, &job->extent, result));
+    WK_TRY(wk_job_reserve(job, image_bytes(job)));
+    job->pixels = result->grid.width * result->grid.height;
+    WK_TRY(choose_weights(job, 0.5 * dirty_share));
+    WK_TRY(make_dirty_images(job, dirty_share));
+    if (job->options->clean.iterations)
+        WK_TRY(clean(job));
+    return wk_report(&job->options->run, 1);
+}
+
+static void free_job(wk_image_job *job)
+{
+    for (size_t b = 0; job->gridders && b < job->batch.band_count; b++)
+        wk_gridder_destroy(&job->gridders[b]);
+    for (size_t plane = 0; plane < job->planes; plane++) {
+        wk_free(job->densities ? job->densities[plane].sums : NULL);
+        wk_free(job->cleaning ? job->cleaning[plane].response : NULL);
+    }
+    wk_batch_free(&job->batch);
+    wk_free(job->gridders);
+    wk_free(job->densities);
+    wk_free(job->coverages);
+    wk_free(job->cleaning);
+    wk_free(job->scratch);
+}
+
+wk_status wk_image(const wk_vis_source *source, const wk_image_options *options,
+                   wk_image_result *result)
+{
+    wk_image_options defaults = wk_image_default_options();
+    *result = (wk_image_result){0};
+    wk_image_job job = {.options = options ? options : &defaults, .result = result};
+    wk_status status = start(&job, source);
+    if (status == WK_OK)
+        status = run(&job);
+    free_job(&job);
+    if (status != WK_OK)
+        wk_image_result_free(result);
+    return status;
+}
+
+void wk_image_result_free(wk_image_result *result)
+{
+    void *arrays[] = {result->grid.bands, result->dirty,    result->psf,   result->model,
+                      result->residual,   result->restored, result->beams, result->planes};
+    for (size_t i = 0; i < WK_LENGTH(arrays); i++)
+        wk_free(arrays[i]);
+    *result = (wk_image_result){0};
+}

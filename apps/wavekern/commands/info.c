@@ -1,3 +1,4 @@
+#include "radio.h"
 #include "seismic/summary.h"
 
 static int json;
@@ -11,7 +12,7 @@ static const struct poptOption options[] = {
 static int run(int argc, const char **argv)
 {
     const char *path = cli_parse(argc, argv, options, 1, 1)[0];
-    return seismic_info(path, json);
+    return radio_recognises(path) ? radio_info(path, json) : seismic_info(path, json);
 }
 
 const cli_command info_command = {
@@ -19,6 +20,6 @@ const cli_command info_command = {
     .summary = "Describe a seismic or radio file",
     .operands = "FILE",
     .details = "FILE is SEG-Y, SU, UVFITS or a Measurement Set, and is recognised by its content.",
-    .example = "wavekern info line.sgy\nwavekern info - --json <line.su",
+    .example = "wavekern info line.sgy\nwavekern info - --json <line.su\nwavekern info obs.ms",
     .run = run,
 };

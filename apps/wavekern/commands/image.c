@@ -1,0 +1,106 @@
+#include <limits.h>
+#include <stdio.h>
+
+#include <wavekern/output.h>
+
+#include "common/cli.h"
+#include "common/progress.h"
+#include "radio/image_request.h"
+
+enum { PREVIEW, DIRTY, PSF, MODEL, RESIDUAL, RESTORED, OUTPUTS };
+static const char *const ENDINGS[] = {".png",        "-dirty.fits",    "-psf.fits",
+                                      "-model.fits", "-residual.fits", "-restored.fits"};
+
+typedef struct {
+    image_request request;
+    char paths[OUTPUTS][PATH_MAX + 16];
+    size_t path_count;
+    uint8_t *mask;
+    wk_visfile *file;
+    wk_image_result result;
+} imaging;
+
+/* Finds out now, rather than after the work, whether the outputs can be written. */
+static wk_status name_outputs(imaging *job)
+{
+    const image_request *request = &job->request;
+    job->path_count = request->options.clean.iterations ? OUTPUTS : MODEL;
+    wk_status status = WK_OK;
+    for (size_t i = request->preview ? PREVIEW : DIRTY; i < job->path_count && status == WK_OK;
+         i++) {
+        snprintf(job->paths[i], sizeof job->paths[i], "%s%s", request->name, ENDINGS[i]);
+        wk_output *trial = NULL;
+        status = wk_output_check_distinct(request->input, job->paths[i]);
+        if (status == WK_OK && request->mask)
+            status = wk_output_check_distinct(request->mask, job->paths[i]);
+        if (status == WK_OK)
+            status = wk_output_open(job->paths[i], &trial);
+        wk_output_discard(trial);
+    }
+    return status;
+}
+
+static wk_status make_images(imaging *job)
+{
+    wk_image_options *options = &job->request.options;
+    wk_status status = wk_visfile_open(job->request.input, &job->file);
+    if (status == WK_OK && job->request.mask)
+        status = wk_fits_read_mask(job->request.mask, &options->clean.mask_width,
+                                   &options->clean.mask_height, &job->mask);
+    options->clean.mask = job->mask;
+    wk_vis_source source;
+    if (status == WK_OK)
+        status = wk_visfile_source(job->file, &job->request.selection, &source);
+    progress_start("imaging");
+    if (status == WK_OK)
+        status = wk_image(&source, options, &job->result);
+    progress_clear();
+    return status;
+}
+
+static wk_status write_images(const imaging *job)
+{
+    const wk_image_result *result = &job->result;
+    wk_fits_image images[] = {{job->paths[DIRTY], result->dirty, result->beams},
+                              {job->paths[PSF], result->psf, result->beams},
+                              {job->paths[MODEL], result->model, NULL},
+                              {job->paths[RESIDUAL], result->residual, result->beams},
+                              {job->paths[RESTORED], result->restored, result->beams}};
+    wk_status status = wk_fits_write_images(&result->grid, images, job->path_count - DIRTY);
+    if (status != WK_OK || !job->request.preview)
+        return status;
+    status = image_preview(result, job->paths[PREVIEW]);
+    if (status != WK_ERROR_UNSUPPORTED)
+        return status;
+    cli_note("there is no preview: %s", wk_last_error());
+    return WK_OK;
+}
+
+static int run(int argc, const char **argv)
+{
+    imaging job = {.request = image_request_parse(argc, argv)};
+    wk_status status = name_outputs(&job);
+    if (status == WK_OK)
+        status = make_images(&job);
+    if (status == WK_OK)
+        status = write_images(&job);
+    if (status == WK_OK)
+        status = image_report(&job.request, job.file, &job.result);
+    wk_image_result_free(&job.result);
+    wk_visfile_close(job.file);
+    wk_free(job.mask);
+    return cli_finish(status);
+}
+
+const cli_command image_command = {
+    .name = "image",
+    .summary = "Make dirty and cleaned FITS images from UVFITS or a Measurement Set",
+    .operands = "IN -o NAME",
+    .details = "Writes NAME-dirty.fits, NAME-psf.fits and the preview NAME.png. CLEAN adds "
+               "NAME-model.fits,\n"
+               "NAME-residual.fits and NAME-restored.fits.",
+    .example =
+        "wavekern image obs.ms --clean -o sky\n"
+        "wavekern image m87.uvfits --size 512 --cell 0.2mas --robust 0.5 --threshold 1mJy -o m87",
+    .run = run,
+};

@@ -1,0 +1,25 @@
+/* What `wavekern image` was asked for, and how it tells of the result. */
+#ifndef WK_APPS_RADIO_IMAGE_REQUEST_H
+#define WK_APPS_RADIO_IMAGE_REQUEST_H
+
+#include <wavekern/imaging.h>
+#include <wavekern/radio_io.h>
+
+typedef struct {
+    const char *input, *name, *mask;
+    wk_vis_selection selection;
+    wk_image_options options;
+    bool preview, json;
+} image_request;
+
+/* Exits on bad usage. */
+image_request image_request_parse(int argc, const char **argv);
+
+/* Prints the summary, as text or JSON, and any warnings. */
+wk_status image_report(const image_request *request, const wk_visfile *file,
+                       const wk_image_result *result);
+
+/* Draws the first plane that has data: restored if there is such an image, or else dirty. */
+wk_status image_preview(const wk_image_result *result, const char *path);
+
+#endif

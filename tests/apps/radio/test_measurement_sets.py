@@ -1,0 +1,192 @@
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from astropy.io import fits
+from radio_reference import ARCSEC, LIGHT, assert_close, correlations_of, direct_image, fringes
+
+tables = pytest.importorskip("casacore.tables")
+
+SIZE, CELL = 24, 2 * ARCSEC
+GRID = ("--size", SIZE, "--cell", "2arcsec")
+
+
+def edit(path):
+    return tables.table(str(path), readonly=False, ack=False)
+
+
+def read(path, column):
+    with tables.table(str(path), ack=False) as table:
+        return table.getcol(column)
+
+
+def wavelengths(path):
+    return (
+        read(path, "UVW")[:, None] * read(path / "SPECTRAL_WINDOW", "CHAN_FREQ")[0][:, None] / LIGHT
+    )
+
+
+def add_column(table, name, values):
+    kind = "complex" if np.iscomplexobj(values) else "float"
+    table.addcols(tables.makearrcoldesc(name, 0, ndim=2, valuetype=kind))
+    table.putcol(name, values)
+
+
+@pytest.fixture
+def small(wavekern, tmp_path):
+    """60 rows of 4 channels, mostly noise, in XX XY YX YY."""
+    path = tmp_path / "small.ms"
+    wavekern("simulate", "-o", path, "--antennas", 6, "--times", 4, "--channels", 4, "--noise", 1)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("feeds", "names"), [("linear", "XX XY YX YY"), ("circular", "RR RL LR LL")]
+)
+def test_simulation_is_the_direct_sum(wavekern, tmp_path, feeds, names):
+    path = tmp_path / "sky.ms"
+    options = ["--antennas", 5, "--times", 3, "--noise", 0, "--feeds", feeds]
+    wavekern("simulate", "-o", path, *options, "--source", "0.02rad,-0.01rad,2,0.3,-200mJy,0.1")
+    fringe = np.exp(2j * np.pi * wavelengths(path) @ [0.02, -0.01, np.sqrt(1 - 5e-4) - 1])
+    products = correlations_of(2, 0.3, -0.2, 0.1)
+    assert_close(
+        read(path, "DATA"), fringe[..., None] * [products[name] for name in names.split()], 1e-6
+    )
+    positions = read(path / "ANTENNA", "POSITION")
+    baselines = positions[read(path, "ANTENNA1")] - positions[read(path, "ANTENNA2")]
+    assert_close(np.linalg.norm(read(path, "UVW"), axis=1), np.linalg.norm(baselines, axis=1), 1e-9)
+
+
+def test_simulate_never_replaces_a_set(refused, small):
+    assert "never replaced" in refused("simulate", "-o", small)
+
+
+def test_prefers_corrected_data_and_says_so(wavekern, image, small, tmp_path):
+    with edit(small) as table:
+        add_column(table, "CORRECTED_DATA", -3 * table.getcol("DATA"))
+    assert (
+        b"column        CORRECTED_DATA"
+        in wavekern("image", small, *GRID, "-o", tmp_path / "a").stdout
+    )
+    assert_close(image(small, *GRID).dirty, -3 * image(small, *GRID, "--column", "data").dirty)
+
+
+def test_flags_weight_spectrum_and_correlation_order(image, small):
+    rng = np.random.default_rng(2)
+    data = read(small, "DATA")
+    weights, flags = rng.uniform(1, 5, data.shape), rng.random(data.shape) < 0.2
+    with edit(small) as table, edit(small / "POLARIZATION") as polarisation:
+        add_column(table, "WEIGHT_SPECTRUM", weights)
+        table.putcol("FLAG", flags)
+        table.putcell("FLAG_ROW", 9, True)
+        polarisation.putcell("CORR_TYPE", 0, [11, 12, 9, 10])
+    vis, combined = data[..., 1:3].mean(-1), 4 / (1 / weights[..., 1:3]).sum(-1)
+    live = ~flags[..., 1:3].any(-1) & (np.arange(60) != 9)[:, None]
+    for options, chosen in [((), live), (("--ignore-flags",), np.ones_like(live))]:
+        result = image(small, *GRID, *options)
+        assert result.visibilities["flagged"] == (~chosen).sum()
+        assert_close(
+            result.dirty[0, 0],
+            direct_image(wavelengths(small), vis, combined * chosen, SIZE, SIZE, CELL),
+        )
+
+
+def split_into_fields_and_windows(path):
+    """Odd rows move to a window at 1.3 times the frequency, and the last 20 to another field."""
+    for name in ("FIELD", "SPECTRAL_WINDOW", "DATA_DESCRIPTION"):
+        with edit(path / name) as table:
+            table.copyrows(table, nrow=1)
+    with edit(path / "FIELD") as fields, edit(path / "SPECTRAL_WINDOW") as windows:
+        fields.putcell("PHASE_DIR", 1, np.array([[-1.0, 0.5]]))
+        windows.putcell("CHAN_FREQ", 1, 1.3 * windows.getcell("CHAN_FREQ", 0))
+    with edit(path) as table, edit(path / "DATA_DESCRIPTION") as descriptions:
+        descriptions.putcell("SPECTRAL_WINDOW_ID", 1, 1)
+        table.putcol("DATA_DESC_ID", np.arange(60) % 2)
+        table.putcol("FIELD_ID", np.arange(60) // 40)
+    return wavelengths(path) * np.tile([1, 1.3], 30)[:, None, None]
+
+
+def test_several_fields_and_windows(image, small):
+    uvw, row = split_into_fields_and_windows(small), np.arange(60)[:, None] + np.zeros(4)
+    vis = read(small, "DATA")[..., [0, 3]].mean(-1)
+    for options, chosen in [
+        ((), row < 40),
+        (("--field", 1, "--windows", 1), (row >= 40) & (row % 2 == 1)),
+    ]:
+        result = image(small, *GRID, *options)
+        assert_close(result.dirty[0, 0], direct_image(uvw, vis, 1.0 * chosen, SIZE, SIZE, CELL))
+    assert result.header["CRVAL1"] == pytest.approx(360 - np.degrees(1))
+
+
+def test_predicts_into_a_column_and_replaces_only_when_told(
+    wavekern, image, refused, small, tmp_path
+):
+    uvw, data = split_into_fields_and_windows(small), read(small, "DATA")
+    model = image(small, *GRID, "--niter", 10).model[0, 0]
+    want = np.tensordot(model, fringes(uvw[:40], SIZE, SIZE, CELL)).reshape(40, 4, 1) * [1, 0, 0, 1]
+    predict = ("predict", small, "--model", tmp_path / "out-model.fits", "--column")
+    wavekern(*predict, "MODEL_DATA")
+    assert_close(read(small, "MODEL_DATA")[:40], want, 2e-4)
+    assert not read(small, "MODEL_DATA")[40:].any()
+
+    assert "--replace" in refused(*predict, "data", status=2)
+    assert "not one of visibilities" in refused(*predict, "UVW", "--replace", status=2)
+    assert (read(small, "DATA") == data).all()
+    for _ in range(2):
+        wavekern(*predict, "DATA", "--replace")
+    assert_close(read(small, "DATA")[:40], want, 2e-4)
+    assert (read(small, "DATA")[40:] == data[40:]).all()
+    with tables.table(str(small), ack=False) as table:
+        assert sorted(name for name in table.colnames() if "DATA" in name or "WAVE" in name) == [
+            "DATA",
+            "DATA_DESC_ID",
+            "MODEL_DATA",
+        ]
+
+
+def test_damaged_sets(refused, small, tmp_path):
+    with edit(small / "SPECTRAL_WINDOW") as windows:
+        windows.putcell("CHAN_FREQ", 0, np.array([1e9, 2e9]))
+    assert "the subtables say 4 and 2" in refused("image", small, "-o", tmp_path / "out")
+    with edit(small) as table:
+        table.putcell("FIELD_ID", 5, 3)
+    assert "row 5 belongs to a field" in refused("info", small)
+    assert "not a Measurement Set" in refused("info", small / "FIELD")
+
+
+@pytest.mark.skipif(not shutil.which("wsclean"), reason="WSClean is not installed")
+def test_agrees_with_wsclean(wavekern, image, tmp_path):
+    path = tmp_path / "sky.ms"
+    sources = ["0mas,0mas,1,0.2,-0.1,0.05", "41arcsec,-23.3arcsec,0.3", "-50arcsec,30arcsec,0.1"]
+    shape = ["--antennas", 24, "--times", 12, "--channels", 2, "--noise", "10mJy"]
+    wavekern("simulate", "-o", path, *shape, *(f"--source={source}" for source in sources))
+    grid = ("--size", 192, "--cell", "1arcsec")
+    ours, polarised = (
+        image(path, *grid, "--threshold", "2mJy"),
+        image(path, *grid, "--stokes", "IQUV", name="all"),
+    )
+    beam = [ours.header["BMAJ"] * 3600, ours.header["BMIN"] * 3600, ours.header["BPA"]]
+
+    def wsclean(*options):
+        common = "-j 1 -size 192 192 -scale 1asec -weight natural -use-wgridder -no-small-inversion"
+        command = ["wsclean", *common.split(), "-name", "peer", *map(str, options), path]
+        subprocess.run(
+            command,
+            cwd=tmp_path,
+            check=True,
+            capture_output=True,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        )
+
+    wsclean("-pol", "IQUV")
+    for index, letter in enumerate("IQUV"):
+        assert_close(
+            polarised.dirty[index], fits.getdata(tmp_path / f"peer-{letter}-dirty.fits")[0], 1e-4
+        )
+    wsclean("-niter", 100000, "-mgain", 0.8, "-threshold", 0.002, "-beam-shape", *beam)
+    assert_close(ours.restored, fits.getdata(tmp_path / "peer-image.fits"), 3e-3)
+    assert ours.model.sum() == pytest.approx(
+        fits.getdata(tmp_path / "peer-model.fits").sum(), rel=0.01
+    )

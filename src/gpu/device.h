@@ -28,6 +28,13 @@ GPU_INLINE float gpu_quick_sqrt(float x)
     asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(x));
     return root;
 }
+
+/* floor(fraction n), in one instruction at full rate, for n below 2^23. The bits of a subnormal
+ * float are its value in the smallest steps. */
+GPU_INLINE unsigned gpu_floor_product(float fraction, unsigned n)
+{
+    return __float_as_uint(__fmul_rd(fraction, __uint_as_float(n)));
+}
 #endif
 
 enum { WARP = 32 };

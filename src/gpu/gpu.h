@@ -14,7 +14,7 @@
 #ifndef WK_GPU_H
 #define WK_GPU_H
 
-#include <wavekern/core.h>
+#include "core/common.h"
 
 /* Files named *.cuda.c are left out of a build without CUDA, so call into them through this. */
 #if WK_HAS_CUDA

@@ -23,6 +23,11 @@ WK_SHARED wk_offset_terms wk_offset_terms_of(double offset, double dt, double an
     return terms;
 }
 
+WK_SHARED float wk_sloth(double velocity)
+{
+    return (float)(1 / (velocity * velocity));
+}
+
 /* m, in t^2 = T^2 + m. sloth is 1 / v^2. */
 WK_SHARED float wk_moveout(wk_offset_terms terms, float sloth)
 {
@@ -54,6 +59,13 @@ WK_SHARED int wk_first_unmuted(float moveout, float mute_factor, float start, in
     return first < 0 ? 0 : first < (float)samples ? (int)first : samples;
 }
 
+/* The same mute seen from a sample: at zero-offset time T, moveouts below this are unmuted. */
+WK_SHARED float wk_mute_limit(float zero_offset_time, float mute_factor)
+{
+    float next = zero_offset_time + 1;
+    return next > 0 ? next * next / mute_factor : 0;
+}
+
 /* A window holds the samples from centre - before to centre + after that are in the trace. */
 typedef struct {
     size_t before, after;
@@ -75,6 +87,12 @@ WK_SHARED float wk_amplitude_scale(float peak)
     int exponent;
     frexpf(peak, &exponent);
     return ldexpf(1, exponent > -100 ? 24 - exponent : 124);
+}
+
+/* What AB semblance fits its line against: the distance, from 0 to 1 over the gather. */
+WK_SHARED float wk_trend(float distance, float nearest, float farthest)
+{
+    return farthest > nearest ? (distance - nearest) / (farthest - nearest) : 0;
 }
 
 /* AB semblance fits no trend where the variance of the live offsets is below this share of their

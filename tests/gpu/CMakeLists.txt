@@ -16,3 +16,8 @@ foreach(name IN LISTS tests)
   set_tests_properties(shim_${name} PROPERTIES TIMEOUT 600
     ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/shim)
 endforeach()
+if(TARGET bench_cuda)
+  add_test(NAME shim_benchmark COMMAND bench_cuda tiny)
+  set_tests_properties(shim_benchmark PROPERTIES FAIL_REGULAR_EXPRESSION missing
+    ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/shim)
+endif()

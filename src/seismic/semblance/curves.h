@@ -62,8 +62,7 @@ static inline void set_spread(spread *line, const wk_scan *scan)
 static inline void set_curve(curve *path, const spread *line, const wk_semblance_options *options,
                              size_t trial)
 {
-    double velocity = options->velocities[trial % options->velocity_count];
-    float sloth = (float)(1 / (velocity * velocity));
+    float sloth = wk_sloth(options->velocities[trial % options->velocity_count]);
     float mute_factor = wk_mute_factor(options->stretch_mute);
     path->eta = options->etas ? options->etas[trial / options->velocity_count] : 0;
     for (size_t x = 0; x < line->room; x++) {

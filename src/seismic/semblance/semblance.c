@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/parallel.h"
+#include "gpu/gpu.h"
 #include "seismic/gathers.h"
 
 wk_semblance_options wk_semblance_defaults(void)
@@ -68,6 +69,6 @@ wk_status wk_semblance_f32(const wk_gather *gathers, const wk_semblance_options 
     if (count == 0 || wk_trial_count(options) == 0 || gathers[0].axis.samples == 0)
         return WK_OK;
     if (options->run.device == WK_DEVICE_CUDA)
-        return wk_fail(WK_ERROR_UNSUPPORTED, "semblance has no CUDA kernel in this build");
+        return WK_ON_CUDA(wk_semblance_cuda(gathers, options, spectra, count));
     return wk_semblance_cpu(gathers, options, spectra, count);
 }

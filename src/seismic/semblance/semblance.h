@@ -46,5 +46,7 @@ WK_DECLARE_TABLES(wk_scan_kernel, wk_scan_shared_f32);
 /* The arguments are valid, and there is at least one gather, trial and sample. */
 wk_status wk_semblance_cpu(const wk_gather *gathers, const wk_semblance_options *options,
                            float *spectra, size_t count);
+wk_status wk_semblance_cuda(const wk_gather *gathers, const wk_semblance_options *options,
+                            float *spectra, size_t count);
 
 #endif

@@ -40,9 +40,8 @@ static void WK_NAME(load_gather)(workspace *work, const wk_scan_member *member)
     for (size_t x = 0; x < work->line.traces; x++) {
         copy_scaled(wk_trace(member->gather, member->order[x].index), work->line.samples, scale,
                     work->data + x * work->pitch, work->pitch);
-        float nearest = member->order[0].distance;
-        float range = member->order[work->line.traces - 1].distance - nearest;
-        work->trend[x] = range > 0 ? (member->order[x].distance - nearest) / range : 0;
+        work->trend[x] = wk_trend(member->order[x].distance, member->order[0].distance,
+                                  member->order[work->line.traces - 1].distance);
     }
 }
 

@@ -1,44 +1,45 @@
 #include "seismic/trace_sums/trace_sums.h"
 
 #include "core/parallel.h"
+#include "gpu/gpu.h"
+#include "seismic/trace_sums/shifts.h"
 
 enum {
-    MAX_SAMPLES = 1 << 30,     /* so that no sum of a sample number and a shift overflows */
+    MAX_SAMPLES = 1 << 29,     /* so that no sum of a sample number and a shift overflows */
     MAX_TRACES = 1 << 24,      /* they are counted in float */
     POINTS_PER_THREAD = 400000 /* about 40 microseconds of work */
 };
 
-static wk_status check_shift(wk_trace_shift shift, size_t trial, size_t trace, int64_t inputs,
-                             int64_t outputs)
+wk_status wk_check_shift(wk_trace_shift shift, size_t index, const wk_masked_traces *traces,
+                         const wk_trace_sums *sums)
 {
-    if (shift.end <= shift.first)
-        return WK_OK;
-    if (shift.first < 0 || shift.end > outputs)
+    size_t trial = index / traces->traces, trace = index % traces->traces;
+    switch (fault_of_shift(shift, (int64_t)traces->samples, (int64_t)sums->samples)) {
+    case SHIFT_LEAVES_OUTPUT:
         return wk_fail(WK_ERROR_ARGUMENT,
-                       "trial %zu, trace %zu: the live range [%d, %d) leaves the %lld outputs",
-                       trial, trace, shift.first, shift.end, (long long)outputs);
-    if ((int64_t)shift.first + shift.shift < 0 || (int64_t)shift.end + shift.shift >= inputs)
+                       "trial %zu, trace %zu: the live range [%d, %d) leaves the %zu outputs",
+                       trial, trace, shift.first, shift.end, sums->samples);
+    case SHIFT_LEAVES_TRACE:
         return wk_fail(WK_ERROR_ARGUMENT,
                        "trial %zu, trace %zu: the live range [%d, %d), shifted by %d, reads "
-                       "outside the trace's %lld samples",
-                       trial, trace, shift.first, shift.end, shift.shift, (long long)inputs);
-    if (!(shift.fraction >= 0 && shift.fraction <= 1))
+                       "outside the trace's %zu samples",
+                       trial, trace, shift.first, shift.end, shift.shift, traces->samples);
+    case SHIFT_BAD_FRACTION:
         return wk_fail(WK_ERROR_ARGUMENT,
                        "trial %zu, trace %zu: the fraction is %g; it must be from 0 to 1", trial,
                        trace, shift.fraction);
-    return WK_OK;
+    default:
+        return WK_OK;
+    }
 }
 
-static wk_status check_arguments(const wk_masked_traces *traces, const wk_trace_shift *shifts,
-                                 const wk_trace_sums *sums, size_t trials)
+wk_status wk_check_shifts(const wk_masked_traces *traces, const wk_trace_shift *shifts,
+                          const wk_trace_sums *sums, size_t trials)
 {
-    if (traces->samples > MAX_SAMPLES || sums->samples > MAX_SAMPLES || traces->traces > MAX_TRACES)
-        return wk_fail(WK_ERROR_ARGUMENT, "trace sums take at most %d traces of %d samples",
-                       MAX_TRACES, MAX_SAMPLES);
-    for (size_t trial = 0; trial < trials; trial++)
-        for (size_t trace = 0; trace < traces->traces; trace++)
-            WK_TRY(check_shift(*shifts++, trial, trace, (int64_t)traces->samples,
-                               (int64_t)sums->samples));
+    for (size_t i = 0; i < trials * traces->traces; i++)
+        if (fault_of_shift(shifts[i], (int64_t)traces->samples, (int64_t)sums->samples) !=
+            SHIFT_FITS)
+            return wk_check_shift(shifts[i], i, traces, sums);
     return WK_OK;
 }
 
@@ -74,10 +75,13 @@ wk_status wk_trace_sums_f32(const wk_masked_traces *traces, const wk_trace_shift
     static const wk_run default_run;
     run = run ? run : &default_run;
     WK_TRY(wk_check_run(run));
-    WK_TRY(check_arguments(traces, shifts, sums, trials));
+    if (traces->samples > MAX_SAMPLES || sums->samples > MAX_SAMPLES || traces->traces > MAX_TRACES)
+        return wk_fail(WK_ERROR_ARGUMENT, "trace sums take at most %d traces of %d samples",
+                       MAX_TRACES, MAX_SAMPLES);
+    if (run->device == WK_DEVICE_CUDA)
+        return WK_ON_CUDA(wk_trace_sums_cuda(traces, shifts, run, sums, trials));
+    WK_TRY(wk_check_shifts(traces, shifts, sums, trials));
     if (trials == 0 || sums->samples == 0)
         return WK_OK;
-    if (run->device == WK_DEVICE_CUDA)
-        return wk_fail(WK_ERROR_UNSUPPORTED, "trace sums have no CUDA kernel in this build");
     return sum_on_cpu(traces, shifts, run, sums, trials);
 }

@@ -16,4 +16,13 @@ typedef struct {
 
 WK_DECLARE_TABLES(wk_trace_sum_kernels, wk_trace_sum_kernels_f32);
 
+/* `index` is the shift's place among all trials and traces. */
+wk_status wk_check_shift(wk_trace_shift shift, size_t index, const wk_masked_traces *traces,
+                         const wk_trace_sums *sums);
+wk_status wk_check_shifts(const wk_masked_traces *traces, const wk_trace_shift *shifts,
+                          const wk_trace_sums *sums, size_t trials);
+
+wk_status wk_trace_sums_cuda(const wk_masked_traces *traces, const wk_trace_shift *shifts,
+                             const wk_run *run, const wk_trace_sums *sums, size_t trials);
+
 #endif

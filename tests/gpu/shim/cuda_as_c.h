@@ -47,6 +47,7 @@ typedef struct __attribute__((aligned(16))) {
 } double2;
 
 void __syncthreads(void);
+int __syncthreads_or(int vote);
 void __syncwarp(void);
 
 /* Replaces `value` by that of another lane; by its own, if there is no such lane. */
@@ -92,11 +93,15 @@ static inline float __uint_as_float(unsigned bits)
     return x;
 }
 
-/* a + b, rounded down. */
-static inline float __fadd_rd(float a, float b)
+/* NaN gives 0. */
+static inline float __saturatef(float x)
 {
-    float nearest = a + b;
-    return nearest > (double)a + b ? nextafterf(nearest, -INFINITY) : nearest;
+    return x > 0 ? fminf(x, 1) : 0;
+}
+
+static inline unsigned gpu_floor_product(float fraction, unsigned n)
+{
+    return (unsigned)((double)fraction * n);
 }
 
 /* Wrong by an ulp either way, as the device's may be. */

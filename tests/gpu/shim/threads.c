@@ -22,6 +22,16 @@ void __syncthreads(void) /* NOLINT(bugprone-reserved-identifier) */
     pthread_barrier_wait(&block_barrier);
 }
 
+int __syncthreads_or(int vote) /* NOLINT(bugprone-reserved-identifier) */
+{
+    static bool votes[2][MOST_THREADS];
+    static _Thread_local int turn;
+    turn = !turn;
+    votes[turn][threadIdx.x] = vote;
+    __syncthreads();
+    return memchr(votes[turn], true, blockDim.x) != NULL;
+}
+
 void __syncwarp(void) /* NOLINT(bugprone-reserved-identifier) */
 {
     pthread_barrier_wait(&warp_barriers[threadIdx.x / WARP]);

@@ -1,0 +1,5 @@
+if(WK_HAS_CUDA AND TARGET wavekern_radio)
+  wk_benchmark(cuda ../grid/workload.c)
+  wk_sources(bench_cuda .)
+  target_link_libraries(bench_cuda PRIVATE wk_gpu)
+endif()

@@ -1,0 +1,89 @@
+/* The device kernels beside their baselines. The word "tiny" runs every case at a size that the
+ * test shim can bear, to check the benchmark itself. */
+#include <stdio.h>
+#include <string.h>
+
+#include "cuda/baselines.h"
+#include "cuda/race.h"
+
+static const wk_run ON_GPU = {.device = WK_DEVICE_CUDA};
+static int rounds = 7;
+
+static wk_gpu *begin(void)
+{
+    wk_gpu *gpu;
+    bench_check(wk_gpu_begin(&ON_GPU, &gpu));
+    return gpu;
+}
+
+static void finish(wk_gpu *gpu)
+{
+    wk_gpu_wait(gpu);
+    bench_check(wk_gpu_end(gpu));
+}
+
+void *to_card(const void *host, size_t bytes)
+{
+    wk_gpu *gpu = begin();
+    void *copy = wk_gpu_alloc(gpu, bytes);
+    wk_gpu_upload(gpu, copy, host, bytes);
+    finish(gpu);
+    return copy;
+}
+
+static void run_on_card(void *context)
+{
+    const gpu_case *c = context;
+    bench_check(c->ours(c->on_card, ON_GPU));
+    finish(begin());
+}
+
+static void run_baseline(void *context)
+{
+    const gpu_case *c = context;
+    wk_gpu *gpu = begin();
+    wk_gpu_launch(gpu, c->baseline, wk_divide_up(c->baseline_threads, BASELINE_THREADS),
+                  BASELINE_THREADS, c->baseline_arguments);
+    finish(gpu);
+}
+
+static void run_from_host(void *context)
+{
+    const gpu_case *c = context;
+    bench_check(c->ours(c->on_host, ON_GPU));
+}
+
+static void run_on_cpu(void *context)
+{
+    const gpu_case *c = context;
+    bench_check(c->ours(c->on_host, (wk_run){0}));
+}
+
+void race(const gpu_case *c)
+{
+    contender field[] = {{"wavekern, arrays on the card", run_on_card, (void *)c, 0},
+                         {"plain kernel", run_baseline, (void *)c, 0},
+                         {"wavekern, host to host", run_from_host, (void *)c, 0},
+                         {"wavekern on all CPU cores", run_on_cpu, (void *)c, 0}};
+    bench_race(field, WK_LENGTH(field), rounds);
+    bench_report(c->title, field, WK_LENGTH(field), c->points, "point");
+    printf("  on the card: %.4g G points/s\n", c->points / field->seconds / 1e9);
+}
+
+int main(int argc, char **argv)
+{
+    if (wk_check_device(&ON_GPU) != WK_OK) {
+        printf("CUDA: missing (%s)\n", wk_last_error());
+        return 0;
+    }
+    bool tiny = argc == 2 && strcmp(argv[1], "tiny") == 0;
+    size_t shrink = tiny ? 128 : 1;
+    rounds = tiny ? 1 : rounds;
+    if (tiny || bench_wanted(argc, argv, "trace-sums"))
+        bench_trace_sums(shrink);
+    if (tiny || bench_wanted(argc, argv, "semblance"))
+        bench_semblance(shrink);
+    if (tiny || bench_wanted(argc, argv, "gridding"))
+        bench_gridding(shrink);
+    return 0;
+}

@@ -3,6 +3,9 @@ wk_sources(wk_test_harness harness)
 target_include_directories(wk_test_harness PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(wk_test_harness PUBLIC wavekern m Threads::Threads)
 
+# The tests that run under ThreadSanitizer: those with "concurrent" in their name, and the shim's.
+add_custom_target(thread_tests)
+
 # wk_tests(FOLDER LIBRARY...): each test_NAME.c in the folder becomes the test FOLDER_NAME, built
 # as the target test_FOLDER_NAME together with the folder's other C files (references, fixtures).
 function(wk_tests folder)
@@ -25,6 +28,10 @@ function(wk_tests folder)
       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+    if(name MATCHES concurrent)
+      set_tests_properties(${name} PROPERTIES LABELS threads)
+      add_dependencies(thread_tests test_${name})
+    endif()
   endforeach()
 endfunction()
 

@@ -1,0 +1,72 @@
+# The everyday commands. CMake does the building; see docs/contributing.md.
+JOBS ?= $(shell nproc)
+VENV ?= build/venv
+WERROR ?= OFF
+FUZZ_SECONDS ?= 10
+
+PYTHON = $(VENV)/bin/python
+PYTEST = $(PYTHON) -m pytest -q -n $(JOBS)
+CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --test-dir
+# $(call build,PRESET,FOLDER[,TARGETS])
+build = cmake --preset $(1) --log-level=NOTICE -DWAVEKERN_WERROR=$(WERROR) >/dev/null && ninja -C $(2) -j $(JOBS) $(3)
+
+.PHONY: all demo test test-all test-slow lint test-asan test-tsan test-neon fuzz test-gpu bench clean dev
+.NOTPARALLEL:
+
+all: packages-build
+	cmake --preset default && ninja -C build -j $(JOBS)
+
+demo: all
+	examples/demo.sh build/bin build/demo
+
+dev: packages-test $(VENV)/installed
+	$(call build,dev,build)
+
+test: dev
+	$(CTEST) build
+	$(PYTEST) -m 'not slow'
+
+# What `make test` leaves out.
+test-all: packages-test-all lint test-slow test-asan fuzz test-tsan test-neon
+
+lint: dev
+	$(PYTHON) tools/lint.py
+
+test-slow: dev
+	$(PYTEST) -m slow
+
+test-asan:
+	$(call build,asan,build/asan)
+	$(CTEST) build/asan
+
+fuzz: $(VENV)/installed
+	$(call build,asan,build/asan,fuzzers)
+	$(PYTHON) tests/fuzz/run.py build/asan $(FUZZ_SECONDS)
+
+test-tsan:
+	$(call build,tsan,build/tsan,thread_tests)
+	$(CTEST) build/tsan -L threads
+
+test-neon:
+ifeq ($(shell uname -m),x86_64)
+	$(call build,neon,build/neon)
+	$(CTEST) build/neon
+endif
+
+# For a GPU host. It installs nothing, and needs only a C compiler, CMake, FFTW and nvcc.
+test-gpu:
+	tools/test-gpu build/gpu
+
+bench: dev
+	$(PYTHON) bench/run.py build
+
+clean:
+	rm -rf build
+
+packages-%:
+	@tools/install-packages $*
+
+$(VENV)/installed: tests/requirements.txt
+	python3 -m venv $(VENV)
+	$(PYTHON) -m pip install -q -r $<
+	touch $@

@@ -82,17 +82,30 @@ static void split(const char *line, char separator, csv_row *row)
     }
 }
 
+static void keep_letters_and_digits(const char *cell, char *plain)
+{
+    for (; *cell; cell++)
+        if (isalnum((unsigned char)*cell))
+            *plain++ = (char)tolower(*cell);
+    *plain = '\0';
+}
+
+/* 0 if the text is no unit of the column. */
+static double factor_of(const char *plain, column_kind kind)
+{
+    for (size_t i = 0; i < WK_LENGTH(units); i++)
+        if (units[i].kind == kind && strcmp(plain, units[i].suffix) == 0)
+            return units[i].factor;
+    return 0;
+}
+
 static bool match_heading(const char *plain, column_kind kind, double *factor)
 {
     for (const char *const *name = headings[kind]; *name; name++) {
         if (strncmp(plain, *name, strlen(*name)) != 0)
             continue;
-        const char *suffix = plain + strlen(*name);
-        *factor = 0;
-        for (size_t i = 0; i < WK_LENGTH(units); i++)
-            if (units[i].kind == kind && strcmp(suffix, units[i].suffix) == 0)
-                *factor = units[i].factor;
-        if (!*suffix || *factor != 0)
+        *factor = factor_of(plain + strlen(*name), kind);
+        if (!plain[strlen(*name)] || *factor != 0)
             return true;
     }
     return false;
@@ -102,10 +115,8 @@ static bool read_headings(const csv_row *row, table *found)
 {
     *found = (table){.column = {-1, -1, -1, -1, -1, -1}, .width = row->count, .repeated = -1};
     for (int i = 0; i < row->count; i++) {
-        char plain[CELL_BYTES] = "", *end = plain;
-        for (const char *c = row->cells[i]; *c; c++)
-            if (isalnum((unsigned char)*c))
-                *end++ = (char)tolower(*c);
+        char plain[CELL_BYTES];
+        keep_letters_and_digits(row->cells[i], plain);
         double factor;
         for (column_kind kind = 0; kind < COLUMN_KINDS; kind++) {
             if (!match_heading(plain, kind, &factor))
@@ -127,9 +138,15 @@ static bool is_bare_pick(const csv_row *row)
     return row->count == 3 || row->count == 4;
 }
 
+/* A spreadsheet's errors begin with # too. */
 static bool is_comment(const char *line)
 {
-    return line[strspn(line, " \t\"")] == '#';
+    static const char *const errors[] = {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!"};
+    line += strspn(line, " \t\"");
+    for (size_t i = 0; *line == '#' && i < WK_LENGTH(errors); i++)
+        if (strncmp(line, errors[i], strlen(errors[i])) == 0)
+            return false;
+    return *line == '#';
 }
 
 /* Finds the headings, under any title. A file of numbers alone has the standard columns. */
@@ -175,6 +192,26 @@ static const char *cell_of(const csv_row *row, const table *format, column_kind 
 {
     int column = format->column[kind];
     return column >= 0 && column < row->count ? row->cells[column] : "";
+}
+
+/* Units may stand in a row of their own under the headings. */
+static void read_units_row(const picks_file *file, table *format)
+{
+    csv_row row;
+    double factors[COLUMN_KINDS];
+    if (format->first_line == file->line_count)
+        return;
+    split(file->lines[format->first_line], format->separator, &row);
+    for (column_kind kind = TIME; kind <= VELOCITY; kind++) {
+        char plain[CELL_BYTES];
+        keep_letters_and_digits(cell_of(&row, format, kind), plain);
+        factors[kind] = factor_of(plain, kind);
+        if (factors[kind] == 0)
+            return;
+    }
+    format->factor[TIME] = factors[TIME];
+    format->factor[VELOCITY] = factors[VELOCITY];
+    format->first_line++;
 }
 
 /* Whether the column's numbers stay below 1000, so that a mark in them is a decimal one. */
@@ -253,6 +290,7 @@ wk_status wk_picks_parse_csv(picks_file *file)
     bool has_place = format.column[CDP] >= 0 || format.column[INLINE] >= 0;
     if (!has_place && format.width > 2 + (format.column[CONFIDENCE] >= 0))
         return wk_picks_fail(file, format.first_line - 1, "no column is headed cdp");
+    read_units_row(file, &format);
     format.mark = find_decimal_mark(file, &format);
     for (size_t line = format.first_line; line < file->line_count; line++)
         if (read_row(file, &format, line, &row))

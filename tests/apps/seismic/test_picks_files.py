@@ -25,6 +25,7 @@ def convert(bench, text, name="out.csv", raw=METRES):
         "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
         "Line 12, by hand,,\n,,,\n" + CLEAN.replace("\n7,1", "\n,,,\n# checked\n\n7,1") + ",,,\n",
         CLEAN + CLEAN,
+        "cdp,time,velocity\n,ms,km/s\n7,500,1.5\n7,1250,2.2505\n1200,1000,3\n",
         CLEAN.split("\n", 1)[1],
         'Velocity (m/s),"Note, if any",CMP,TWT [ms]\n"3,000","a ""b""","1,200","1,000"\n'
         '"2,250.5",,7,"1,250"\n"1,500",x,7.0,500',
@@ -43,6 +44,7 @@ def test_every_form_gives_the_same_picks(bench, text):
     [
         (CLEAN + "7,0.5,1600,1\n", "line 5: cdp 7 at 0.5 s has velocity 1600, but line 2"),
         (CLEAN + "8,x,1600\n", "line 5: the time 'x'"),
+        (CLEAN + "#REF!,1,1600\n", "line 5: the cdp '#REF!'"),
         (CLEAN + "8,1,nan\n", "line 5: the velocity 'nan'"),
         (CLEAN + "8,1\n", "line 5: the velocity is missing"),
         (CLEAN + "8.5,1,1600\n", "8.5 is no cdp"),

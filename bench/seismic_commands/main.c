@@ -18,8 +18,8 @@ enum { MOST_WORDS = 32, BLOCK_TRACES = 16, VELOCITIES = 200 };
 typedef struct {
     const char *name;
     int cdps, fold, samples;
-    const char *options; /* for simulate */
     int velocities;      /* for velan */
+    const char *options; /* for simulate */
 } line;
 
 /* Timed with the run that made them, so that no run pays for another's. */
@@ -156,17 +156,17 @@ static void bench_velan(const line *shape)
 int main(int argc, char **argv)
 {
     static const line lines[] = {
-        {"velan-marine-64x60x1500x100", 64, 60, 1500, "", 100},
-        {"velan-land-64x60x1500x100", 64, 60, 1500, "--jitter 20", 100},
-        {"velan-shots-400x60x1500x100", 400, 60, 1500, "--order shot", 100},
-        {"velan-large-64x240x3000x200", 64, 240, 3000, "", 200},
-        {"stack-marine-500x60x1500", 500, 60, 1500, "", 0},
-        {"stack-shots-500x60x1500", 500, 60, 1500, "--order shot --jitter 20", 0},
-        {"stack-short-2000x24x500", 2000, 24, 500, "--jitter 20", 0},
+        {"velan-marine-64x60x1500x100", 64, 60, 1500, 100, ""},
+        {"velan-land-64x60x1500x100", 64, 60, 1500, 100, "--jitter 20"},
+        {"velan-shots-400x60x1500x100", 400, 60, 1500, 100, "--order shot"},
+        {"velan-large-64x240x3000x200", 64, 240, 3000, 200, ""},
+        {"stack-marine-500x60x1500", 500, 60, 1500, 0, ""},
+        {"stack-shots-500x60x1500", 500, 60, 1500, 0, "--order shot --jitter 20"},
+        {"stack-short-2000x24x500", 2000, 24, 500, 0, "--jitter 20"},
     };
+    const char *parent = getenv("TMPDIR");
     char folder[] = "wavekern-bench-XXXXXX";
-    if (chdir(getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir) != 0 || !mkdtemp(folder) ||
-        chdir(folder) != 0)
+    if (chdir(parent ? parent : P_tmpdir) != 0 || !mkdtemp(folder) || chdir(folder) != 0)
         bench_check(wk_fail(WK_ERROR_IO, "cannot make a temporary folder"));
     for (const line *shape = lines; shape < lines + sizeof lines / sizeof *lines; shape++) {
         if (!bench_wanted(argc, argv, shape->name))

@@ -8,7 +8,8 @@
 static void copy_gathers(wk_gather_reader *gathers, wk_container container)
 {
     const wk_survey *survey = wk_gathers_survey(gathers);
-    wk_seismic_writer_options format = {.container = container, .samples = survey->samples, .dt = survey->dt};
+    wk_seismic_writer_options format = {
+        .container = container, .samples = survey->samples, .dt = survey->dt};
     wk_seismic_writer *writer;
     if (wk_seismic_create("/dev/null", &format, &writer) != WK_OK)
         return;

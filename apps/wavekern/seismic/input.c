@@ -186,6 +186,9 @@ int seismic_input_finish(seismic_input *input, wk_status status)
 {
     if (status == WK_OK && input->nonfinite > 0)
         cli_note("%" PRIu64 " samples were NaN or infinite, and count as zero", input->nonfinite);
+    if (status == WK_OK && input->lacks_cdps && !input->options.geometry)
+        cli_note("every trace has cdp 0, so the file counts as one gather; if the cdp numbers are "
+                 "elsewhere in the header, give --cdp-byte");
     wk_seismic_close(input->reader);
     return cli_finish(status);
 }

@@ -191,6 +191,8 @@ wk_status pipeline_run(seismic_input *input, const pipeline_job *job)
     WK_TRY(open_gathers(input, needs, &line.gathers));
     line.survey = wk_gathers_survey(line.gathers);
     line.file_traces = input->layout->traces;
+    input->lacks_cdps = line.survey->gathers == 1 && line.survey->max_fold == line.file_traces &&
+                        wk_location_key(line.survey->lowest) == 0;
     uint64_t nonfinite_before = wk_seismic_nonfinite_samples(input->reader);
     wk_status status = run_workers(&line);
     input->nonfinite = wk_seismic_nonfinite_samples(input->reader) - nonfinite_before;

@@ -32,6 +32,12 @@ static float *list_values(scan_range range)
 static wk_status size_spectra(void *context, const wk_survey *survey, size_t *result_bytes)
 {
     spectra_job *job = context;
+    bool knows_fold = survey->gathers != WK_UNKNOWN_COUNT && job->input->selection.reach == 0;
+    if (knows_fold && survey->max_fold < job->scan.options.min_fold)
+        return wk_fail(
+            WK_ERROR_DATA,
+            "the highest fold is %zu, below --min-fold %zu; lower that, or give --supergather",
+            survey->max_fold, job->scan.options.min_fold);
     job->traces = job->scan.velocities.count * MAX(job->scan.etas.count, 1);
     job->samples = wk_semblance_samples(survey->samples, job->scan.options.step);
     job->dt = survey->dt * (double)job->scan.options.step;

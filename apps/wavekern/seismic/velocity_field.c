@@ -20,6 +20,8 @@ static double position_on_line(const velocity_field *field, wk_location location
 wk_status velocity_field_make(const wk_pick_table *table, velocity_field *field)
 {
     const wk_pick_row *rows = table->rows;
+    if (!rows)
+        return wk_fail(WK_ERROR_DATA, "there are no picks to make velocities from");
     *field = (velocity_field){.picks = wk_alloc(table->count, sizeof *field->picks),
                               .functions = wk_alloc(table->count, sizeof *field->functions),
                               .lines = wk_alloc(table->count, sizeof *field->lines),

@@ -25,7 +25,7 @@ wk_status picks_from_option(const char *source, const seismic_input *input, cons
 wk_status velocity_field_read(const char *source, const seismic_input *input, const char *output,
                               velocity_field *field);
 
-/* The table is sorted and not empty. The field does not refer to it afterwards. */
+/* The table is sorted. The field does not refer to it afterwards. */
 wk_status velocity_field_make(const wk_pick_table *table, velocity_field *field);
 void velocity_field_free(velocity_field *field);
 

@@ -115,7 +115,7 @@ static bool read_headings(const csv_row *row, table *found)
 {
     *found = (table){.column = {-1, -1, -1, -1, -1, -1}, .width = row->count, .repeated = -1};
     for (int i = 0; i < row->count; i++) {
-        char plain[CELL_BYTES];
+        char plain[CELL_BYTES] = "";
         keep_letters_and_digits(row->cells[i], plain);
         double factor;
         for (column_kind kind = 0; kind < COLUMN_KINDS; kind++) {

@@ -118,7 +118,7 @@ static wk_status read_text(const char *path, const char *name, char **text)
         fclose(stream);
     if (error)
         return wk_fail(WK_ERROR_IO, "cannot read %s: %s", name, strerror(error));
-    if (length <= 0)
+    if (length <= 0 || !*text)
         return wk_fail(WK_ERROR_DATA, "%s is empty", name);
     if ((*text)[length - 1] == '\0')
         return wk_fail(WK_ERROR_DATA, "%s is not UTF-8 text; save it as CSV in UTF-8", name);
@@ -128,7 +128,7 @@ static wk_status read_text(const char *path, const char *name, char **text)
 static wk_status split_lines(char *text, picks_file *file)
 {
     size_t capacity = 0;
-    while (*text) {
+    while (text && *text) {
         char **lines = with_room(file->lines, file->line_count, &capacity, sizeof *lines);
         if (!lines)
             return WK_ERROR_MEMORY;

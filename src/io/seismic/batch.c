@@ -1,4 +1,5 @@
 /* Claiming and loading batches of gathers. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -139,7 +140,7 @@ static wk_status delay_trace(float *row, size_t samples, double delay)
             size_t from = i - (nearest + k);
             sum += from < samples ? weights[k + reach] * original[from] : 0;
         }
-        row[i] = (float)(sum / total);
+        row[i] = (float)fmax(fmin(sum / total, FLT_MAX), -FLT_MAX);
     }
     wk_free(original);
     return WK_OK;

@@ -21,10 +21,12 @@ static int32_t clamp_number(int64_t number)
 /* The first entry at or after a place. */
 static size_t entry_from(const wk_gather_reader *gathers, int64_t line, int64_t point)
 {
-    int64_t key = is_3d(gathers) ? wk_location_key((wk_location){0, clamp_number(line), 1}) - 1 +
-                                       clamp_number(point)
-                                 : point;
-    return wk_index_find(&gathers->index, key);
+    wk_location place = {0, clamp_number(line), clamp_number(point)};
+    if (!is_3d(gathers))
+        return wk_index_find(&gathers->index, point);
+    if (line == 0 && point < 0) /* the bin (0, 0) has its cdp for a key, and so comes first */
+        place.crossline_number = 0;
+    return wk_index_find(&gathers->index, wk_location_key(place));
 }
 
 static int64_t common_divisor(int64_t a, int64_t b)

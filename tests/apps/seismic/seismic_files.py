@@ -1,4 +1,4 @@
-"""Builds and reads SEG-Y and SU with NumPy alone, so that the tests share no code with the reader."""
+"""Builds and reads SEG-Y and SU with NumPy alone, sharing no code with the reader under test."""
 
 import struct
 

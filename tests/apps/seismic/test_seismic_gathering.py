@@ -147,6 +147,12 @@ def test_3d_gathers_go_by_inline_and_crossline(bench):
     assert list(got[:, 0]) == [bins[:, :3].sum(), bins[1:, :3].sum()]
 
 
+def test_line_numbers_may_start_at_zero(bench):
+    iline, xline = np.mgrid[:2, :3].reshape(2, -1)
+    raw = segy(np.ones((6, 2)), iline=iline, xline=xline, cdp=1 + np.arange(6))
+    assert list(sums(bench, raw, "--supergather", 3)[:, 0]) == [4, 6, 4] * 2
+
+
 def test_counters_in_the_place_of_line_numbers_do_not_split_cdps(same_spectra):
     same_spectra(segy(DATA, iline=CDP, xline=np.arange(len(CDP)), **FIELDS))
 
@@ -183,6 +189,14 @@ def test_no_moveout_is_diagnosed(bench, pipe):
         fold_1 = su(DATA, cdp=np.arange(len(CDP)), offset=OFFSET)
         assert "fold is 1" in bench.refusal(command, fold_1, pipe=pipe)
     assert "not sorted" in bench.refusal("suvelan", su(DATA, cdp=np.arange(60) % 7, offset=OFFSET))
+
+
+def test_low_fold_and_missing_cdps_are_pointed_out(bench):
+    pairs = su(DATA, cdp=np.arange(60) // 2, offset=OFFSET)
+    assert "--supergather" in bench.refusal("velan", pairs)
+    assert bench.spectra(pairs, "--supergather", 5).max() > 0.8
+    assert len(bench.spectra(su(DATA, offset=OFFSET))) == 1
+    assert "--cdp-byte" in bench.stderr
 
 
 def test_the_public_shot_record_is_diagnosed(bench, data):

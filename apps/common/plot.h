@@ -13,7 +13,8 @@ typedef struct {
     /* The values at the left (or bottom) and right (or top) ends; from > to reverses the axis.
        Equal values fit the axis to the panel's contents. */
     double from, to;
-    bool log; /* needs positive values; not for panels with an image */
+    bool log;           /* needs positive values; not for panels with an image */
+    bool whole_numbers; /* no ticks between them */
 } plot_axis;
 
 typedef enum { PLOT_VIRIDIS, PLOT_INFERNO, PLOT_GREY, PLOT_BLUE_WHITE_RED } plot_colours;

@@ -84,6 +84,8 @@ void draw_axis(cairo_t *canvas, const scale *ruler, box frame, side where, bool 
     enum { GRID = 0xE4E4E4 };
     const plot_axis *axis = &ruler->axis;
     double most = fmax(2, where == SIDE_BOTTOM ? frame.width / 56 : frame.height / 44);
+    if (axis->whole_numbers)
+        most = fmin(most, fabs(axis->to - axis->from));
     ticks found = (axis->log ? log_ticks : linear_ticks)(fmin(axis->from, axis->to),
                                                          fmax(axis->from, axis->to), most);
     double bottom = frame.top + frame.height, widest = 0, outwards = where == SIDE_LEFT ? -1 : 1;

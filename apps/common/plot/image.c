@@ -129,8 +129,9 @@ void draw_image(cairo_t *canvas, const plot_image *image, const scale *x, const 
 
 void draw_colour_bar(cairo_t *canvas, const plot_image *image, box bar)
 {
-    scale values = {
-        {image->bar_label, image->low, image->high, false}, bar.top + bar.height, bar.top};
+    scale values = {{.label = image->bar_label, .from = image->low, .to = image->high},
+                    bar.top + bar.height,
+                    bar.top};
     for (int j = 0; j < bar.height; j++) {
         set_colour(canvas, colour_of(image, scale_value(&values, bar.top + j + 0.5)));
         cairo_rectangle(canvas, bar.left, bar.top + j, bar.width, 1);

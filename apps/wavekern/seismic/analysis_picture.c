@@ -35,7 +35,9 @@ static wk_status add_spectrum(analysis *picture, const spectrum *panel, bool alo
     picture->panels[picture->count++] = (plot_panel){
         .title = along_eta ? "Eta spectrum" : "Velocity spectrum",
         .x = {.label = along_eta ? "Eta" : "RMS velocity (m/s)"},
-        .y = picture->panels[0].y,
+        .y = {.label = "Time (s)",
+              .from = picture->panels[0].y.from,
+              .to = picture->panels[0].y.to},
         .image = {best, range.count, samples, samples, 1, range.first, range.step, panel->axis.t0,
                   panel->axis.dt, .high = peak, .colours = PLOT_INFERNO,
                   .bar_label = is_ab ? "AB semblance" : "Semblance", .smooth = true},
@@ -43,15 +45,12 @@ static wk_status add_spectrum(analysis *picture, const spectrum *panel, bool alo
     return WK_OK;
 }
 
-static wk_status add_gather(analysis *picture, const wk_gather *gather, const char *title)
+static wk_status add_gather(analysis *picture, const wk_gather *gather, const wk_gather *raw)
 {
     plot_panel *panel = &picture->panels[picture->count];
-    WK_TRY(trace_panel(gather, "Offset (m)", NULL, panel));
-    panel->title = title;
-    if (picture->count++ > 0) {
-        panel->image.low = picture->panels[0].image.low;
-        panel->image.high = picture->panels[0].image.high;
-    }
+    WK_TRY(amplitude_panel(gather, "Offset (m)", raw, panel));
+    panel->title = gather == raw ? "Gather" : "After moveout correction";
+    picture->count++;
     return WK_OK;
 }
 
@@ -90,7 +89,7 @@ static wk_status add_correction(analysis *picture, const pipeline_batch *batch,
     if (status == WK_OK)
         status = wk_nmo_f32(batch->gathers, velocities, &options, corrected, 1);
     if (status == WK_OK)
-        status = add_gather(picture, &flat, "After moveout correction");
+        status = add_gather(picture, &flat, batch->gathers);
     if (status == WK_OK)
         status = overlay_picks(picture, flat.axis, velocities,
                                velocity_field_picks_at(field, batch->cmps->location));
@@ -101,7 +100,7 @@ static wk_status add_correction(analysis *picture, const pipeline_batch *batch,
 static wk_status add_panels(analysis *picture, const pipeline_batch *batch, const spectrum *panel,
                             const velocity_field *field)
 {
-    WK_TRY(add_gather(picture, batch->gathers, "Gather"));
+    WK_TRY(add_gather(picture, batch->gathers, batch->gathers));
     WK_TRY(add_spectrum(picture, panel, false));
     if (panel->scan->etas.count > 1)
         WK_TRY(add_spectrum(picture, panel, true));

@@ -5,18 +5,12 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MOST_COLUMNS = 2400, MOST_CELLS = 1 << 24, CLIP_SAMPLES = 1 << 16 };
+enum { MOST_COLUMNS = 2400, MOST_CELLS = 1 << 24, CLIP_SAMPLES = 1 << 15, MOST_POWER = 2 };
 
 const char *file_name_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
-}
-
-plot_axis time_axis_of(wk_time_axis axis)
-{
-    double end = axis.t0 + axis.dt * (double)MAX(axis.samples - 1, 1);
-    return (plot_axis){.label = "Time (s)", .from = end, .to = axis.t0};
 }
 
 static int compare_floats(const void *left, const void *right)
@@ -25,7 +19,7 @@ static int compare_floats(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Of the nonzero values, which it reorders; 1 if there are none. */
+/* Of the nonzero values, which it reorders; NaN if there are none. */
 static float quantile(float *values, size_t count, double share)
 {
     size_t kept = 0;
@@ -33,15 +27,36 @@ static float quantile(float *values, size_t count, double share)
         if (values[i] != 0)
             values[kept++] = values[i];
     qsort(values, kept, sizeof *values, compare_floats);
-    return kept ? values[(size_t)(share * (double)(kept - 1))] : 1;
+    return kept ? values[(size_t)(share * (double)(kept - 1))] : NAN;
 }
 
-static float clip_level(const wk_gather *traces, float *scratch)
+static double time_of(const wk_gather *traces, size_t sample)
 {
-    size_t total = traces->traces * traces->axis.samples, count = 0;
-    for (size_t i = 0; i < total; i += (total / CLIP_SAMPLES + 1) | 1)
-        scratch[count++] = fabsf(traces->data[i]);
-    return quantile(scratch, count, 0.985);
+    return fmax(traces->axis.t0 + traces->axis.dt * (double)sample, 0);
+}
+
+/* A quantile of the sizes of the live samples from `first` to `end`, after a gain of t^power. */
+static float level(const wk_gather *traces, size_t first, size_t end, int power, double share,
+                   float *scratch)
+{
+    size_t length = end - first, total = traces->traces * length, count = 0;
+    for (size_t i = 0; i < total; i += (total / CLIP_SAMPLES + 1) | 1) {
+        size_t sample = first + i % length;
+        scratch[count++] = (float)(fabsf(traces->data[i / length * traces->axis.samples + sample]) *
+                                   pow(time_of(traces, sample), power));
+    }
+    return quantile(scratch, count, share);
+}
+
+/* The power of time that evens out the early and the late part of ungained traces. */
+static int gain_power(const wk_gather *traces, float *scratch)
+{
+    size_t quarter = traces->axis.samples / 4;
+    double early = level(traces, quarter / 2, 2 * quarter, 0, 0.9, scratch);
+    double late = level(traces, 3 * quarter, 4 * quarter, 0, 0.9, scratch);
+    double power =
+        log(early / late) / log(time_of(traces, 7 * quarter / 2) / time_of(traces, quarter));
+    return isfinite(power) ? (int)fmin(fmax(floor(power), 0), MOST_POWER) : 0;
 }
 
 /* Sets the image's columns to span the positions, and returns their usual spacing. */
@@ -53,7 +68,7 @@ static double lay_out_columns(const wk_gather *traces, float *scratch, plot_imag
     double first = scratch[0], span = scratch[count - 1] - first;
     for (size_t i = 0; i + 1 < count; i++)
         scratch[i] = scratch[i + 1] - scratch[i];
-    double spacing = quantile(scratch, count - 1, 0.75);
+    double spacing = span > 0 ? quantile(scratch, count - 1, 0.75) : 1;
     image->columns = MIN(MOST_COLUMNS, 1 + MOST_CELLS / image->rows);
     image->dx = (span + spacing) / (double)image->columns;
     image->x0 = first - spacing / 2 + image->dx / 2;
@@ -71,29 +86,25 @@ static void fill_column(const wk_gather *traces, double position, double reach, 
         column[i] = in_gap ? NAN : traces->data[nearest * samples + i];
 }
 
-wk_status trace_panel(const wk_gather *traces, const char *position_label, const char *quantity,
-                      plot_panel *panel)
+wk_status quantity_panel(const wk_gather *traces, const char *position_label, const char *quantity,
+                         plot_panel *panel)
 {
     wk_time_axis axis = traces->axis;
-    *panel = (plot_panel){.x = {.label = position_label},
-                          .y = time_axis_of(axis),
+    double end = axis.t0 + axis.dt * (double)MAX(axis.samples - 1, 1);
+    *panel = (plot_panel){.x = {.label = position_label, .whole_numbers = true},
+                          .y = {.label = "Time (s)", .from = end, .to = axis.t0},
                           .image = {.rows = axis.samples,
                                     .column_stride = axis.samples,
                                     .row_stride = 1,
                                     .y0 = axis.t0,
                                     .dy = axis.dt,
-                                    .colours = quantity ? PLOT_VIRIDIS : PLOT_GREY,
                                     .bar_label = quantity,
                                     .smooth = true}};
     plot_image *image = &panel->image;
-    float *scratch = wk_alloc(MAX(traces->traces, CLIP_SAMPLES + 1), sizeof *scratch);
+    float *scratch = wk_alloc(traces->traces, sizeof *scratch);
     if (!scratch)
         return WK_ERROR_MEMORY;
     double spacing = lay_out_columns(traces, scratch, image);
-    if (!quantity) { /* peaks are black, as on paper */
-        image->low = clip_level(traces, scratch);
-        image->high = -image->low;
-    }
     wk_free(scratch);
     float *cells = wk_alloc(image->columns, axis.samples * sizeof *cells);
     for (size_t i = 0; cells && i < image->columns; i++)
@@ -101,6 +112,28 @@ wk_status trace_panel(const wk_gather *traces, const char *position_label, const
                     cells + i * axis.samples);
     image->values = cells;
     return cells ? WK_OK : WK_ERROR_MEMORY;
+}
+
+wk_status amplitude_panel(const wk_gather *traces, const char *position_label,
+                          const wk_gather *reference, plot_panel *panel)
+{
+    static const char *const labels[MOST_POWER + 1] = {"Time (s)", "Time (s); amplitudes × t",
+                                                       "Time (s); amplitudes × t²"};
+    float scratch[CLIP_SAMPLES + 1];
+    WK_TRY(quantity_panel(traces, position_label, NULL, panel));
+    plot_image *image = &panel->image;
+    int power = gain_power(reference, scratch);
+    float clip = level(reference, 0, reference->axis.samples, power, 0.985, scratch);
+    panel->y.label = labels[power];
+    image->colours = PLOT_GREY;
+    image->low = isnan(clip) ? 1 : clip; /* peaks are black, as on paper */
+    image->high = -image->low;
+    for (size_t column = 0; power > 0 && column < image->columns; column++) {
+        float *cells = (float *)image->values + column * image->rows;
+        for (size_t i = 0; i < image->rows; i++)
+            cells[i] *= (float)(time_of(traces, i) * (power == 2 ? time_of(traces, i) : 1));
+    }
+    return WK_OK;
 }
 
 void trace_panel_free(plot_panel *panel)

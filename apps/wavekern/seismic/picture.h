@@ -6,14 +6,15 @@
 
 #include "common/plot.h"
 
-/* Draws each trace at its "offset", which may be any position, and leaves wide gaps blank. With no
-   `quantity` the values are amplitudes: grey, and clipped so that weak events show. */
-wk_status trace_panel(const wk_gather *traces, const char *position_label, const char *quantity,
-                      plot_panel *panel);
-void trace_panel_free(plot_panel *panel);
+/* Each draws a trace at its "offset", which may be any position, and leaves wide gaps blank. */
+wk_status quantity_panel(const wk_gather *traces, const char *position_label, const char *quantity,
+                         plot_panel *panel);
 
-/* Time, running downwards. */
-plot_axis time_axis_of(wk_time_axis axis);
+/* In grey, with the gain and clip that let the weak and late events of `reference` show. */
+wk_status amplitude_panel(const wk_gather *traces, const char *position_label,
+                          const wk_gather *reference, plot_panel *panel);
+
+void trace_panel_free(plot_panel *panel);
 
 const char *file_name_of(const char *path);
 

@@ -129,8 +129,9 @@ static wk_status draw_section(const section *output)
                         .traces = output->count,
                         .axis = output->axis};
     plot_panel panel;
-    WK_TRY(
-        trace_panel(&traces, output->is_3d ? "Crossline" : "CDP", output->kind.quantity, &panel));
+    const char *position = output->is_3d ? "Crossline" : "CDP", *quantity = output->kind.quantity;
+    WK_TRY(quantity ? quantity_panel(&traces, position, quantity, &panel)
+                    : amplitude_panel(&traces, position, &traces, &panel));
     plot_figure figure = {title, &panel, 1, .width = 1280, .height = 860};
     wk_status status = plot_write_png(&figure, output->path);
     trace_panel_free(&panel);

@@ -123,6 +123,14 @@ def test_a_section_of_any_length_is_drawn(bench):
     assert (grey[frame[0] : frame[1]] == 0).mean() == pytest.approx(0.25, abs=0.01)
 
 
+def test_late_events_show_in_the_picture_of_an_ungained_section(bench):
+    t = 0.1 + DT * np.arange(500)
+    raw = su(np.tile(np.sin(60 * t) / t**2.2, (5, 1)), cdp=np.arange(5), delrt=100)
+    bench.run("stack", raw, "--no-nmo", "-o", bench.folder / "out.png")
+    grey = np.asarray(Image.open(bench.folder / "out.png").convert("L"))[:, 600]
+    assert grey[650:780].std() > 0.5 * grey[100:230].std() > 20
+
+
 @pytest.mark.parametrize("model", ["layers", "structure"])
 def test_the_simulated_line_stacks_with_its_true_velocities(bench, model):
     truth = bench.folder / "truth.csv"

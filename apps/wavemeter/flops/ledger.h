@@ -85,15 +85,14 @@ typedef struct {
 // Translated code addresses its thread's bank through GS.
 typedef struct {
     // The translator's scratch space.
-    uint64_t saved_rcx;
-    uint64_t saved_r11;
+    uint64_t lent[2]; // the program's r10 and r11
     uint64_t saved_other;
     uint64_t saved_rsp;
     void *thread;
     uint32_t exit;
 
     bank_region regions[LEDGER_REGIONS];
-    alignas(LEDGER_PAGE) uint64_t returns[LEDGER_RETURNS]; // by the low bits of the stack pointer
+    alignas(LEDGER_PAGE) uint32_t returns[LEDGER_RETURNS]; // by the low bits of the stack pointer
     uint64_t counters[LEDGER_CHARGES];                     // counter i ticks for charge i
 } ledger_bank;
 

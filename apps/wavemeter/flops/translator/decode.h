@@ -44,6 +44,8 @@ typedef struct instruction_form {
     uint8_t spare;        // a register that it leaves alone and that its ModRM byte can name
     uint8_t mask;         // the number of the mask register on its FLOPs, or 0
     uint8_t lanes;
+    uint8_t lent_read; // bit 0 for r10, bit 1 for r11
+    uint8_t lent_written;
     bool rip_relative;
     bool uses_fs;
     bool short_address; // has a 67 prefix

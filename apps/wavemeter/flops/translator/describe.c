@@ -90,22 +90,45 @@ static uint8_t rex_xb_of(const ZydisDecodedInstruction *decoded)
     }
 }
 
-// No instruction with a rip-relative operand uses all four candidates.
-static uint8_t spare_register(const ZydisDecodedInstruction *decoded,
-                              const ZydisDecodedOperand *operands, unsigned high)
+// The register's bit among the 16 general ones, or 0.
+static unsigned general_bit(ZydisRegister reg)
 {
-    unsigned used = 0;
+    ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg);
+    return whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15
+               ? 1U << (whole - ZYDIS_REGISTER_RAX)
+               : 0;
+}
+
+static void describe_registers(const ZydisDecodedInstruction *decoded,
+                               const ZydisDecodedOperand *operands, instruction_form *form)
+{
+    unsigned read = 0;
+    unsigned written = 0;
+    // bsf, rdssp, lsl and their kin may leave their result alone, which Zydis does not record.
+    bool may_keep = decoded->meta.category == ZYDIS_CATEGORY_BITBYTE ||
+                    decoded->meta.category == ZYDIS_CATEGORY_CET ||
+                    decoded->meta.category == ZYDIS_CATEGORY_SYSTEM;
     for (unsigned i = 0; i < decoded->operand_count; i++) {
-        if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER) {
-            ZydisRegister whole =
-                ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operands[i].reg.value);
-            if (whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15) {
-                used |= 1U << (whole - ZYDIS_REGISTER_RAX);
-            }
+        const ZydisDecodedOperand *operand = &operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY) {
+            read |= general_bit(operand->mem.base) | general_bit(operand->mem.index);
+        } else if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER) {
+            unsigned bit = general_bit(operand->reg.value);
+            bool replaces =
+                operand->actions == ZYDIS_OPERAND_ACTION_WRITE && operand->size >= 32 && !may_keep;
+            read |= replaces ? 0 : bit;
+            written |= operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? bit : 0;
         }
     }
-    unsigned candidates = (1U << RBX | 1U << RBP | 1U << RSI | 1U << RDI) << (8 * high);
-    return (uint8_t)__builtin_ctz(candidates & ~used);
+    if (form->kind == KIND_PLAIN || form->kind == KIND_INDIRECT_JUMP ||
+        form->kind == KIND_INDIRECT_CALL) {
+        form->lent_read = read >> R10 & 3;
+        form->lent_written = written >> R10 & 3;
+    }
+    // No instruction with a rip-relative operand uses all of these.
+    unsigned candidates = form->rex_xb & 1 ? 1U << R8 | 1U << R9 | 1U << R14 | 1U << R15
+                                           : 1U << RBP | 1U << RSI | 1U << RDI;
+    form->spare = (uint8_t)__builtin_ctz((candidates & ~(read | written)) | 1U << REGISTERS);
 }
 
 static void describe_flags(const ZydisDecodedInstruction *decoded, instruction_form *form)
@@ -172,9 +195,7 @@ static void describe_with_zydis(const uint8_t *code, size_t size, instruction_fo
                          raw->modrm.mod == 0 && raw->modrm.rm == 5;
     describe_flags(&decoded, form);
     describe_work(&decoded, operands, form);
-    if (form->rip_relative) {
-        form->spare = spare_register(&decoded, operands, form->rex_xb & 1);
-    }
+    describe_registers(&decoded, operands, form);
     if (form->short_address && (form->rip_relative || form->kind == KIND_REPEAT)) {
         form->kind = KIND_UNTRANSLATABLE;
     }

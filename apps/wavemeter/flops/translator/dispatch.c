@@ -9,11 +9,6 @@
 #include "signals.h"
 #include "syscalls.h"
 
-static void restore(guest_thread *self, unsigned number)
-{
-    self->registers[number] = *saved_register(self->bank, number);
-}
-
 static void tick(guest_thread *self, code_trace *trace, unsigned steps_done)
 {
     if (steps_done) {
@@ -25,12 +20,10 @@ static void tick(guest_thread *self, code_trace *trace, unsigned steps_done)
 static void complete_call(guest_thread *self, const trace_exit *exit)
 {
     uint64_t *top = (uint64_t *)self->registers[RSP];
-    self->bank->returns[self->registers[RSP] % LEDGER_RETURNS] = *top;
+    self->bank->returns[self->registers[RSP] % LEDGER_RETURNS] = cache_offset(exit->site + 4);
     *top = exit->from->guest + exit->from->guest_length;
-    if (exit->kind == EXIT_INDIRECT_CALL) {
-        self->pc = self->registers[R11];
-        restore(self, R11);
-    }
+    if (exit->kind == EXIT_INDIRECT_CALL)
+        self->pc = self->borrowed_r11;
 }
 
 // Undoes the start of the trace's check, which has the flags in ax.
@@ -39,8 +32,7 @@ static void abandon_stale_trace(guest_thread *self, code_trace *stale)
     uint64_t ax = self->registers[RAX];
     uint64_t flags = (ax >> 8 & 0xff) | (ax & 1) << 11;
     self->flags = (self->flags & ~(uint64_t)ARITHMETIC_FLAGS) | (flags & ARITHMETIC_FLAGS);
-    restore(self, RAX);
-    restore(self, RCX);
+    self->registers[RAX] = self->borrowed_r11;
     retire_trace(stale);
 }
 
@@ -71,9 +63,7 @@ static void take_exit(guest_thread *self, uint32_t number)
 
 static void follow_indirect_branch(guest_thread *self)
 {
-    self->pc = self->registers[R11];
-    restore(self, RCX);
-    restore(self, R11);
+    self->pc = self->borrowed_r11;
     lock();
     link_indirect(self->pc);
     unlock();
@@ -98,6 +88,8 @@ static void settle_interruption(guest_thread *self)
 void dispatch(guest_thread *self)
 {
     uint32_t reason = self->bank->exit;
+    self->borrowed_r11 = self->registers[R11];
+    memcpy(&self->registers[R10], self->bank->lent, sizeof self->bank->lent);
     if (reason == EXIT_LOOKUP) {
         follow_indirect_branch(self);
     } else if (reason == EXIT_INTERRUPTED) {
@@ -106,6 +98,13 @@ void dispatch(guest_thread *self)
         take_exit(self, reason);
     }
     run_program(self);
+}
+
+static _Noreturn void resume_at(guest_thread *self, uint64_t address)
+{
+    memcpy(self->bank->lent, &self->registers[R10], sizeof self->bank->lent);
+    self->resume_at = address;
+    resume_program();
 }
 
 // The processor knows what we do not: it runs the instruction, or faults as it would have, and
@@ -120,8 +119,7 @@ static void try_natively(guest_thread *self)
     if (hold_signals(self)) {
         self->runs_natively = true;
         self->flags |= TRAP_FLAG;
-        self->resume_at = self->pc;
-        resume_program();
+        resume_at(self, self->pc);
     }
 }
 
@@ -138,8 +136,7 @@ void run_program(guest_thread *self)
             unlock();
         }
         if (trace) {
-            self->resume_at = (uint64_t)trace->entry;
-            resume_program();
+            resume_at(self, (uint64_t)trace->entry);
         }
         try_natively(self);
     }

@@ -12,8 +12,7 @@ enum {
     CACHE_SIZE = CODE_SIZE + MAX_EXITS * STUB_SIZE,
     CACHE_LINE = 64,
     INDIRECT_SLOTS = 1 << 16,
-    OPCODE_STORE = 0x89,
-    OPCODE_LOAD = 0x8b,
+
     OPCODE_JRCXZ = 0xe3,
 };
 
@@ -25,7 +24,7 @@ static uint8_t *cache;
 // The translator's own code is too far from the cache for a direct jump.
 static const uint8_t *to_translator;
 static const uint8_t *to_find_target;
-static const uint8_t *to_unpredicted_return;
+static const uint8_t *after_failed_check;
 
 static const uint8_t *emit_far_jump(void (*to)(void))
 {
@@ -56,10 +55,11 @@ static void make_indirect_table(void)
 void cache_start(void)
 {
     cursor = cache = reserve(CACHE_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC);
+    to_find_target = emit_far_jump(find_target); // at offset 0, where an empty return slot leads
     to_translator = emit_far_jump(enter_translator);
-    to_unpredicted_return = cursor;
-    EMIT(0x48, 0x8d, 0x64, 0x24, 8); // lea rsp, [rsp + 8]
-    to_find_target = emit_far_jump(find_target);
+    after_failed_check = cursor;
+    emit_move(RCX, R10);
+    emit_far_jump(find_target);
     make_indirect_table();
 }
 
@@ -85,14 +85,9 @@ static void emit_with_bank(uint8_t opcode, unsigned number, size_t offset)
 
 static size_t save_offset(unsigned number)
 {
-    return number == RCX   ? offsetof(ledger_bank, saved_rcx)
-           : number == R11 ? offsetof(ledger_bank, saved_r11)
-                           : offsetof(ledger_bank, saved_other);
-}
-
-uint64_t *saved_register(ledger_bank *bank, unsigned number)
-{
-    return (uint64_t *)((char *)bank + save_offset(number));
+    return number == R10 || number == R11
+               ? offsetof(ledger_bank, lent) + (number - R10) * sizeof(uint64_t)
+               : offsetof(ledger_bank, saved_other);
 }
 
 void emit_save(unsigned number)
@@ -111,16 +106,22 @@ void emit_constant(unsigned number, uint64_t value)
     emit_bytes(&value, sizeof value);
 }
 
+void emit_move(unsigned to, unsigned from)
+{
+    EMIT((uint8_t)(0x48 | from >> 3 << 2 | to >> 3), OPCODE_STORE,
+         (uint8_t)(0xc0 | (from & 7) << 3 | (to & 7)));
+}
+
 void emit_save_flags(void)
 {
-    emit_save(RAX);
+    emit_move(R11, RAX);
     EMIT(0x9f, 0x0f, 0x90, 0xc0); // lahf; seto al
 }
 
 void emit_restore_flags(void)
 {
     EMIT(0x04, 0x7f, 0x9e); // add al, 0x7f; sahf
-    emit_restore(RAX);
+    emit_move(RAX, R11);
 }
 
 void emit_with_counter(uint8_t opcode, unsigned number, uint32_t counter)
@@ -128,63 +129,62 @@ void emit_with_counter(uint8_t opcode, unsigned number, uint32_t counter)
     emit_with_bank(opcode, number, offsetof(ledger_bank, counters) + counter * sizeof(uint64_t));
 }
 
-void emit_tick_with_rcx(uint32_t counter, unsigned live_flags)
+void emit_tick(uint32_t counter, unsigned live_flags)
 {
     if (live_flags & ~(unsigned)CARRY_FLAG) {
-        emit_with_counter(OPCODE_LOAD, RCX, counter);
-        EMIT(0x48, 0x8d, 0x49, 1); // lea rcx, [rcx + 1]
-        emit_with_counter(OPCODE_STORE, RCX, counter);
+        emit_with_counter(OPCODE_LOAD, R10, counter);
+        EMIT(0x4d, 0x8d, 0x52, 1); // lea r10, [r10 + 1]
+        emit_with_counter(OPCODE_STORE, R10, counter);
     } else {
         emit_with_counter(0xff, 0, counter); // inc, which leaves the carry alone
     }
 }
 
-void emit_tick(uint32_t counter, unsigned live_flags)
+uint32_t cache_offset(const uint8_t *host)
 {
-    bool needs_rcx = live_flags & ~(unsigned)CARRY_FLAG;
-    if (needs_rcx) {
-        emit_save(RCX);
-    }
-    emit_tick_with_rcx(counter, live_flags);
-    if (needs_rcx) {
-        emit_restore(RCX);
-    }
+    return (uint32_t)(host - cache);
 }
 
-void emit_return_address(uint64_t address)
+void emit_return_address(const uint8_t *host, uint64_t guest)
 {
-    EMIT(0x0f, 0xb7, 0xcc);       // movzx ecx, sp
-    EMIT(0x65, 0x8f, 0x04, 0xcd); // pop gs:[returns + 8 * rcx]
+    EMIT(0x44, 0x0f, 0xb7, 0xd4);       // movzx r10d, sp
+    EMIT(0x65, 0x42, 0xc7, 0x04, 0x95); // mov dword gs:[returns + 4 * r10], host
     emit_32(offsetof(ledger_bank, returns));
-    if (fits_32(address)) {
-        EMIT(0x68); // push address
-        emit_32(address);
+    emit_32(cache_offset(host));
+    if (fits_32(guest)) {
+        EMIT(0x48, 0xc7, 0x04, 0x24); // mov qword [rsp], guest
+        emit_32(guest);
     } else {
-        emit_constant(RCX, address);
-        EMIT(0x51); // push rcx
+        emit_constant(R10, guest);
+        EMIT(0x4c, 0x89, 0x14, 0x24); // mov [rsp], r10
     }
 }
 
 void emit_indirect_jump(void)
 {
-    EMIT(0x41, 0x0f, 0xb7, 0xcb); // movzx ecx, r11w
-    EMIT(0xff, 0x24, 0xcd);       // jmp [indirect_targets + 8 * rcx]
+    EMIT(0x45, 0x0f, 0xb7, 0xd3); // movzx r10d, r11w
+    EMIT(0x42, 0xff, 0x24, 0xd5); // jmp [indirect_targets + 8 * r10]
     emit_32((uint64_t)indirect_targets);
 }
 
 // A real `ret` to the address that the matching call pushed is what the processor predicts.
-void emit_return(void)
+void emit_return(uint32_t counter)
 {
-    EMIT(0x0f, 0xb7, 0xcc);             // movzx ecx, sp
-    EMIT(0x65, 0x48, 0x8b, 0x0c, 0xcd); // mov rcx, gs:[returns + 8 * rcx]
+    EMIT(0x44, 0x0f, 0xb7, 0xd4);       // movzx r10d, sp
+    EMIT(0x65, 0x46, 0x8b, 0x14, 0x95); // mov r10d, gs:[returns + 4 * r10]
     emit_32(offsetof(ledger_bank, returns));
-    EMIT(OPCODE_JRCXZ, 5);
-    EMIT(0x48, 0x89, 0x0c, 0x24, 0xc3); // mov [rsp], rcx; ret
-    emit_jump(to_unpredicted_return);
+    EMIT(0x4c, 0x8d, 0x1d); // lea r11, [cache]
+    emit_32((uint64_t)(cache - (cursor + 4)));
+    EMIT(0x4f, 0x8d, 0x14, 0x1a); // lea r10, [r10 + r11]
+    EMIT(0x41, 0x5b, 0x41, 0x52); // pop r11; push r10
+    emit_tick(counter, ARITHMETIC_FLAGS);
+    EMIT(0xc3);
 }
 
+// jrcxz is the one conditional branch that needs no flags.
 uint8_t *emit_target_check(uint64_t guest)
 {
+    emit_move(R10, RCX);
     if (fits_32(-guest)) {
         EMIT(0x49, 0x8d, 0x8b); // lea rcx, [r11 - guest]
         emit_32(-guest);
@@ -194,9 +194,8 @@ uint8_t *emit_target_check(uint64_t guest)
     }
     uint8_t *check = cursor;
     EMIT(OPCODE_JRCXZ, 5);
-    emit_jump(to_find_target);
-    emit_restore(RCX);
-    emit_restore(R11);
+    emit_jump(after_failed_check);
+    emit_move(RCX, R10);
     return check;
 }
 

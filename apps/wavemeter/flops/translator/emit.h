@@ -1,5 +1,9 @@
 // The code cache, and the short sequences of machine code that translations are made of.
-// All but in_translated_code need the lock. Only those that say so change the flags.
+//
+// The program lends r10 and r11 to these sequences, which may change both. Its own values of the
+// two live in the bank. Saving and restoring registers instead would chain every branch to the last
+// through memory. No sequence changes the flags, except those that it is told are dead.
+// All but in_translated_code need the lock.
 #ifndef TRANSLATOR_EMIT_H
 #define TRANSLATOR_EMIT_H
 
@@ -8,7 +12,8 @@
 
 #include <string.h>
 
-enum { OPCODE_CALL = 0xe8, OPCODE_JUMP = 0xe9, SAVE_LENGTH = 9 };
+enum { OPCODE_STORE = 0x89, OPCODE_LOAD = 0x8b, OPCODE_CALL = 0xe8, OPCODE_JUMP = 0xe9 };
+enum { MOVE_LENGTH = 3 };
 
 // Where the next byte goes.
 extern uint8_t *cursor;
@@ -40,32 +45,36 @@ static inline bool fits_32(uint64_t value)
     return (int64_t)value == (int32_t)value;
 }
 
-// Where a register's value waits in the bank. rcx and r11 have a place each; the rest share one.
-uint64_t *saved_register(ledger_bank *bank, unsigned number);
+// Between a register and its place in the bank. r10 and r11 have one each; the rest share one.
 void emit_save(unsigned number);
 void emit_restore(unsigned number);
-void emit_constant(unsigned number, uint64_t value);
 
-// The flags go to ax, and rax to the bank.
+void emit_constant(unsigned number, uint64_t value);
+void emit_move(unsigned to, unsigned from);
+
+// The flags go to ax, and rax to r11.
 void emit_save_flags(void);
 void emit_restore_flags(void);
 
 // An instruction with a register and a 64-bit counter as its operands.
 void emit_with_counter(uint8_t opcode, unsigned number, uint32_t counter);
 
-// Adds one to a counter. The first form changes no flag in `live_flags` and no register; the
-// second may also change rcx.
+// Adds one to a counter. Leaves r11 alone.
 void emit_tick(uint32_t counter, unsigned live_flags);
-void emit_tick_with_rcx(uint32_t counter, unsigned live_flags);
 
-// Follows a call instruction: files the address that it pushed among the bank's returns, and puts
-// the program's own return address in its place. Changes rcx.
-void emit_return_address(uint64_t address);
+// How the bank's returns hold an address in the cache.
+uint32_t cache_offset(const uint8_t *host);
 
-// With rcx and r11 saved: these two go to the translation of the address in r11...
+// Follows a call instruction that pushed `host`: files that among the bank's returns, and puts the
+// program's own return address in its place. Leaves r11 alone.
+void emit_return_address(const uint8_t *host, uint64_t guest);
+
+// These two go to the translation of an address: the one in r11, or the one that is popped into it.
+// A return ticks a counter on its way.
 void emit_indirect_jump(void);
-void emit_return(void);
-// ...and this one checks that r11 is `guest` and restores both. Returns its address.
+void emit_return(uint32_t counter);
+
+// Where they arrive: checks that r11 is `guest`. Returns the address of the check.
 uint8_t *emit_target_check(uint64_t guest);
 // Makes a check fail from now on.
 void disable_target_check(uint8_t *check);

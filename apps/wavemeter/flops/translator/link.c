@@ -49,9 +49,8 @@ void attach_exit(uint32_t number, const uint8_t *edge, code_trace *to)
 
 static void emit_call_edge(const trace_exit *exit, unsigned live_flags)
 {
-    emit_save(RCX);
-    emit_return_address(exit->from->guest + exit->from->guest_length);
-    emit_tick_with_rcx(counter_after(exit->from, exit->steps_done), live_flags);
+    emit_return_address(exit->site + 4, exit->from->guest + exit->from->guest_length);
+    emit_tick(counter_after(exit->from, exit->steps_done), live_flags);
 }
 
 static void link_direct(uint32_t number, const destination *to)
@@ -63,7 +62,7 @@ static void link_direct(uint32_t number, const destination *to)
         emit_tick(counter_after(exit->from, exit->steps_done), live_flags);
     } else if (exit->kind == EXIT_CALL) {
         emit_call_edge(exit, live_flags);
-        emit_restore(RCX);
+
     } else if (to->trace) {
         attach_exit(number, to->trace->entry, to->trace); // the return has ticked already
         return;

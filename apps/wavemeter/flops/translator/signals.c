@@ -101,14 +101,13 @@ static bool stop_in_trace(guest_thread *self, greg_t *registers, bool faulted)
     }
     const code_trace *trace = at.trace;
     const trace_step *step = &trace->steps[at.step];
-    if (trace->repeat_counter && at.step + 1 == trace->step_count && at.offset == SAVE_LENGTH) {
+    if (trace->repeat_counter && at.step + 1 == trace->step_count && at.offset == MOVE_LENGTH) {
         self->bank->counters[trace->repeat_counter] +=
-            self->bank->saved_rcx - (uint64_t)registers[REG_RCX];
+            (uint64_t)(registers[REG_R10] - registers[REG_RCX]);
     } else if (at.offset > 0 && !faulted) {
         return false;
     } else if (at.offset > 0 && step->borrowed != NOTHING_BORROWED) {
-        registers[context_index(step->borrowed)] =
-            (greg_t)*saved_register(self->bank, step->borrowed);
+        registers[context_index(step->borrowed)] = (greg_t)self->bank->saved_other;
     }
     stop(self, registers, at, trace->guest + step->guest_offset);
     return true;
@@ -169,6 +168,8 @@ static void catch_signal(int signal, siginfo_t *info, void *untyped_context)
     if (self->runs_natively) {
         if (stepped || faulted) {
             self->runs_natively = false;
+            self->bank->lent[0] = (uint64_t)registers[REG_R10];
+            self->bank->lent[1] = (uint64_t)registers[REG_R11];
             stop(self, registers, (position){0}, (uint64_t)registers[REG_RIP]);
         }
     } else if (in_translated_code((uint64_t)registers[REG_RIP])) {

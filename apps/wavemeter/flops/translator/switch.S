@@ -85,27 +85,29 @@ exported find_target
     mov gs:[BANK_OTHER], rax
     lahf
     seto al
-    mov ecx, r11d
-    shr ecx, TRACE_BUCKET_SHIFT
-    and ecx, TRACE_BUCKETS - 1
-    shl ecx, 3
-    add rcx, [rip + trace_buckets]
-    sub rcx, TRACE_NEXT
-1:  mov rcx, [rcx + TRACE_NEXT]
-    jrcxz 2f
-    cmp r11, [rcx + TRACE_GUEST]
+    mov r10d, r11d
+    shr r10d, TRACE_BUCKET_SHIFT
+    and r10d, TRACE_BUCKETS - 1
+    shl r10d, 3
+    add r10, [rip + trace_buckets]
+    sub r10, TRACE_NEXT
+1:  mov r10, [r10 + TRACE_NEXT]
+    test r10, r10
+    jz 2f
+    cmp r11, [r10 + TRACE_GUEST]
     jne 1b
-    mov rcx, [rcx + TRACE_INDIRECT_ENTRY]
-    jrcxz 2f
+    mov r10, [r10 + TRACE_INDIRECT_ENTRY]
+    test r10, r10
+    jz 2f
     // Take over the target's slot in the first-level table.
     mov gs:[BANK_RSP], rdx
     movzx edx, r11w
     shl edx, 3
     add rdx, [rip + indirect_targets]
-    mov [rdx], rcx
+    mov [rdx], r10
     mov rdx, gs:[BANK_RSP]
     restore_flags_and_rax
-    jmp rcx
+    jmp r10
 2:  restore_flags_and_rax
     mov dword ptr gs:[BANK_EXIT], EXIT_LOOKUP
     jmp enter_translator

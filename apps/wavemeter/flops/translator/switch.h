@@ -3,7 +3,6 @@
 #define TRANSLATOR_SWITCH_H
 
 // Offsets for the assembler. Each is asserted beside its structure.
-#define BANK_RCX 0
 #define BANK_OTHER 16
 #define BANK_RSP 24
 #define BANK_THREAD 32
@@ -34,10 +33,10 @@
 
 struct guest_thread;
 
-// Entered from translated code. Saves the program's registers and calls dispatch.
+// Entered from translated code. Saves the registers and calls dispatch.
 void enter_translator(void);
 
-// Entered from translated code with the target in r11, and rcx and r11 saved in the bank.
+// Entered from translated code with the target of a branch in r11.
 void find_target(void);
 extern const char find_target_end[];
 

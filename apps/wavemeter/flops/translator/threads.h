@@ -28,6 +28,7 @@ typedef struct guest_thread {
     volatile int pending; // a signal that has arrived and waits for delivery, or 0
     atomic_int reusable;
     uint64_t pc;
+    uint64_t borrowed_r11;                              // what translated code left there
     alignas(64) uint8_t vectors[VECTOR_STATE_CAPACITY]; // as xsave leaves them
 
     // While `holding`, signals are blocked and the program's own mask is `held_mask`.
@@ -59,7 +60,7 @@ static_assert(offsetof(guest_thread, flags) == THREAD_FLAGS &&
                   offsetof(guest_thread, pending) == THREAD_PENDING &&
                   offsetof(guest_thread, reusable) == THREAD_REUSABLE &&
                   offsetof(guest_thread, vectors) == THREAD_VECTORS &&
-                  offsetof(ledger_bank, saved_rcx) == BANK_RCX &&
+
                   offsetof(ledger_bank, saved_other) == BANK_OTHER &&
                   offsetof(ledger_bank, saved_rsp) == BANK_RSP &&
                   offsetof(ledger_bank, thread) == BANK_THREAD &&

@@ -21,7 +21,8 @@ typedef struct {
 
 enum { NOTHING_BORROWED = 0xff };
 
-// One instruction in a trace. Where its translation starts, all registers are the program's.
+// One instruction in a trace. Where its translation starts, the program's state is whole: r10 and
+// r11 in the bank, and all else in the processor.
 typedef struct {
     uint32_t counter; // for leaving the trace after this step; 0 until something does
     step_work work;

@@ -12,6 +12,7 @@ typedef struct {
     const guest_instruction *instruction;
     trace_step *step;
     uint16_t steps_done; // once this step is
+    unsigned *at_hand;   // which of the program's r10 and r11 are in the processor, as in lent_read
 } place;
 
 static uint32_t leave_by(const uint8_t *opcode, size_t size, const place *at, exit_kind kind,
@@ -76,27 +77,45 @@ static void count_masked_lanes(const place *at)
     if (flags_live) {
         emit_save_flags();
     }
-    emit_save(RCX);
-    EMIT(0xc5, form->lanes > 16 ? 0xfb : 0xf8, 0x93, (uint8_t)(0xc8 | form->mask)); // kmov ecx, k
-    EMIT(0xf7, 0xd1, 0x81, 0xe1); // not ecx; and ecx, lanes
+    EMIT(0xc5, form->lanes > 16 ? 0x7b : 0x78, 0x93, (uint8_t)(0xd0 | form->mask)); // kmov r10d, k
+    EMIT(0x41, 0xf7, 0xd2, 0x41, 0x81, 0xe2); // not r10d; and r10d, lanes
     emit_32(((uint64_t)1 << form->lanes) - 1);
-    EMIT(0xf3, 0x0f, 0xb8, 0xc9);          // popcnt ecx, ecx
-    emit_with_counter(0x01, RCX, counter); // add counter, rcx
-    emit_restore(RCX);
+    EMIT(0xf3, 0x45, 0x0f, 0xb8, 0xd2);    // popcnt r10d, r10d
+    emit_with_counter(0x01, R10, counter); // add counter, r10
+    *at->at_hand = 0;
     if (flags_live) {
         emit_restore_flags();
     }
 }
 
+static void fetch_lent_registers(const place *at)
+{
+    unsigned missing = at->instruction->form.lent_read & ~*at->at_hand;
+    for (; missing; missing &= missing - 1)
+        emit_restore(R10 + (unsigned)__builtin_ctz(missing));
+    *at->at_hand |= at->instruction->form.lent_read;
+}
+
+// At once, so that every way out of the trace finds them in the bank.
+static void store_lent_registers(const place *at)
+{
+    unsigned changed = at->instruction->form.lent_written;
+    *at->at_hand |= changed;
+    for (; changed; changed &= changed - 1)
+        emit_save(R10 + (unsigned)__builtin_ctz(changed));
+}
+
 static void translate_plain(const place *at)
 {
     const guest_instruction *instruction = at->instruction;
+    fetch_lent_registers(at);
     if (instruction->form.rip_relative) {
         copy_rip_relative(at);
     } else {
         memcpy(cursor, instruction->bytes, sizeof instruction->bytes); // quicker than its length
         cursor += instruction->form.length;
     }
+    store_lent_registers(at);
     if (instruction->form.mask) {
         count_masked_lanes(at);
     }
@@ -111,26 +130,22 @@ static void translate_repeat(const place *at)
     at->trace->repeat_counter = counter;
     work->loaded = work->stored = 0;
 
-    emit_save(RCX);
+    emit_move(R10, RCX);
     emit_bytes(at->instruction->bytes, at->instruction->form.length);
-    emit_save(R11);
-    EMIT(0x49, 0x89, 0xcb); // mov r11, rcx
-    emit_restore(RCX);
-    emit_save_flags();
-    EMIT(0x4c, 0x29, 0xd9);                // sub rcx, r11
-    emit_with_counter(0x01, RCX, counter); // add counter, rcx
-    emit_restore_flags();
-    EMIT(0x4c, 0x89, 0xd9); // mov rcx, r11
-    emit_restore(R11);
+    emit_move(R11, RCX);
+    EMIT(0x49, 0xf7, 0xd3);          // not r11
+    EMIT(0x4f, 0x8d, 0x54, 0x1a, 1); // lea r10, [r10 + r11 + 1]
+    emit_with_counter(OPCODE_LOAD, R11, counter);
+    EMIT(0x4f, 0x8d, 0x14, 0x1a); // lea r10, [r10 + r11]
+    emit_with_counter(OPCODE_STORE, R10, counter);
 }
 
-// Saves r11 and loads into it the operand of an indirect jump or call.
+// Loads into r11 the operand of an indirect jump or call.
 static void load_target(const place *at)
 {
     const guest_instruction *instruction = at->instruction;
     const instruction_form *form = &instruction->form;
-    at->step->borrowed = R11;
-    emit_save(R11);
+    fetch_lent_registers(at);
     if (form->rip_relative) {
         emit_constant(R11, instruction->target);
     }
@@ -149,26 +164,19 @@ static void load_target(const place *at)
     emit_bytes(modrm + 1, form->length - form->modrm_offset - 1U);
 }
 
-static void count_indirect_exit(const place *at)
-{
-    emit_save(RCX);
-    emit_tick_with_rcx(counter_after(at->trace, at->steps_done), ARITHMETIC_FLAGS);
-}
-
 static void translate_return(const place *at)
 {
     const guest_instruction *instruction = at->instruction;
-    emit_save(R11);
-    EMIT(0x4c, 0x8b, 0x1c, 0x24); // mov r11, [rsp]
-    count_indirect_exit(at);
+    uint32_t counter = counter_after(at->trace, at->steps_done);
     if (instruction->form.value_offset == instruction->form.length) {
-        emit_return();
+        emit_return(counter);
         return;
     }
     uint16_t popped = 0;
     memcpy(&popped, instruction->bytes + instruction->form.value_offset, sizeof popped);
-    EMIT(0x48, 0x8d, 0xa4, 0x24); // lea rsp, [rsp + 8 + popped]
-    emit_32(8U + popped);
+    EMIT(0x41, 0x5b, 0x48, 0x8d, 0xa4, 0x24); // pop r11; lea rsp, [rsp + popped]
+    emit_32(popped);
+    emit_tick(counter, ARITHMETIC_FLAGS);
     emit_indirect_jump();
 }
 
@@ -206,7 +214,7 @@ static uint32_t translate_step(const place *at)
         return leave(OPCODE_JUMP, at, EXIT_REGION_END, next_address(instruction));
     case KIND_INDIRECT_JUMP:
         load_target(at);
-        count_indirect_exit(at);
+        emit_tick(counter_after(at->trace, at->steps_done), ARITHMETIC_FLAGS);
         emit_indirect_jump();
         return 0;
     case KIND_RETURN:
@@ -233,14 +241,13 @@ static void check_unchanged(const decoded_trace *decoded, code_trace *trace)
                instruction->form.length);
     }
     emit_save_flags();
-    emit_save(RCX);
-    emit_constant(RCX, trace->guest);
+    emit_constant(R10, trace->guest);
     unsigned length = trace->guest_length;
     unsigned unit = length < 4 ? 1 : 4;
     uint32_t stale = 0;
     for (unsigned done = 0; done < length; done += unit) {
         unsigned offset = done + unit > length ? length - unit : done;
-        EMIT(unit == 1 ? 0x80 : 0x81, 0xb9); // cmp [rcx + offset], original
+        EMIT(0x41, unit == 1 ? 0x80 : 0x81, 0xba); // cmp [r10 + offset], original
         emit_32(offset);
         emit_bytes(original + offset, unit);
         if (stale) {
@@ -250,7 +257,6 @@ static void check_unchanged(const decoded_trace *decoded, code_trace *trace)
             stale = leave_if(0x5, &(place){.trace = trace}, EXIT_STALE, trace->guest);
         }
     }
-    emit_restore(RCX);
     emit_restore_flags();
 }
 
@@ -295,9 +301,11 @@ static code_trace *translate_one(const decoded_trace *decoded)
     }
     const uint8_t *loop_head = decoded->loop_end ? emit_loop_head(decoded, trace) : NULL;
     trace->body = cursor;
+    unsigned at_hand = 0;
     for (uint16_t i = 0; i < decoded->count; i++) {
         const uint8_t *start = cursor;
-        place at = {trace, &decoded->instructions[i], &trace->steps[i], (uint16_t)(i + 1)};
+        place at = {trace, &decoded->instructions[i], &trace->steps[i], (uint16_t)(i + 1),
+                    &at_hand};
         uint32_t exit = translate_step(&at);
         at.step->host_length = (uint8_t)(cursor - start);
         if (at.steps_done == decoded->loop_end) {

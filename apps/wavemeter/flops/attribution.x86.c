@@ -41,22 +41,46 @@ static void file_work(json_t *table, const char *name, const char *path, const t
 }
 
 typedef struct {
-    uint64_t function; // its address; 0 if that is not known
-    uint32_t charge;
-} placed_charge;
+    uint64_t start; // 0 where the address is not known
+    uint64_t end;   // as far as it may reach
+    tally work;
+} counted_function;
 
-static int by_function(const void *a, const void *b)
+typedef LIST(counted_function) function_list;
+
+static int by_start(const void *a, const void *b)
 {
-    return ORDER(((const placed_charge *)a)->function, ((const placed_charge *)b)->function);
+    return ORDER(((const counted_function *)a)->start, ((const counted_function *)b)->start);
 }
 
-static uint64_t function_around(binary *file, uint64_t offset)
+static uint64_t address_of(const binary *file, const tick_charge *charge)
 {
     uint64_t address;
-    if (!file || !binary_address_of_offset(file, offset, &address))
-        return 0;
-    const binary_symbol *symbol = binary_function_at(file, address);
-    return symbol ? symbol->start : binary_code_start(file, address);
+    return file && binary_address_of_offset(file, charge->offset, &address) ? address : 0;
+}
+
+static counted_function function_around(binary *file, uint64_t address)
+{
+    const binary_symbol *symbol = address ? binary_function_at(file, address) : NULL;
+    if (symbol)
+        return (counted_function){.start = symbol->start,
+                                  .end = symbol->size ? symbol->start + symbol->size : UINT64_MAX};
+    return (counted_function){.start = address ? binary_code_start(file, address) : 0,
+                              .end = UINT64_MAX};
+}
+
+// The last of the sorted functions to start at or before `address`, or NULL.
+static counted_function *last_up_to(const function_list *functions, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = functions->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (functions->items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &functions->items[low - 1] : NULL;
 }
 
 static void file_function(attribution *sums, binary *file, const char *path, uint64_t address,
@@ -72,27 +96,32 @@ static void file_function(attribution *sums, binary *file, const char *path, uin
     free(name);
 }
 
+// Most code does no FLOPs, so the functions that do are found first, and only their code is placed.
 static void attribute_functions(attribution *sums, const ledger_book *book, uint32_t count,
                                 const uint64_t *ticks, uint32_t module)
 {
     const char *path = book_module_name(book, module);
+    const tick_charge *charges = book->charges;
     binary *file = open_file(sums, path);
-    LIST(placed_charge) placed = {0};
+    function_list functions = {0};
     for (uint32_t i = 0; i < count; i++)
-        if (ticks[i] && book->charges[i].module == module)
-            LIST_ADD(placed, (placed_charge){function_around(file, book->charges[i].offset), i});
-    LIST_SORT(placed, by_function);
+        if (ticks[i] && charges[i].module == module && charges[i].flops)
+            LIST_ADD(functions, function_around(file, address_of(file, &charges[i])));
+    LIST_SORT(functions, by_start);
 
-    for (size_t i = 0; i < placed.count;) {
-        const uint64_t function = placed.items[i].function;
-        tally work = {0};
-        for (; i < placed.count && placed.items[i].function == function; i++)
-            tally_charge(&work, &book->charges[placed.items[i].charge],
-                         ticks[placed.items[i].charge]);
-        if (tally_flops(&work))
-            file_function(sums, file, path, function, &work);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!ticks[i] || charges[i].module != module)
+            continue;
+        const uint64_t address = address_of(file, &charges[i]);
+        counted_function *function = last_up_to(&functions, address);
+        if (function && address < function->end &&
+            function_around(file, address).start == function->start)
+            tally_charge(&function->work, &charges[i], ticks[i]);
     }
-    free(placed.items);
+    for (size_t i = 0; i < functions.count; i++)
+        if (tally_flops(&functions.items[i].work)) // of repeated ones, the last has the work
+            file_function(sums, file, path, functions.items[i].start, &functions.items[i].work);
+    free(functions.items);
 }
 
 void attribute(attribution *sums, const ledger_book *book, const uint64_t *ticks)

@@ -77,7 +77,8 @@ const decoded_trace *decode_trace(uint64_t address);
 // Whether the instruction at `address` needs GS, which is the translator's. Needs the lock.
 bool uses_gs(uint64_t address);
 
-// Fills in `form` for the instruction in the `size` bytes at `code`. Needs the lock.
+// Fills in `form` for the instruction in the `size` bytes at `code`, of which at least 8 can
+// be read. Needs the lock.
 void describe_instruction(const uint8_t *code, size_t size, instruction_form *form);
 
 static inline uint64_t next_address(const guest_instruction *instruction)

@@ -201,70 +201,70 @@ static void describe_with_zydis(const uint8_t *code, size_t size, instruction_fo
     }
 }
 
-// Programs use few distinct forms, and looking one up takes a tenth of the time of decoding it.
-// The forms lie in a trie over an instruction's bytes up to its displacement or immediate, whose
-// edges are hashed into one table.
-enum { TRIE_SIZE = 1 << 16, TRIE_BUCKET_BITS = 14 };
+// Programs use few distinct forms, and looking one up is several times faster than decoding it.
+// A form's key is the instruction's bytes up to its displacement or immediate. No key starts
+// another, so a lookup may try one length after the other.
+enum { MAX_KEY = 7, MAX_FORMS = 1 << 16, BUCKET_BITS = 15 };
 
 typedef struct {
-    uint32_t edge; // the parent's number and the byte
-    uint16_t next; // in the same bucket
-    bool complete;
+    uint64_t key; // with its length in the lowest byte
     instruction_form form;
-} trie_node;
+    uint16_t next; // in the same bucket
+} known_form;
 
-static uint16_t trie_buckets[1 << TRIE_BUCKET_BITS];
-static trie_node trie[TRIE_SIZE];
-static unsigned trie_size = 1; // node 0 is the root
+static uint8_t key_lengths[1 << 16]; // by the first two bytes: a bit for each length seen
+static uint16_t buckets[1 << BUCKET_BITS];
+static known_form known[MAX_FORMS];
+static unsigned known_count = 1;
 
-// Returns the child of `parent` for `byte`, or 0. With `create`, a missing one is made.
-static unsigned trie_child(unsigned parent, uint8_t byte, bool create)
+static uint64_t key_of(uint64_t bytes, unsigned length)
 {
-    uint32_t edge = parent << 8 | byte;
-    uint16_t *bucket = &trie_buckets[edge * 0x9e3779b1U >> (32 - TRIE_BUCKET_BITS)];
-    unsigned node = *bucket;
-    while (node && trie[node].edge != edge) {
-        node = trie[node].next;
-    }
-    if (!node && create) {
-        node = trie_size++;
-        trie[node] = (trie_node){.edge = edge, .next = *bucket};
-        *bucket = (uint16_t)node;
-    }
-    return node;
+    return bytes << (64 - 8 * length) | length;
 }
 
-static bool recall(const uint8_t *code, size_t size, instruction_form *form)
+static uint16_t *bucket_of(uint64_t key)
 {
-    unsigned node = 0;
-    for (size_t i = 0; i < size && (node = trie_child(node, code[i], false)); i++) {
-        if (trie[node].complete) {
-            *form = trie[node].form;
-            return form->length <= size;
-        }
-    }
-    return false;
+    return &buckets[(key ^ key >> 32) * 0x9e3779b97f4a7c15U >> (64 - BUCKET_BITS)];
 }
 
-static void memorise(const uint8_t *code, const instruction_form *form)
+static const instruction_form *recall(uint64_t bytes)
 {
-    if (form->kind == KIND_UNTRANSLATABLE || trie_size + MAX_INSTRUCTION > TRIE_SIZE) {
+    // A key of one byte is not filed under every byte that may follow it.
+    for (unsigned lengths = key_lengths[bytes & 0xffff] | (key_lengths[bytes & 0xff] & 1 << 1);
+         lengths; lengths &= lengths - 1) {
+        uint64_t key = key_of(bytes, (unsigned)__builtin_ctz(lengths));
+        for (unsigned i = *bucket_of(key); i; i = known[i].next)
+            if (known[i].key == key)
+                return &known[i].form;
+    }
+    return NULL;
+}
+
+static void memorise(uint64_t bytes, const instruction_form *form)
+{
+    unsigned length = form->value_offset;
+    if (form->kind == KIND_UNTRANSLATABLE || length > MAX_KEY || known_count == MAX_FORMS)
         return;
-    }
-    unsigned node = 0;
-    for (size_t i = 0; i < form->value_offset; i++) {
-        node = trie_child(node, code[i], true);
-    }
-    trie[node].complete = true;
-    trie[node].form = *form;
+    uint64_t key = key_of(bytes, length);
+    uint16_t *link = bucket_of(key);
+    while (*link) // common forms come early, and stay in front
+        link = &known[*link].next;
+    known[known_count] = (known_form){key, *form, 0};
+    *link = (uint16_t)known_count++;
+    key_lengths[bytes & (length == 1 ? 0xff : 0xffff)] |= (uint8_t)(1 << length);
 }
 
 void describe_instruction(const uint8_t *code, size_t size, instruction_form *form)
 {
-    if (!recall(code, size, form)) {
-        uint64_t program_fs = swap_fs(own_fs);
-        describe_with_zydis(code, size, form);
-        swap_fs(program_fs);
-        memorise(code, form);
+    uint64_t bytes = 0;
+    memcpy(&bytes, code, sizeof bytes);
+    const instruction_form *recalled = recall(bytes);
+    if (recalled && recalled->length <= size) {
+        *form = *recalled;
+        return;
     }
+    uint64_t program_fs = swap_fs(own_fs);
+    describe_with_zydis(code, size, form);
+    swap_fs(program_fs);
+    memorise(bytes, form);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "methods.h"
@@ -35,6 +36,9 @@ wk_status run_timed(child_process *child, const char *name, chore meanwhile, jso
     json_object_update_new(report,
                            json_pack("{si sf si}", "exit_status", child_exit_status(wait_status),
                                      "seconds", seconds, "cores", (int)fmax(cores, 1)));
+    if (WIFSIGNALED(wait_status))
+        add_warning(report, false, "%s was killed by signal %d (%s)", name, WTERMSIG(wait_status),
+                    strsignal(WTERMSIG(wait_status)));
     return WK_OK;
 }
 

@@ -20,6 +20,14 @@ def cpu_flags():
 
 
 @pytest.fixture(scope="session")
+def unsanitized_build(build):
+    """The build, for tests that load its library into a plain program or limit its memory."""
+    if b"__asan_init" in (build / "bin/wavemeter").read_bytes():
+        pytest.skip("this build has a sanitizer")
+    return build
+
+
+@pytest.fixture(scope="session")
 def compiled(tmp_path_factory):
     """Builds a file of programs/, or one at an absolute path, once for each set of flags."""
 

@@ -31,6 +31,8 @@ REWRITTEN = 3 * sum(range(21))
         ("unusual_code.c", "rewritten_through_an_alias", REWRITTEN),
         ("unusual_code.c", "rewrites_its_next_instruction", 0),
         ("unusual_code.c", "far_away", 0),
+        ("unusual_code.c", "checks_alignment", 0),
+        ("unusual_code.c", "lent_registers", 0),
         ("unusual_code.c", "conventions", 0),
         ("unusual_code.c", "coroutines", 200),
         ("unusual_code.c", "recursion", 30_000),
@@ -82,6 +84,7 @@ def test_a_crash_is_counted_up_to_the_fault(counted, compiled):
 def test_death_by_signal(counted, compiled, number):
     done = counted(compiled("signals.c"), "is_killed", int(number), status=128 + number)
     assert (done.report["flops"]["total"], done.report["exit_status"]) == (100, 128 + number)
+    assert f"killed by signal {int(number)}" in done.stderr
 
 
 def test_a_signal_to_the_meter_ends_the_program_and_still_gives_a_report(build, compiled):
@@ -129,10 +132,7 @@ def test_markers_do_nothing_outside_the_meter(compiled):
     subprocess.run([compiled("processes.c"), "regions"], check=True)
 
 
-def test_a_limit_on_address_space(counted, compiled, build):
-    if b"__asan_init" in (build / "bin/wavemeter").read_bytes():
-        pytest.skip("the sanitizer itself needs more")
-
+def test_a_limit_on_address_space(counted, compiled, unsanitized_build):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
 

@@ -2,6 +2,7 @@
 
 import ctypes.util
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,13 +23,14 @@ needs_blas = pytest.mark.skipif(not ctypes.util.find_library("openblas"), reason
         pytest.param("blas", "SkylakeX", "avx512vl", marks=needs_blas),
     ],
 )
-def test_counts_equal_a_single_steppers(counted, compiled, build, cpu_flags, library, core, needs):
+def test_counts_equal_a_single_steppers(
+    counted, compiled, request, cpu_flags, library, core, needs
+):
     if needs not in cpu_flags:
         pytest.skip(f"this processor lacks {needs}")
-    argument = build / "lib/libwavekern.so" if library == "libwavekern" else library
-    if library == "libwavekern" and b"__asan_init" in argument.read_bytes():
-        pytest.skip("a sanitized library loads only into a sanitized program")
-    command = [compiled("library_code.c", "-lm", "-ldl"), argument]
+    if library == "libwavekern":
+        library = request.getfixturevalue("unsanitized_build") / "lib/libwavekern.so"
+    command = [compiled("library_code.c", "-lm", "-ldl"), library]
     env = ONE_THREAD | {"OPENBLAS_CORETYPE": core}
     stepped = subprocess.run(
         [compiled("stepper.c"), *command], env=os.environ | env, capture_output=True, check=False
@@ -51,6 +53,22 @@ def test_dgemm_does_two_n_cubed(counted, compiled, threads):
     assert "openblas" in report["libraries"][0]["name"]
     for key in ["threads", "libraries", "functions"]:
         assert sum(entry["flops"]["total"] for entry in report[key]) == report["flops"]["total"]
+
+
+def test_our_kernels_do_the_flops_that_they_declare(
+    counted, compiled, unsanitized_build, cpu_flags
+):
+    if "avx2" not in cpu_flags:
+        pytest.skip("the declared FLOPs are those of the vector code")
+    folder = unsanitized_build / "lib"
+    done = counted(compiled("catalog.c", f"-L{folder}", f"-Wl,-rpath,{folder}", "-lwavekern"))
+    rows = [line.split() for line in done.stdout.decode().splitlines()]
+    # The math functions take other steps on AVX2, and declare those of AVX-512.
+    rows = [row for row in rows if row[1] == "vector" or "avx512dq" in cpu_flags]
+    counts = {name: done.regions[name]["flops"]["total"] / int(n) for name, _, _, n in rows}
+    declared = {name: float(flops) for name, _, flops, _ in rows}
+    assert len(declared) > 100
+    assert counts == pytest.approx(declared, abs=0.15)  # reductions end with a few more
 
 
 NUMPY_SCRIPT = """
@@ -79,6 +97,13 @@ def test_gcc_makes_the_same_object(counted, tmp_path):
     report = counted(*command, tmp_path / "counted.o").report
     assert (tmp_path / "counted.o").read_bytes() == (tmp_path / "native.o").read_bytes()
     assert report["instructions"] > 1e7
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("java"), reason="Java is not installed")
+def test_the_java_virtual_machine_runs_unchanged(counted):
+    native = subprocess.run(["java", "-version"], capture_output=True, text=True, check=True)
+    assert counted("java", "-version").stderr.startswith(native.stderr)
 
 
 def test_a_shell_pipeline_runs_unchanged(counted):

@@ -157,6 +157,7 @@ def test_the_page_stands_alone_and_names_stay_text(page):
     assert "&#60;b&#62;open &#38; &#34;ended&#34;" in text
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
 def test_the_page_in_a_browser(page, tmp_path):
     path, report = page

@@ -29,7 +29,9 @@ static const uint8_t *after_failed_check;
 static const uint8_t *emit_far_jump(void (*to)(void))
 {
     const uint8_t *start = cursor;
-    EMIT(0xff, 0x25, 0, 0, 0, 0); // jmp [rip]
+    uint8_t padding = -((uint64_t)cursor + 6) % sizeof to; // the program may check alignment
+    EMIT(0xff, 0x25, padding, 0, 0, 0);                    // jmp [rip + padding]
+    cursor += padding;
     emit_bytes((const void *)&to, sizeof to);
     return start;
 }

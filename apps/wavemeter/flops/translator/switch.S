@@ -48,7 +48,8 @@ exported enter_translator
     each_register save
     pushfq
     pop qword ptr [rsp + THREAD_FLAGS]
-    cld
+    push 0 // the program may have set the direction or the alignment-check flag
+    popfq
     mov rax, gs:[BANK_RSP]
     mov [rsp + 8 * 4], rax
     vector_state xsave64, fxsave64

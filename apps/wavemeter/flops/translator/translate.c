@@ -243,10 +243,10 @@ static void check_unchanged(const decoded_trace *decoded, code_trace *trace)
     emit_save_flags();
     emit_constant(R10, trace->guest);
     unsigned length = trace->guest_length;
-    unsigned unit = length < 4 ? 1 : 4;
     uint32_t stale = 0;
-    for (unsigned done = 0; done < length; done += unit) {
-        unsigned offset = done + unit > length ? length - unit : done;
+    for (unsigned offset = 0, unit = 0; offset < length; offset += unit) {
+        // Aligned, in case the program has turned alignment checks on.
+        unit = (trace->guest + offset) % 4 == 0 && offset + 4 <= length ? 4 : 1;
         EMIT(0x41, unit == 1 ? 0x80 : 0x81, 0xba); // cmp [r10 + offset], original
         emit_32(offset);
         emit_bytes(original + offset, unit);

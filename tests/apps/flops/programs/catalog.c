@@ -33,7 +33,7 @@ int main(void)
         wk_region_begin(function->name);
         function->call(arguments, N);
         wk_region_end(function->name);
-        printf("%s %g %d\n", function->name, function->flops, N);
+        printf("%s %s %g %d\n", function->name, function->module, function->flops, N);
     }
     return 0;
 }

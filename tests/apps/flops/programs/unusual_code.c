@@ -112,6 +112,33 @@ static void conventions(void)
         EXPECT(unconventional() == 0x707 + 5);
 }
 
+// Java's virtual machine does this to tell which processor it is on.
+static void checks_alignment(void)
+{
+    static const uint8_t function[] = {
+        0x90, 0x9c, 0x9c, 0x81, 0x0c, 0x24, 0, 0, 4, 0, 0x9d, // pushf twice; set AC in one; popf
+        0x9c, 0x58, 0x9d, 0xc3};                              // pushf; pop rax; popf; ret
+    long (*code)(void) = memcpy(map(WRITE | RUN, MAP_PRIVATE, -1), function, sizeof function);
+    EXPECT(code() & 0x40000);
+}
+
+// Uses r10 and r11 in part, on conditions, as addresses, and across all kinds of branch.
+long use_lent_registers(void);
+__asm__(".text\n"
+        "use_lent_registers: mov $0x100, %r10d; mov $0x2000, %r11d; xor %ecx, %ecx; call 1f\n"
+        "    mov $3, %r10b; bsf %rcx, %r11; call 1f\n"
+        "    test %ecx, %ecx; cmovnz %rcx, %r10; xchg %r10, %r11; call 1f\n"
+        "    rep stosb; lea (%r10, %r11, 2), %rax; lea 1f(%rip), %r10; call *%r10\n"
+        "    mov %r11, %rdx; push %r10; mov %rsp, %r11; call *(%r11); pop %r10\n"
+        "    add %rdx, %rax; jmp *%r10\n"
+        "1:  ret\n");
+
+static void lent_registers(void)
+{
+    for (int i = 0; i < 3; i++)
+        EXPECT(use_lent_registers() == 0x2000 + 3 * 0x103);
+}
+
 static ucontext_t caller, coroutine;
 
 static void yield_forever(void)
@@ -165,5 +192,6 @@ static void sets_gs(void)
 }
 
 MAIN(SCENARIO(reprotected), SCENARIO(rewritten_in_place), SCENARIO(rewritten_through_an_alias),
-     SCENARIO(rewrites_its_next_instruction), SCENARIO(far_away), SCENARIO(conventions),
-     SCENARIO(coroutines), SCENARIO(recursion), SCENARIO(unknown_instruction), SCENARIO(sets_gs))
+     SCENARIO(rewrites_its_next_instruction), SCENARIO(far_away), SCENARIO(checks_alignment),
+     SCENARIO(lent_registers), SCENARIO(conventions), SCENARIO(coroutines), SCENARIO(recursion),
+     SCENARIO(unknown_instruction), SCENARIO(sets_gs))

@@ -85,8 +85,8 @@ class Finufft:
         )
 
 
-def contenders(case: Case, seen: Observation, given: Array) -> dict[str, Transform | None]:
-    found: dict[str, Transform | None] = {"wavekern": library.transform}
+def find_peers(case: Case, seen: Observation, given: Array) -> dict[str, Transform | None]:
+    found: dict[str, Transform | None] = {}
     found["ducc0"] = ducc if importlib.util.find_spec("ducc0") else None
     if not case.use_w and case.bits == 64:
         found["finufft"] = Finufft(seen, given) if importlib.util.find_spec("finufft") else None
@@ -107,7 +107,7 @@ def channel_phasors(case: Case, seen: Observation, rows: Any, pixels: Array) -> 
 
 def make_job(case: Case, seen: Observation, to_image: bool) -> tuple[Array, Any, Array]:
     """The input, where the result is sampled, and the direct sum there. To keep that sum short,
-    the input is a thousand times fainter than rounding outside a sample of its rows or pixels."""
+    the input is far fainter than rounding outside a sample of its rows or pixels."""
     rng = np.random.default_rng(2)
     real = np.dtype(f"float{case.bits}")
     rows, pixels = rng.choice(len(seen.uvw), 256, False), rng.choice(seen.pixels**2, 512, False)
@@ -131,34 +131,59 @@ def megabytes(field: str) -> float:
 
 @dataclass
 class Score:
+    epsilon: float
     seconds: float = np.inf
     error: float = 0
     memory: float = 0
 
 
-def race(name: str, case: Case, to_image: bool, threads: int, rounds: int) -> None:
+@dataclass
+class Race:
+    case: Case
+    seen: Observation
+    given: Array
+    sample: Any
+    direct: Array
+    threads: int
+
+    def take_turn(self, transform: Transform, score: Score) -> Score:
+        Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+        before, start = megabytes("VmRSS"), time.perf_counter()
+        result = transform(self.seen, self.given, score.epsilon, self.case.use_w, self.threads)
+        seconds, memory = time.perf_counter() - start, megabytes("VmHWM") - before
+        error = float(
+            np.linalg.norm(result[self.sample] - self.direct) / np.linalg.norm(self.direct)
+        )
+        return Score(score.epsilon, min(score.seconds, seconds), error, max(score.memory, memory))
+
+    def run(self, peers: dict[str, Transform], rounds: int) -> dict[str, Score]:
+        """Wavekern is asked for more accuracy until its error is no larger than any peer's."""
+        ours = Score(EPSILON[self.case.bits])
+        theirs = dict.fromkeys(peers, ours)
+        for _ in range(rounds):
+            theirs = {who: self.take_turn(peers[who], score) for who, score in theirs.items()}
+            ours = self.take_turn(library.transform, ours)
+            least = min((score.error for score in theirs.values()), default=np.inf)
+            while ours.error > least:
+                finer = ours.epsilon * min(least / ours.error, 0.7)
+                ours = self.take_turn(library.transform, Score(finer))
+        return {"wavekern": ours, **theirs}
+
+
+def report(name: str, case: Case, direction: str, threads: int, rounds: int) -> None:
     seen = case.observe()
-    given, sample, direct = make_job(case, seen, to_image)
-    entered = contenders(case, seen, given)
-    scores = {who: Score() for who in entered}
-    for _ in range(rounds):
-        for who, transform in entered.items():
-            if transform is None:
-                continue
-            Path("/proc/self/clear_refs").write_text("5")  # resets the peak
-            before, start = megabytes("VmRSS"), time.perf_counter()
-            result = transform(seen, given, EPSILON[case.bits], case.use_w, threads)
-            score = scores[who]
-            score.seconds = min(score.seconds, time.perf_counter() - start)
-            score.memory = max(score.memory, megabytes("VmHWM") - before)
-            score.error = float(np.linalg.norm(result[sample] - direct) / np.linalg.norm(direct))
-            del result
-    title = f"{name} {'grid' if to_image else 'degrid'}"
-    for who, score in scores.items():
-        ratio = score.seconds / scores["wavekern"].seconds
-        figures = f"{score.seconds:8.4f} s {ratio:6.2f}x  error {score.error:.1e}"
-        figures += f" {score.memory:6.0f} MB"
-        print(f"{title:28}{who:10}{figures if entered[who] else 'missing'}", flush=True)
+    race = Race(case, seen, *make_job(case, seen, direction == "grid"), threads)
+    peers = find_peers(case, seen, race.given)
+    scores = race.run({who: peer for who, peer in peers.items() if peer}, rounds)
+    title = f"{name} {direction}"
+    for who in ["wavekern", *peers]:
+        figures = "missing"
+        if score := scores.get(who):
+            figures = (
+                f"{score.seconds:8.4f} s {score.seconds / scores['wavekern'].seconds:6.2f}x  "
+                f"asked {score.epsilon:.0e}, error {score.error:.1e} {score.memory:6.0f} MB"
+            )
+        print(f"{title:28}{who:10}{figures}", flush=True)
         title = ""
 
 
@@ -175,7 +200,7 @@ def main() -> None:
             parser.error(f"there is no case {name}")
         for direction in [arguments.only] if arguments.only else ["grid", "degrid"]:
             rounds = arguments.rounds or cases[name].rounds
-            race(name, cases[name], direction == "grid", arguments.threads, rounds)
+            report(name, cases[name], direction, arguments.threads, rounds)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <pthread.h>
 
+#include "core/common.h"
+
 struct wk_fft {
     wk_fft_shape shape;
     void *fftw;
@@ -17,16 +19,13 @@ static const wk_fft *known_plans;
 static bool same_shape(wk_fft_shape a, wk_fft_shape b)
 {
     return a.n == b.n && a.bits == b.bits && a.kind == b.kind && a.in_place == b.in_place &&
-           a.unaligned == b.unaligned;
+           a.unaligned == b.unaligned && a.measured == b.measured;
 }
 
-/* Measuring takes 0.3 s for a gain of a fifth, and would make results differ between runs. */
-static void *plan_with_fftw(wk_fft_shape shape)
+static void *plan_with_fftw(wk_fft_shape shape, void *in, void *out)
 {
-    /* An estimate looks at the arrays' addresses alone. */
-    static _Alignas(64) char arrays[2][64];
-    void *in = arrays[0], *out = arrays[!shape.in_place];
-    unsigned flags = FFTW_ESTIMATE | (shape.unaligned ? FFTW_UNALIGNED : 0) |
+    unsigned flags = (shape.measured ? FFTW_MEASURE : FFTW_ESTIMATE) |
+                     (shape.unaligned ? FFTW_UNALIGNED : 0) |
                      (shape.in_place ? 0 : FFTW_PRESERVE_INPUT);
     int n = (int)shape.n, sign = shape.kind == WK_FFT_FORWARD ? FFTW_FORWARD : FFTW_BACKWARD;
     bool single = shape.bits == 32;
@@ -48,10 +47,16 @@ static wk_status find_or_add(wk_fft_shape shape, const wk_fft **plan)
     for (*plan = known_plans; *plan; *plan = (*plan)->next)
         if (same_shape((*plan)->shape, shape))
             return WK_OK;
-    wk_fft *added = wk_alloc(1, sizeof *added);
+    /* Only measuring touches the arrays; an estimate looks at their addresses alone. */
+    size_t bytes = wk_round_up(shape.measured ? (shape.n + 1) * shape.bits / 4 : 1, 64);
+    char *arrays = wk_alloc(2, bytes);
+    wk_fft *added = arrays ? wk_alloc(1, sizeof *added) : NULL;
+    if (added)
+        *added = (wk_fft){shape, plan_with_fftw(shape, arrays, arrays + !shape.in_place * bytes),
+                          known_plans};
+    wk_free(arrays);
     if (!added)
         return WK_ERROR_MEMORY;
-    *added = (wk_fft){.shape = shape, .fftw = plan_with_fftw(shape), .next = known_plans};
     if (!added->fftw) {
         wk_free(added);
         return wk_fail(WK_ERROR_UNSUPPORTED, "FFTW has no plan for %zu points", shape.n);

@@ -17,6 +17,7 @@ typedef struct {
     wk_fft_kind kind;
     bool in_place;  /* input and output will be one array */
     bool unaligned; /* some array will fail wk_fft_is_aligned; such a plan is slower */
+    bool measured;  /* planning takes about 0.2 s, and the plan may be twice as fast */
 } wk_fft_shape;
 
 typedef struct wk_fft wk_fft;

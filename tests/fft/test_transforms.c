@@ -76,8 +76,14 @@ TEST(every_shape_matches_the_direct_sum)
     for (size_t i = 0; i < 4; i++)
         for (wk_fft_kind kind = WK_FFT_FORWARD; kind <= WK_FFT_COMPLEX_TO_REAL; kind++)
             for (int form = 0; form < 8; form++)
-                check_shape(
-                    (wk_fft_shape){lengths[i], form & 1 ? 32 : 64, kind, form & 2, form & 4});
+                check_shape((wk_fft_shape){lengths[i], form & 1 ? 32 : 64, kind, form & 2, form & 4,
+                                           false});
+}
+
+TEST(a_measured_plan_matches_too)
+{
+    check_shape((wk_fft_shape){.n = 16, .bits = 32, .kind = WK_FFT_FORWARD, .measured = true});
+    check_shape((wk_fft_shape){.n = 16, .bits = 64, .kind = WK_FFT_BACKWARD, .measured = true});
 }
 
 TEST(an_empty_transform_is_refused)

@@ -13,17 +13,17 @@
 enum {
     WGRID_MAX_SUPPORT = 16,
     WGRID_MAX_DEGREE = 19,
-    WGRID_MAX_TAPER_TERMS = 48,
+    WGRID_TAPER_TERMS = 20,
 };
 
 /* Interpolates a wave of up to `band` turns per cell between cells. For t from -1 to 1,
  *
  *     sum_j tap_j(t) exp(2 pi i (j - (support - 1) / 2) f) = taper(f) exp(pi i t f). */
 typedef struct {
-    int support, degree, taper_terms;
+    int support, degree;
     double band;
     double taps[WGRID_MAX_DEGREE + 1][WGRID_MAX_SUPPORT]; /* by power of t, then j */
-    double taper[WGRID_MAX_TAPER_TERMS];                  /* by power of 1 - (f / band)^2 */
+    double taper[WGRID_TAPER_TERMS];                      /* by power of 1 - (f / band)^2 */
 } wgrid_kernel;
 
 /* Coordinates come in metre-hertz. */
@@ -101,10 +101,17 @@ WK_SHARED double wgrid_radius_squared(const wgrid_geometry *g, int x, int y)
     return l * l + m * m;
 }
 
+/* One above the horizon, and zero elsewhere. A comparison would keep loops from vectorising. */
+WK_SHARED double wgrid_visible(double radius_squared)
+{
+    return 0.5 - copysign(0.5, radius_squared - 1);
+}
+
 /* n - 1, without cancellation. Beyond the horizon it stays at -1. */
 WK_SHARED double wgrid_n_minus_one(double radius_squared)
 {
-    double inside = radius_squared < 1 ? radius_squared : 1;
+    double visible = wgrid_visible(radius_squared);
+    double inside = visible * radius_squared + (1 - visible);
     return -inside / (1 + sqrt(1 - inside));
 }
 
@@ -122,10 +129,15 @@ WK_SHARED double wgrid_screen_angle(double w_turns, int q)
 
 WK_SHARED double wgrid_taper(const wgrid_kernel *kernel, double turns)
 {
-    double share = turns * (1 / kernel->band), x = 1 - share * share, sum = 0;
-    for (int power = kernel->taper_terms - 1; power >= 0; power--)
-        sum = sum * x + kernel->taper[power];
-    return sum;
+    double share = turns * (1 / kernel->band), x = 1 - share * share, even = 0, odd = 0;
+#ifndef __CUDACC__
+#pragma GCC unroll 32
+#endif
+    for (int power = WGRID_TAPER_TERMS - 2; power >= 0; power -= 2) {
+        even = even * (x * x) + kernel->taper[power];
+        odd = odd * (x * x) + kernel->taper[power + 1];
+    }
+    return even + odd * x;
 }
 
 /* The factor of a pixel that depends on n: zero beyond the horizon, and otherwise the inverse of
@@ -133,8 +145,8 @@ WK_SHARED double wgrid_taper(const wgrid_kernel *kernel, double turns)
 WK_SHARED double wgrid_w_correction(const wgrid_geometry *g, const wgrid_kernel *kernel,
                                     double radius_squared)
 {
-    double visible = radius_squared < 1;
-    double n = sqrt(1 - visible * g->divide_by_n * radius_squared);
+    double visible = wgrid_visible(radius_squared), divides = g->divide_by_n;
+    double n = 1 + visible * divides * wgrid_n_minus_one(radius_squared);
     return visible / (n * wgrid_taper(kernel, wgrid_w_turns(g, radius_squared)));
 }
 

@@ -23,27 +23,21 @@ typedef struct {
 } samples;
 
 /* sinh(r) / r with r^2 = beta^2 - (pi support f)^2, expanded about the band's edge. */
-static void design_taper(wgrid_kernel *kernel, double tolerance)
+static void design_taper(wgrid_kernel *kernel)
 {
     double beta = M_PI * (kernel->support * (1 - kernel->band) - 0.25);
     double span = pow(M_PI * kernel->support * kernel->band, 2), edge = beta * beta - span;
-    double *series = kernel->taper;
-    int terms = WK_MIN(WGRID_MAX_TAPER_TERMS, 8 + 3 * kernel->support);
-    series[0] = 1;
+    double series[WGRID_TAPER_TERMS + 2 * WGRID_MAX_SUPPORT] = {1}, scale = 1, at_centre = 0;
+    int terms = WGRID_TAPER_TERMS + 2 * kernel->support;
     for (int k = 1; k < terms; k++)
         series[k] = series[k - 1] / (2 * k * (2 * k + 1));
-    double scale = 1, at_centre = 0;
-    int kept = 0;
-    do {
-        for (int k = terms - 2; k >= kept; k--)
+    for (int power = 0; power < WGRID_TAPER_TERMS; power++, scale *= span) {
+        for (int k = terms - 2; k >= power; k--)
             series[k] += edge * series[k + 1];
-        series[kept] *= scale;
-        scale *= span;
-        at_centre += series[kept++];
-    } while (kept < terms && series[kept - 1] > 0.1 * tolerance * at_centre);
-    kernel->taper_terms = kept;
-    for (int k = 0; k < kept; k++)
-        series[k] /= at_centre;
+        at_centre += kernel->taper[power] = series[power] * scale;
+    }
+    for (int power = 0; power < WGRID_TAPER_TERMS; power++)
+        kernel->taper[power] /= at_centre;
 }
 
 /* Chebyshev's series for exp(i z t), cut after this degree, is within the tolerance. */
@@ -161,7 +155,7 @@ wgrid_quality wgrid_design_kernel(int support, double band, double tolerance, wg
 {
     *kernel = (wgrid_kernel){
         .support = support, .band = band, .degree = degree_for(M_PI * band, tolerance / 5)};
-    design_taper(kernel, tolerance);
+    design_taper(kernel);
     samples s = {0};
     take_samples(kernel, &s);
     fit_taps(&s, 0, kernel);

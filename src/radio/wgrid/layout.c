@@ -30,8 +30,8 @@ static double unit_roundoff(int bits)
 
 static allowance allowance_for(double epsilon, int bits, int axes)
 {
-    double room = 0.15 * epsilon / unit_roundoff(bits);
-    return (allowance){fmin(epsilon, 0.1) / 3, pow(room, 1.0 / axes)};
+    double room = 0.4 * epsilon / unit_roundoff(bits);
+    return (allowance){fmin(epsilon, 0.1) / 2, pow(room, 1.0 / axes)};
 }
 
 static bool is_enough(int support, double band, allowance allowed)
@@ -54,7 +54,7 @@ static int transform_size(double least)
 /* Lists grids from fine to coarse, each with the narrowest kernel that is enough for it. */
 static int list_grids(const wgrid_geometry *g, allowance allowed, grid_choice choices[])
 {
-    static const double oversamplings[] = {2.5, 2, 1.8, 1.7, 1.5, 1.4, 1.3, 1.2};
+    static const double oversamplings[] = {2.5, 2, 1.8, 1.7, 1.55, 1.5, 1.4, 1.3, 1.2};
     int count = 0, support = 2;
     for (size_t i = 0; i < WK_LENGTH(oversamplings); i++) {
         int cells_u = transform_size(oversamplings[i] * g->nx);
@@ -79,26 +79,30 @@ static plane_choice spread_planes(int support, int planes, double largest_w, dou
     return (plane_choice){support, planes, step, step / LIGHT_SPEED * half_n};
 }
 
-/* Lists, for each support, the fewest planes that are enough, to within a twentieth. */
+/* The fewest planes up to `most` that are enough, to within a thirtieth; or more than `most`. */
+static int fewest_planes(int support, int most, double largest_w, double half_n, allowance allowed)
+{
+    double too_few = (support - 1) / 2.0 + largest_w / LIGHT_SPEED * half_n / WIDEST_BAND;
+    int low = (int)fmin(too_few, most), high = most + 1;
+    while (high - low > 1 + (high > most ? 0 : high / 30)) {
+        int middle = high > most ? most : WK_MAX((int)sqrt((double)low * high), low + 1);
+        if (is_enough(support, spread_planes(support, middle, largest_w, half_n).band, allowed))
+            high = middle;
+        else
+            low = middle;
+    }
+    return high;
+}
+
+/* Lists the supports that need fewer planes than any narrower one. */
 static int list_planes(double largest_w, double half_n, allowance allowed, plane_choice choices[])
 {
-    double turns = largest_w / LIGHT_SPEED * half_n;
-    int count = 0;
+    int count = 0, most = WGRID_MAX_PLANES;
     for (int support = 2; support <= WGRID_MAX_SUPPORT; support++) {
-        /* Polynomial interpolation is enough at this band, and this kernel at twice that at best.
-         */
-        double easy_band = pow(allowed.error, 1.0 / support) / M_PI;
-        double overhang = (support - 1) / 2.0;
-        double fewest = floor(overhang + turns / fmin(WIDEST_BAND, 2.2 * easy_band)) + 1;
-        double most = fmin(overhang + turns / (0.5 * easy_band) + 2, WGRID_MAX_PLANES);
-        if (count)
-            most = fmin(most, choices[count - 1].planes - 1);
-        for (int planes = (int)fmin(fewest, most + 1); planes <= most; planes += 1 + planes / 20) {
-            plane_choice choice = spread_planes(support, planes, largest_w, half_n);
-            if (is_enough(support, choice.band, allowed)) {
-                choices[count++] = choice;
-                break;
-            }
+        int planes = fewest_planes(support, most, largest_w, half_n, allowed);
+        if (planes <= most) {
+            choices[count++] = spread_planes(support, planes, largest_w, half_n);
+            most = planes - 1;
         }
     }
     return count;
@@ -126,7 +130,8 @@ static double cost_of(const wgrid_geometry *g, grid_choice grid, plane_choice pl
     }
     double transforms = rows * transform_work(grid.cells_u) + g->nx * transform_work(grid.cells_v);
     double plane = transforms * prices->transform + prices->pixel * g->nx * g->ny;
-    return count * updates + touched * depth * prices->touched_cell + planes.planes * plane;
+    double stored = touched * depth + rows * g->nx;
+    return count * updates + stored * prices->stored_cell + planes.planes * plane;
 }
 
 /* The least and greatest square of a pixel's l or m. */
@@ -181,8 +186,7 @@ static double adopt(grid_choice grid, plane_choice planes, double tolerance, wgr
     double gain = wgrid_design_kernel(grid.support, grid.band, tolerance, &layout->kernel).gain;
     if (!g->deep) {
         set_cells(&g->w, 1, 0, 1);
-        layout->kernel_w =
-            (wgrid_kernel){.support = 1, .taper_terms = 1, .band = 1, .taps = {{1}}, .taper = {1}};
+        layout->kernel_w = (wgrid_kernel){.support = 1, .band = 1, .taps = {{1}}, .taper = {1}};
         return gain * gain;
     }
     set_cells(&g->w, planes.planes, planes.planes, planes.support);

@@ -5,13 +5,19 @@
 #include "core/parallel.h"
 #include "radio/wgrid/cpu/kernels.h"
 
-enum { WORK_PER_THREAD = 1 << 15 }; /* visibilities and pixels */
+enum {
+    WORK_PER_THREAD = 1 << 15, /* visibilities and pixels */
+    CHEAP_BYTES = 1 << 28,     /* of planes: never worth another pass */
+    CLEARED_AT_ONCE = 2 << 20,
+};
+
+/* The bytes of planes, for each thread, that repay measuring the transforms. */
+static const double WORTH_MEASURING = 8e9;
 
 typedef struct {
     wk_wgrid_plan *plan;
     const wgrid_tile_kernels *tiles;
     const wgrid_plane_kernels *planes;
-    const wk_fft *along_u[2], *along_v[2]; /* by wk_fft_kind */
     wgrid_index index;
     wgrid_stack stack;
     size_t most_blocks;
@@ -65,11 +71,11 @@ static wgrid_prices cpu_prices(int bits)
 {
     double size = bits / 32.0;
     return (wgrid_prices){.pairs = tile_kernels(bits)->pairs,
-                          .deep_update = 0.3,
-                          .flat_update = 0.6,
+                          .deep_update = 0.33,
+                          .flat_update = 0.8,
                           .transform = 1.5 * size,
                           .pixel = 1.5,
-                          .touched_cell = 2 * size};
+                          .stored_cell = 8 * size};
 }
 
 /* A tile's buffer should stay in the first-level cache. */
@@ -83,18 +89,6 @@ static wgrid_tiling choose_tiling(const wk_wgrid_plan *plan, int pairs)
                           .cells_v = WGRID_BLOCK,
                           .thickness = depth - support + 1,
                           .depth = depth};
-}
-
-static wk_status plan_transforms(cpu_engine *e)
-{
-    const wgrid_geometry *g = &e->plan->layout.geometry;
-    for (wk_fft_kind kind = WK_FFT_FORWARD; kind <= WK_FFT_BACKWARD; kind++) {
-        wk_fft_shape shape = {.n = g->u.cells, .bits = e->plan->bits, .kind = kind};
-        WK_TRY(wk_fft_plan(shape, &e->along_u[kind]));
-        shape.n = g->v.cells;
-        WK_TRY(wk_fft_plan(shape, &e->along_v[kind]));
-    }
-    return WK_OK;
 }
 
 static wk_status allocate_workspaces(cpu_engine *e)
@@ -134,6 +128,24 @@ static demand rehearse(cpu_engine *e)
     return most;
 }
 
+/* Memory has its price even where there is plenty. Each further pass shares it out, but visits
+ * most visibilities again. */
+static size_t economical_blocks(const cpu_engine *e, size_t blocks)
+{
+    const wk_wgrid_plan *plan = e->plan;
+    const wgrid_tiling *tiling = &e->index.tiling;
+    wgrid_prices prices = cpu_prices(plan->bits);
+    int support = plan->layout.kernel.support;
+    double updates = (double)plan->info.visibilities * support * support +
+                     4.0 * (double)e->index.tile_count * pow(tiling->cells_u + support, 2);
+    double revisits = updates * tiling->depth / prices.pairs * prices.deep_update;
+    double storage = (double)blocks * WGRID_BLOCK_CELLS * prices.stored_cell;
+    size_t passes = 1;
+    while ((double)(passes * (passes + 1)) * revisits < storage)
+        passes++;
+    return WK_MAX(blocks / passes + blocks / passes / 8, CHEAP_BYTES / e->stack.block_bytes);
+}
+
 static wk_status allocate_planes(cpu_engine *e)
 {
     wk_wgrid_plan *plan = e->plan;
@@ -144,6 +156,7 @@ static wk_status allocate_planes(cpu_engine *e)
     WK_TRY(wgrid_allocate(plan, most.strips, sizeof *e->strips, &e->strips));
     e->most_blocks = (plan->options.memory_limit - plan->info.bytes) /
                      (e->stack.block_bytes + sizeof *e->stack.cleared);
+    e->most_blocks = WK_MIN(e->most_blocks, economical_blocks(e, most.blocks));
     if (most.blocks > e->most_blocks)
         most = rehearse(e);
     WK_TRY(wgrid_allocate(plan, most.blocks, e->stack.block_bytes, &e->stack.cells));
@@ -163,8 +176,7 @@ static wk_status cpu_create(wk_wgrid_plan *plan, const uint8_t *mask)
     WK_TRY(wgrid_stack_create(plan, e->index.tiling.depth, &e->stack));
     WK_TRY(allocate_workspaces(e));
     WK_TRY(wgrid_build_index(plan, mask, &e->index));
-    WK_TRY(allocate_planes(e));
-    return plan_transforms(e);
+    return allocate_planes(e);
 }
 
 static void cpu_destroy(wk_wgrid_plan *plan)
@@ -219,15 +231,27 @@ static wk_status transform_plane(cpu_engine *e, wk_fft_kind kind, wgrid_plane_jo
     return run_step(e, e->planes->halfway_to_strip, job, job->strip_count);
 }
 
+static wk_status find_transforms(const cpu_engine *e, wk_fft_kind kind, wgrid_plane_job *job)
+{
+    const wk_wgrid_plan *plan = e->plan;
+    const wgrid_geometry *g = &plan->layout.geometry;
+    double bytes = (double)(plan->info.planes * plan->options.polarisations) * g->u.cells *
+                   g->v.cells * plan->bits / 4;
+    wk_fft_shape shape = {.n = g->u.cells,
+                          .bits = plan->bits,
+                          .kind = kind,
+                          .measured = bytes / e->threads > WORTH_MEASURING};
+    WK_TRY(wk_fft_plan(shape, &job->along_u));
+    shape.n = g->v.cells;
+    return wk_fft_plan(shape, &job->along_v);
+}
+
 /* Backward adds the held planes to the images; forward fills the planes from them. */
 static wk_status transform_stack(cpu_engine *e, wk_fft_kind kind, char *images)
 {
-    wgrid_plane_job job = {.plan = e->plan,
-                           .stack = &e->stack,
-                           .along_u = e->along_u[kind],
-                           .along_v = e->along_v[kind],
-                           .strips = e->strips,
-                           .halfway = e->halfway};
+    wgrid_plane_job job = {
+        .plan = e->plan, .stack = &e->stack, .strips = e->strips, .halfway = e->halfway};
+    WK_TRY(find_transforms(e, kind, &job));
     for (job.q = e->stack.first; job.q < e->stack.first + e->stack.count; job.q++) {
         job.strip_count = wgrid_list_strips(&e->stack, &e->plan->layout.geometry, job.q, e->strips);
         for (size_t i = 0; job.strip_count && i < e->plan->options.polarisations; i++) {
@@ -247,8 +271,6 @@ static wgrid_tile_job tile_job(cpu_engine *e, const void *weight)
                             .table = e->table,
                             .weight = weight};
 }
-
-enum { CLEARED_AT_ONCE = 2 << 20 };
 
 typedef struct {
     char *start;
@@ -290,7 +312,8 @@ static wk_status degrid(cpu_engine *e, const void *images, const void *weight, v
         return wgrid_nonfinite_model();
     wgrid_tile_job job = tile_job(e, weight);
     job.vis_out = vis;
-    WK_TRY(clear(e, vis, vis_bytes(e->plan)));
+    bool has_gaps = e->plan->info.masked || e->plan->info.nonfinite_coordinates;
+    WK_TRY(clear(e, vis, has_gaps ? vis_bytes(e->plan) : 0));
     for (bool more = advance(e, 0); more; more = next_pass(e)) {
         WK_TRY(transform_stack(e, WK_FFT_FORWARD, e->model));
         WK_TRY(run_step(e, e->tiles->degrid, &job, e->index.tile_count));

@@ -10,17 +10,20 @@ enum {
     STRIP = WGRID_STRIP,
     SQUARE = 2 * STRIP * STRIP, /* reals in a strip's part of a group of lines */
     BLOCK_ROW = 2 * WGRID_BLOCK,
+    BLOCKS_AHEAD = 4,
+    SQUARES_AHEAD = 8,
 };
 
-/* STRIP lines of cells, and one more on the other side of the transform. */
+/* STRIP lines of cells, with a spare one before them. Each line is transformed into the one before
+ * it, or to and from the spare. */
 typedef struct {
-    real *lines, *single;
+    real *spare, *lines;
     size_t pitch;
     real *angle;
     complex_real *screen;
 } workspace;
 
-/* The spare cells keep lines from sharing cache sets, and let a mirrored strip pass the end. */
+/* The extra cells keep lines from sharing cache sets, and let a mirrored strip pass the end. */
 static size_t pitch_for(int cells)
 {
     return 2 * (size_t)(cells + STRIP);
@@ -34,8 +37,13 @@ static size_t workspace_bytes(const wgrid_geometry *g)
 WK_INLINE workspace lay_out(real *memory, int cells)
 {
     size_t pitch = pitch_for(cells);
-    real *single = memory + STRIP * pitch;
-    return (workspace){memory, single, pitch, single + pitch, (complex_real *)(single + 2 * pitch)};
+    real *angle = memory + (STRIP + 1) * pitch;
+    return (workspace){memory, memory + pitch, pitch, angle, (complex_real *)(angle + pitch)};
+}
+
+WK_INLINE void clear_lines(real *first, size_t count, workspace space)
+{
+    memset(first, 0, count * space.pitch * sizeof(real));
 }
 
 WK_INLINE real *square_of(const wgrid_plane_job *job, size_t group, size_t strip)
@@ -43,23 +51,33 @@ WK_INLINE real *square_of(const wgrid_plane_job *job, size_t group, size_t strip
     return (real *)job->halfway + (group * job->strip_count + strip) * SQUARE;
 }
 
+WK_INLINE void prefetch(const real *first, size_t reals)
+{
+    for (size_t i = 0; i < reals; i += 64 / sizeof(real))
+        __builtin_prefetch(first + i);
+}
+
 /* Along u */
 
-/* Adds row `row` of a strip to a line of cells, or fills it from the line. */
-WK_INLINE void exchange_row(const wgrid_plane_job *job, wgrid_strip strip, int row, real *line,
-                            bool to_line)
+/* Adds a strip's blocks to lines of cells, or fills them from the lines. */
+WK_INLINE void exchange_blocks(const wgrid_plane_job *job, wgrid_strip strip, real *lines,
+                               size_t pitch, bool to_lines)
 {
     const wgrid_axis *u = &job->plan->layout.geometry.u;
     const uint32_t *entries = wgrid_block_row(job->stack, strip.layer, strip.v);
-    size_t offset = (job->polarisation * WGRID_BLOCK + strip.v % WGRID_BLOCK + row) * BLOCK_ROW;
+    size_t offset = (job->polarisation * WGRID_BLOCK + strip.v % WGRID_BLOCK) * BLOCK_ROW;
     int cell = wgrid_wrap(-u->zero, u->cells), cells = u->cells, across = job->stack->across;
     for (int block = 0; block < across; block++) {
-        if (entries[block]) {
-            real *stored = (real *)wgrid_block_cells(job->stack, entries[block]) + offset;
-            real *wrapped = line + 2 * cell;
+        if (block + BLOCKS_AHEAD < across && entries[block + BLOCKS_AHEAD])
+            prefetch((real *)wgrid_block_cells(job->stack, entries[block + BLOCKS_AHEAD]) + offset,
+                     STRIP * BLOCK_ROW);
+        for (int row = 0; entries[block] && row < STRIP; row++) {
+            real *stored =
+                (real *)wgrid_block_cells(job->stack, entries[block]) + offset + row * BLOCK_ROW;
+            real *wrapped = lines + row * pitch + 2 * cell;
             UNROLL
             for (int i = 0; i < BLOCK_ROW; i += LANES)
-                if (to_line)
+                if (to_lines)
                     v_store(wrapped + i, v_load(wrapped + i) + v_load(stored + i));
                 else
                     v_store(stored + i, v_load(wrapped + i));
@@ -68,16 +86,19 @@ WK_INLINE void exchange_row(const wgrid_plane_job *job, wgrid_strip strip, int r
     }
 }
 
-WK_INLINE void exchange_squares(const wgrid_plane_job *job, size_t strip, workspace space,
+/* Copies the cells that fall inside the image to the halfway array, or back. */
+WK_INLINE void exchange_squares(const wgrid_plane_job *job, size_t strip, real *lines, size_t pitch,
                                 bool to_halfway)
 {
     const wgrid_geometry *g = &job->plan->layout.geometry;
     int cell = wgrid_wrap(wgrid_first_line(g) - g->nx / 2, g->u.cells);
     for (size_t group = 0, groups = wgrid_line_groups(g); group < groups; group++) {
         real *square = square_of(job, group, strip);
+        if (!to_halfway && group + SQUARES_AHEAD < groups)
+            prefetch(square_of(job, group + SQUARES_AHEAD, strip), SQUARE);
         UNROLL
         for (int i = 0; i < SQUARE; i += LANES) {
-            real *cells = space.lines + i / (2 * STRIP) * space.pitch + 2 * cell + i % (2 * STRIP);
+            real *cells = lines + i / (2 * STRIP) * pitch + 2 * cell + i % (2 * STRIP);
             if (to_halfway)
                 v_stream(square + i, v_load(cells));
             else
@@ -88,28 +109,30 @@ WK_INLINE void exchange_squares(const wgrid_plane_job *job, size_t strip, worksp
     v_stream_fence();
 }
 
+WK_INLINE void transform_rows(const wgrid_plane_job *job, workspace space)
+{
+    for (int row = 0; row < STRIP; row++)
+        wk_fft_run(job->along_u, space.lines + row * space.pitch, space.spare + row * space.pitch);
+}
+
 static void WK_NAME(strip_to_halfway)(void *context, size_t strip, void *memory)
 {
     const wgrid_plane_job *job = context;
     workspace space = lay_out(memory, job->plan->layout.geometry.u.cells);
-    for (int row = 0; row < STRIP; row++) {
-        memset(space.single, 0, space.pitch * sizeof(real));
-        exchange_row(job, job->strips[strip], row, space.single, true);
-        wk_fft_run(job->along_u, space.single, space.lines + row * space.pitch);
-    }
-    exchange_squares(job, strip, space, true);
+    clear_lines(space.lines, STRIP, space);
+    exchange_blocks(job, job->strips[strip], space.lines, space.pitch, true);
+    transform_rows(job, space);
+    exchange_squares(job, strip, space.spare, space.pitch, true);
 }
 
 static void WK_NAME(halfway_to_strip)(void *context, size_t strip, void *memory)
 {
     const wgrid_plane_job *job = context;
     workspace space = lay_out(memory, job->plan->layout.geometry.u.cells);
-    memset(space.lines, 0, STRIP * space.pitch * sizeof(real));
-    exchange_squares(job, strip, space, false);
-    for (int row = 0; row < STRIP; row++) {
-        wk_fft_run(job->along_u, space.lines + row * space.pitch, space.single);
-        exchange_row(job, job->strips[strip], row, space.single, false);
-    }
+    clear_lines(space.lines, STRIP, space);
+    exchange_squares(job, strip, space.lines, space.pitch, false);
+    transform_rows(job, space);
+    exchange_blocks(job, job->strips[strip], space.spare, space.pitch, false);
 }
 
 /* Along v */
@@ -145,6 +168,8 @@ WK_INLINE void exchange_group(const wgrid_plane_job *job, size_t group, workspac
     const wgrid_axis *v = &job->plan->layout.geometry.v;
     for (size_t strip = 0; strip < job->strip_count; strip++) {
         real *square = square_of(job, group, strip);
+        if (strip + SQUARES_AHEAD < job->strip_count)
+            prefetch(square + SQUARES_AHEAD * SQUARE, SQUARE);
         int first = job->strips[strip].v - v->zero;
         if (job->strips[strip].layer % 2)
             exchange_square(square, space.lines + 2 * wgrid_wrap(1 - first - STRIP, v->cells),
@@ -155,64 +180,157 @@ WK_INLINE void exchange_group(const wgrid_plane_job *job, size_t group, workspac
     }
 }
 
+/* In a centred image, the second half of a line has the n of the first, in reverse. */
+WK_INLINE int distinct_pixels(const wgrid_geometry *g)
+{
+    return g->center_y == 0 ? g->ny / 2 + 1 : g->ny;
+}
+
+/* Completes a line of 8- or 16-byte elements whose distinct pixels are filled in. */
+WK_INLINE void reflect(const wgrid_geometry *g, void *line, size_t size)
+{
+    char *bytes = line;
+    size_t middle = g->ny / 2, end = g->ny;
+#pragma omp simd
+    for (size_t y = distinct_pixels(g); y < end; y++)
+        memcpy(bytes + y * size, bytes + (2 * middle - y) * size, size);
+}
+
 static void WK_NAME(find_screen)(const wgrid_plane_job *job, int x, workspace space)
 {
     const wgrid_geometry g = job->plan->layout.geometry;
-    int q = job->q;
+    int q = job->q, count = distinct_pixels(&g);
 #pragma omp simd
-    for (int y = 0; y < g.ny; y++)
+    for (int y = 0; y < count; y++)
         space.angle[y] =
             (real)wgrid_screen_angle(wgrid_w_turns(&g, wgrid_radius_squared(&g, x, y)), q);
-    cis(space.angle, space.screen, g.ny);
+    cis(space.angle, space.screen, count);
+    reflect(&g, space.screen, sizeof *space.screen);
 }
 
-/* Adds the real part of cell times screen to each pixel, or does the adjoint. */
-WK_INLINE void exchange_pixels(complex_real *cells, const complex_real *screen, real *pixels,
-                               size_t count, bool deep, bool to_image)
+/* Line x of the image, or NULL if the group reaches past the image there. */
+WK_INLINE real *image_line(const wgrid_plane_job *job, int x)
 {
+    const wgrid_geometry *g = &job->plan->layout.geometry;
+    return x >= 0 && x < g->nx ? (real *)job->image + (size_t)x * g->ny : NULL;
+}
+
+/* The pixels before the middle of a line are at the end of its transform. */
+typedef struct {
+    size_t pixel, cell, count;
+} half_line;
+
+WK_INLINE half_line half_of(const wgrid_geometry *g, int half)
+{
+    size_t before = g->ny / 2;
+    return half ? (half_line){before, 0, g->ny - before}
+                : (half_line){0, g->v.cells - before, before};
+}
+
+/* Adds the real part of the spare line times the screen to line x, or does the adjoint. */
+WK_INLINE void exchange_screened(const wgrid_plane_job *job, int x, workspace space, bool to_image)
+{
+    WK_NAME(find_screen)(job, x, space);
+    for (int half = 0; half < 2; half++) {
+        half_line h = half_of(&job->plan->layout.geometry, half);
+        complex_real *cells = (complex_real *)space.spare + h.cell;
+        const complex_real *screen = space.screen + h.pixel;
+        real *pixels = image_line(job, x) + h.pixel;
 #pragma omp simd
-    for (size_t y = 0; y < count; y++) {
-        if (to_image) {
-            pixels[y] +=
-                deep ? cells[y].re * screen[y].re - cells[y].im * screen[y].im : cells[y].re;
-        } else {
-            cells[y].re = deep ? pixels[y] * screen[y].re : pixels[y];
-            cells[y].im = deep ? -pixels[y] * screen[y].im : 0;
+        for (size_t y = 0; y < h.count; y++) {
+            if (to_image) {
+                pixels[y] += cells[y].re * screen[y].re - cells[y].im * screen[y].im;
+            } else {
+                cells[y].re = pixels[y] * screen[y].re;
+                cells[y].im = -pixels[y] * screen[y].im;
+            }
         }
     }
 }
 
-/* The pixels before the middle of a line are at the end of its transform. */
-WK_INLINE void exchange_line(const wgrid_plane_job *job, int x, workspace space, bool to_image)
+/* Sets lines x and x + 1 from the real and imaginary parts of the spare line, or the reverse.
+ * Zeros stand in for a line outside the image. */
+WK_INLINE void exchange_two(const wgrid_plane_job *job, int x, workspace space, bool to_image)
 {
-    const wgrid_geometry *g = &job->plan->layout.geometry;
-    size_t before = g->ny / 2, after = g->ny - before;
-    complex_real *start = (complex_real *)space.single, *end = start + g->v.cells - before;
-    real *pixels = (real *)job->image + (size_t)x * g->ny;
-    if (g->deep) {
-        WK_NAME(find_screen)(job, x, space);
-        exchange_pixels(end, space.screen, pixels, before, true, to_image);
-        exchange_pixels(start, space.screen + before, pixels + before, after, true, to_image);
-    } else {
-        exchange_pixels(end, NULL, pixels, before, false, to_image);
-        exchange_pixels(start, NULL, pixels + before, after, false, to_image);
+    real *first = image_line(job, x), *second = image_line(job, x + 1);
+    if (!first || !second)
+        clear_lines(space.angle, 1, space);
+    for (int half = 0; half < 2; half++) {
+        half_line h = half_of(&job->plan->layout.geometry, half);
+        complex_real *cells = (complex_real *)space.spare + h.cell;
+        real *re = (first ? first : space.angle) + h.pixel;
+        real *im = (second ? second : space.angle) + h.pixel;
+#pragma omp simd
+        for (size_t y = 0; y < h.count; y++) {
+            if (to_image) {
+                re[y] = cells[y].re;
+                im[y] = cells[y].im;
+            } else {
+                cells[y].re = re[y];
+                cells[y].im = im[y];
+            }
+        }
     }
+}
+
+WK_INLINE vreal times_i(vreal z)
+{
+    return v_swap_pairs(v_conj(z));
+}
+
+/* conj(line[-k]) for the cells from k on. The line's first cell is repeated after its last. */
+WK_INLINE vreal load_mirror(const real *line, int k, int cells)
+{
+    return v_conj(v_reverse_pairs(v_load(line + 2 * (cells - k - PAIRS + 1))));
+}
+
+/* Without a screen only the real part of each transform counts, so two lines share one: `merged`
+ * gets the Hermitian part of a, plus i times that of b. */
+WK_INLINE void merge_lines(const real *a, const real *b, real *merged, int cells)
+{
+    for (int k = 0; k < cells; k += PAIRS) {
+        vreal twice_a = v_load(a + 2 * k) + load_mirror(a, k, cells);
+        vreal twice_b = v_load(b + 2 * k) + load_mirror(b, k, cells);
+        v_store(merged + 2 * k, (twice_a + times_i(twice_b)) / 2);
+    }
+}
+
+WK_INLINE void split_lines(const real *merged, real *a, real *b, int cells)
+{
+    for (int k = 0; k < cells; k += PAIRS) {
+        vreal direct = v_load(merged + 2 * k), mirror = load_mirror(merged, k, cells);
+        v_store(a + 2 * k, (direct + mirror) / 2);
+        v_store(b + 2 * k, times_i(mirror - direct) / 2);
+    }
+}
+
+WK_INLINE void repeat_first_cell(real *line, int cells)
+{
+    memcpy(line + 2 * cells, line, sizeof(complex_real));
 }
 
 static void WK_NAME(halfway_to_lines)(void *context, size_t group, void *memory)
 {
     const wgrid_plane_job *job = context;
     const wgrid_geometry *g = &job->plan->layout.geometry;
-    workspace space = lay_out(memory, g->v.cells);
-    memset(space.lines, 0, STRIP * space.pitch * sizeof(real));
+    int cells = g->v.cells, first = wgrid_first_line(g) + (int)group * STRIP;
+    workspace space = lay_out(memory, cells);
+    clear_lines(space.lines, STRIP, space);
     exchange_group(job, group, space, true);
-    int first = wgrid_first_line(g) + (int)group * STRIP;
-    for (int x = WK_MAX(first, 0); x < WK_MIN(first + STRIP, g->nx); x++) {
-        complex_real *line = (complex_real *)(space.lines + (x - first) * space.pitch);
-        line[0].re += line[g->v.cells].re;
-        line[0].im += line[g->v.cells].im;
-        wk_fft_run(job->along_v, line, space.single);
-        exchange_line(job, x, space, true);
+    for (int i = 0; i < STRIP; i += g->deep ? 1 : 2) {
+        real *line = space.lines + i * space.pitch, *merged = (real *)space.screen;
+        if (!g->deep) {
+            repeat_first_cell(line, cells);
+            repeat_first_cell(line + space.pitch, cells);
+            merge_lines(line, line + space.pitch, merged, cells);
+            wk_fft_run(job->along_v, merged, space.spare);
+            exchange_two(job, first + i, space, true);
+        } else if (image_line(job, first + i)) {
+            line[0] += line[2 * cells];
+            line[1] += line[2 * cells + 1];
+            wk_fft_run(job->along_v, line, space.spare);
+            exchange_screened(job, first + i, space, true);
+        }
     }
 }
 
@@ -220,18 +338,23 @@ static void WK_NAME(lines_to_halfway)(void *context, size_t group, void *memory)
 {
     const wgrid_plane_job *job = context;
     const wgrid_geometry *g = &job->plan->layout.geometry;
-    workspace space = lay_out(memory, g->v.cells);
-    memset(space.single, 0, space.pitch * sizeof(real));
-    int first = wgrid_first_line(g) + (int)group * STRIP;
-    for (int x = first; x < first + STRIP; x++) {
-        complex_real *line = (complex_real *)(space.lines + (x - first) * space.pitch);
-        if (x < 0 || x >= g->nx) {
-            memset(line, 0, space.pitch * sizeof(real));
-            continue;
+    int cells = g->v.cells, first = wgrid_first_line(g) + (int)group * STRIP;
+    workspace space = lay_out(memory, cells);
+    clear_lines(space.spare, 1, space);
+    for (int i = 0; i < STRIP; i += g->deep ? 1 : 2) {
+        real *line = space.lines + i * space.pitch, *merged = (real *)space.screen;
+        if (!g->deep) {
+            exchange_two(job, first + i, space, false);
+            wk_fft_run(job->along_v, space.spare, merged);
+            repeat_first_cell(merged, cells);
+            split_lines(merged, line, line + space.pitch, cells);
+        } else if (image_line(job, first + i)) {
+            exchange_screened(job, first + i, space, false);
+            wk_fft_run(job->along_v, space.spare, line);
+            repeat_first_cell(line, cells);
+        } else {
+            clear_lines(line, 1, space);
         }
-        exchange_line(job, x, space, false);
-        wk_fft_run(job->along_v, space.single, line);
-        line[g->v.cells] = line[0];
     }
     exchange_group(job, group, space, false);
 }
@@ -246,11 +369,14 @@ static void WK_NAME(correct)(void *context, size_t line, void *memory)
     int x = (int)(line % g.nx);
     const double *factors = plan->correction_y;
     if (g.use_w) {
+        const wgrid_kernel kernel = plan->layout.kernel_w;
         double *with_w = memory;
+        int count = distinct_pixels(&g);
 #pragma omp simd
-        for (int y = 0; y < g.ny; y++)
-            with_w[y] = factors[y] * wgrid_w_correction(&g, &plan->layout.kernel_w,
-                                                        wgrid_radius_squared(&g, x, y));
+        for (int y = 0; y < count; y++)
+            with_w[y] =
+                factors[y] * wgrid_w_correction(&g, &kernel, wgrid_radius_squared(&g, x, y));
+        reflect(&g, with_w, sizeof *with_w);
         factors = with_w;
     }
     const real *from = (const real *)job->from + line * g.ny;

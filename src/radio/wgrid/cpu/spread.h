@@ -11,7 +11,7 @@ WK_INLINE void spread(const batch *b, const buffer_shape *shape, int vector, rea
     size_t count = b->count, row = shape->row;
     int rows = deep ? width : shape->support;
     for (size_t n = 0; n < count; n++) {
-        vreal value = v_set_pairs(b->value[n]), line[WGRID_MAX_SUPPORT];
+        vreal value = v_load_repeated(&b->value[n]), line[WGRID_MAX_SUPPORT];
         if (deep)
             value *= b->lane_taps[vector][n];
         UNROLL
@@ -57,8 +57,10 @@ WK_INLINE void interpolate(batch *b, const buffer_shape *shape, int vector, cons
 /* A constant width keeps a row in registers. */
 #define EACH_WIDTH(CASE)                                                                           \
     CASE(1)                                                                                        \
-    CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11) CASE(12)     \
-        CASE(13) CASE(14) CASE(15) CASE(16)
+    CASE(2)                                                                                        \
+    CASE(3)                                                                                        \
+    CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11) CASE(12) CASE(13) CASE(14)   \
+        CASE(15) CASE(16)
 
 #define RUN_WIDTH(loop, width)                                                                     \
     case width:                                                                                    \
@@ -77,7 +79,8 @@ static void WK_NAME(spread)(const batch *b, const buffer_shape *shape, int vecto
     }
 }
 
-static void WK_NAME(interpolate)(batch *b, const buffer_shape *shape, int vector, const real *slice)
+__attribute__((noinline)) static void WK_NAME(interpolate)(batch *b, const buffer_shape *shape,
+                                                           int vector, const real *slice)
 {
     switch (shape->deep ? shape->support : shape->vectors) {
         EACH_WIDTH(INTERPOLATE_WIDTH)

@@ -185,7 +185,7 @@ WK_INLINE size_t interpolate_batch(const visit *v, batch *b)
             WK_NAME(interpolate)(b, &v->shape, slice, slice_of(v, polarisation, slice));
         }
         finish_sums(b);
-        nonfinite += WK_NAME(write_values)(v->job, polarisation, b);
+        nonfinite += WK_NAME(write_values)(v->job, polarisation, !v->is_first, b);
     }
     return nonfinite;
 }

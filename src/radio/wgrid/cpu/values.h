@@ -4,13 +4,14 @@
 
 #include "radio/wgrid/cpu/batch.h"
 
-/* Asks for the batch's elements of an array early, while its taps are still to be worked out. */
+/* Asks for the batch's elements of an array early, while its taps are still to be worked out.
+ * A masked load waits for all the lines under its vector. */
 WK_INLINE void prefetch_runs(const wgrid_tile_job *job, const batch *b, const void *array,
                              size_t element_size, size_t polarisation)
 {
     for (size_t run = 0; array && run < b->run_count; run++) {
         uintptr_t at = (uintptr_t)array + run_start(job, b->runs[run], polarisation) * element_size;
-        uintptr_t end = at + wgrid_run_length(b->runs[run]) * element_size;
+        uintptr_t end = at + wgrid_run_length(b->runs[run]) * element_size + V_BYTES - 1;
         for (at &= ~(uintptr_t)63; at < end; at += 64)
             __builtin_prefetch((const void *)at, 0, 2);
     }
@@ -83,8 +84,10 @@ static size_t WK_NAME(read_values)(const wgrid_tile_job *job, size_t polarisatio
     return nonfinite;
 }
 
-/* The adjoint: adds what was interpolated into `given` to the caller's array. */
-static size_t WK_NAME(write_values)(const wgrid_tile_job *job, size_t polarisation, batch *b)
+/* The adjoint: writes what was interpolated into `given` to the caller's array, or adds it to
+ * what an earlier pass wrote. */
+static size_t WK_NAME(write_values)(const wgrid_tile_job *job, size_t polarisation, bool adds,
+                                    batch *b)
 {
     apply_signs(b->given, b->sign, b->padded);
     if (is_shifted(&job->plan->layout.geometry))
@@ -101,7 +104,8 @@ static size_t WK_NAME(write_values)(const wgrid_tile_job *job, size_t polarisati
         size_t reals = 2 * wgrid_run_length(b->runs[run]);
         for (size_t i = 0; i < reals; i += LANES) {
             size_t lanes = WK_MIN(reals - i, LANES);
-            v_store_first(to + i, v_load_first(to + i, lanes) + v_load(from + i), lanes);
+            vreal earlier = adds ? v_load_first(to + i, lanes) : v_set(0);
+            v_store_first(to + i, earlier + v_load(from + i), lanes);
         }
         from += reals;
     }

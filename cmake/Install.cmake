@@ -4,6 +4,14 @@ get_property(libraries GLOBAL PROPERTY WK_LIBRARIES)
 get_property(modules GLOBAL PROPERTY WK_MODULES)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wavekern)
 
+# The same run path serves the build folder. If CMake had to change it on installing, it would pad
+# it with an empty entry, which means the current folder.
+function(wk_run_path target)
+  list(REMOVE_DUPLICATES ARGN)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${ARGN}" BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()
+
 install(DIRECTORY include/wavekern TYPE INCLUDE)
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
@@ -25,7 +33,8 @@ foreach(LIBRARY IN LISTS libraries)
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
   string(REPLACE "wavekern_" "" short_name ${LIBRARY})
-  set_target_properties(${LIBRARY} PROPERTIES EXPORT_NAME ${short_name} INSTALL_RPATH $ORIGIN)
+  set_target_properties(${LIBRARY} PROPERTIES EXPORT_NAME ${short_name})
+  wk_run_path(${LIBRARY} $ORIGIN)
   install(TARGETS ${LIBRARY} EXPORT wavekern INCLUDES DESTINATION ${include_folders})
 endforeach()
 
@@ -34,14 +43,14 @@ write_basic_package_version_file(wavekernConfigVersion.cmake COMPATIBILITY SameM
 install(FILES ${PROJECT_BINARY_DIR}/wavekernConfigVersion.cmake DESTINATION ${package_folder})
 
 foreach(module IN LISTS modules)
-  set_target_properties(${module} PROPERTIES INSTALL_RPATH $ORIGIN/..)
+  wk_run_path(${module} $ORIGIN/..)
   install(TARGETS ${module} DESTINATION ${CMAKE_INSTALL_LIBDIR}/wavekern)
 endforeach()
 
 file(RELATIVE_PATH libraries_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 foreach(program wavekern_command wavemeter wavemeter-translator wavekern-mpi)
   if(TARGET ${program})
-    set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_bin})
+    wk_run_path(${program} $ORIGIN/${libraries_from_bin} $ORIGIN/../lib)
     install(TARGETS ${program})
   endif()
 endforeach()

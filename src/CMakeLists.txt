@@ -8,7 +8,10 @@ target_compile_definitions(wavekern PRIVATE WK_VERSION="${PROJECT_VERSION}" WK_I
 find_library(FFTW_F32 fftw3f)
 find_library(FFTW_F64 fftw3)
 if(FFTW_F32 AND FFTW_F64)
+  set(quiet_compares ${WK_SIMD_FLAGS})
+  unset(WK_SIMD_FLAGS) # gridding promises nothing about flags, and wants clang to vectorise
   wk_library(wavekern_radio radio fft)
+  set(WK_SIMD_FLAGS ${quiet_compares})
   target_link_libraries(wavekern_radio
     PUBLIC wavekern
     PRIVATE wk_gpu OpenMP::OpenMP_C Threads::Threads ${FFTW_F32} ${FFTW_F64})

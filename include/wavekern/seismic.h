@@ -4,6 +4,7 @@
 #define WAVEKERN_SEISMIC_H
 
 #include <wavekern/seismic/gather.h>
+#include <wavekern/seismic/pick.h>
 #include <wavekern/seismic/semblance.h>
 #include <wavekern/seismic/stack.h>
 #include <wavekern/seismic/trace_sums.h>

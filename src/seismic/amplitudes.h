@@ -40,6 +40,14 @@ WK_INLINE void copy_scaled(const float *trace, size_t samples, float scale, floa
         v_store(copy + i, v_load_samples(trace, i, samples) * scale);
 }
 
+WK_INLINE float largest_lane(vreal x)
+{
+    float largest = x[0];
+    for (int lane = 1; lane < LANES; lane++)
+        largest = WK_MAX(largest, x[lane]);
+    return largest;
+}
+
 static inline float peak_amplitude(const wk_gather *gather)
 {
     vreal peaks = {0};
@@ -48,10 +56,7 @@ static inline float peak_amplitude(const wk_gather *gather)
         for (size_t i = 0; i < gather->axis.samples; i += LANES)
             peaks = v_max(peaks, v_abs(v_load_samples(data, i, gather->axis.samples)));
     }
-    float peak = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        peak = WK_MAX(peak, peaks[lane]);
-    return peak;
+    return largest_lane(peaks);
 }
 
 #endif

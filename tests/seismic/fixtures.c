@@ -54,3 +54,25 @@ void add_wavelet(const wk_gather *gather, size_t trace, double time, double ampl
         trace_of(gather, trace)[i] += (float)(amplitude * (1 - 2 * square) * exp(-square));
     }
 }
+
+wk_gather wavelet_noise_gather(size_t traces, wk_time_axis axis, double spacing, double rms)
+{
+    enum { TAPS = 31 };
+    float taps[TAPS] = {0}, energy = 0;
+    add_wavelet(&(wk_gather){taps, NULL, 1, 0, {TAPS, axis.dt, 0}}, 0, (TAPS - 1) * axis.dt / 2, 1);
+    for (int k = 0; k < TAPS; k++)
+        energy += taps[k] * taps[k];
+    /* The white noise is uniform, with a variance of 1/3. */
+    float gain = (float)rms * sqrtf(3 / energy), *offsets = new_floats(traces);
+    float *data = new_floats(traces * axis.samples + TAPS);
+    random_fill_f32(data, traces * axis.samples + TAPS);
+    for (size_t i = 0; i < traces * axis.samples; i++) {
+        float sum = 0;
+        for (int k = 0; k < TAPS; k++)
+            sum += taps[k] * data[i + k];
+        data[i] = gain * sum;
+    }
+    for (size_t x = 0; x < traces; x++)
+        offsets[x] = (float)(100 + spacing * (double)x);
+    return (wk_gather){data, offsets, traces, 0, axis};
+}

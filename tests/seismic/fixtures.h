@@ -11,6 +11,9 @@ float *new_floats(size_t count);
 /* White noise at random offsets of either sign, up to `max_offset`. */
 wk_gather noise_gather(size_t traces, wk_time_axis axis, double max_offset);
 
+/* Noise of the given RMS with the wavelet's spectrum, at offsets from 100 in even steps. */
+wk_gather wavelet_noise_gather(size_t traces, wk_time_axis axis, double spacing, double rms);
+
 /* Zeroes a dead trace, top mutes and gaps, and scatters NaN and infinity. */
 void damage_gather(const wk_gather *gather);
 

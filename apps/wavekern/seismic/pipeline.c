@@ -127,7 +127,7 @@ static void *work(void *shared)
 static size_t share_out_threads(pipeline *line)
 {
     size_t threads = wk_get_threads(), workers = threads;
-    if (line->run.device != WK_DEVICE_CPU)
+    if (line->run.device != WK_DEVICE_CPU || line->job->one_batch_at_a_time)
         workers = 1;
     else if (line->survey->count != WK_UNKNOWN_COUNT)
         workers = MIN(threads, line->survey->count / MAX(line->job->batch_gathers, 1));

@@ -18,9 +18,10 @@ typedef struct {
 } pipeline_batch;
 
 typedef struct {
-    const char *label;       /* of the progress bar */
-    wk_gather_options needs; /* all but the ranges, every and parts, which are the user's */
-    size_t batch_gathers;    /* 16 suits semblance; 0, for light work, takes what fits the cache */
+    const char *label;        /* of the progress bar */
+    wk_gather_options needs;  /* all but the ranges, every and parts, which are the user's */
+    size_t batch_gathers;     /* 16 suits semblance; 0, for light work, takes what fits the cache */
+    bool one_batch_at_a_time; /* for a job whose emit does the work, on all threads */
     void *context;
     /* Once, before any batch. Sets the bytes of results for each gather. */
     wk_status (*begin)(void *context, const wk_survey *survey, size_t *result_bytes);

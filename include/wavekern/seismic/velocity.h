@@ -1,4 +1,4 @@
-/* Velocity functions: interpolation, interval velocities and automatic picking. */
+/* Velocity functions: interpolation and interval velocities. */
 #ifndef WAVEKERN_SEISMIC_VELOCITY_H
 #define WAVEKERN_SEISMIC_VELOCITY_H
 

@@ -1,0 +1,122 @@
+/* Takes a batch of gathers through every stage, within one range of velocities. */
+#include <math.h>
+#include <string.h>
+
+#include "core/parallel.h"
+#include "seismic/arena.h"
+#include "seismic/pick/pick.h"
+
+typedef struct {
+    float *spans;
+    void *links, *fit;
+} workspace;
+
+typedef struct {
+    const wk_pick_options *options;
+    const wk_pick_scan *scan;
+    const wk_gather *gathers;
+    size_t count, samples, max_traces, capacity;
+    float *spectra, *guides;
+    char *workspaces;
+    size_t workspace_bytes;
+    wk_event *events; /* [count][capacity] */
+    size_t lengths[WK_PICK_GROUP];
+    double scores[WK_PICK_GROUP];
+} pick_job;
+
+static workspace carve_workspace(wk_arena *arena, const pick_job *job)
+{
+    workspace work;
+    work.spans = wk_carve(arena, 3 * job->max_traces, sizeof(float));
+    work.links = wk_carve(arena, wk_track_bytes(job->capacity), 1);
+    work.fit = wk_carve(arena, WK_TABLE(wk_event_kernels_f32)->refine_bytes(job->max_traces), 1);
+    return work;
+}
+
+static size_t spectrum_size(const pick_job *job)
+{
+    const wk_semblance_options *options = &job->scan->options;
+    return options->velocity_count * wk_semblance_samples(job->samples, options->step);
+}
+
+/* Two candidates may settle on one event. */
+static size_t merge_twins(wk_event *events, size_t count, double period)
+{
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k++) {
+        wk_event event = events[k];
+        while (kept > 0 && event.time < events[kept - 1].time + period) {
+            kept--;
+            event = events[kept].error < event.error ? events[kept] : event;
+        }
+        events[kept++] = event;
+    }
+    return kept;
+}
+
+static void pick_gather(void *context, size_t index, int thread)
+{
+    pick_job *job = context;
+    workspace work =
+        carve_workspace(&(wk_arena){job->workspaces + thread * job->workspace_bytes, 0}, job);
+    wk_pick_input input = {job->options, job->scan, &job->gathers[index],
+                           job->spectra + index * spectrum_size(job),
+                           job->options->guide ? job->guides + index * job->samples : NULL};
+    wk_event *events = job->events + index * job->capacity;
+    double period = job->scan->period;
+    size_t count = wk_find_candidates(&input, work.spans, events);
+    wk_discount_multiples(&input, events, count, work.fit);
+    count = wk_follow_track(&input, events, count, work.links, &job->scores[index]);
+    for (size_t k = 0; k < count; k++)
+        wk_refine_event(&input, &events[k], work.fit);
+    count = merge_twins(events, count, period);
+    wk_smooth_track(events, count, work.links);
+    count = wk_keep_physical(job->options, events, count);
+    job->lengths[index] = wk_extend_track(events, count, input.gather->axis);
+}
+
+static wk_status run_job(pick_job *job, wk_track *tracks)
+{
+    const wk_pick_options *options = job->options;
+    int threads = wk_threads_for(&options->run, job->count);
+    wk_arena measure = {0};
+    carve_workspace(&measure, job);
+    job->workspace_bytes = measure.used;
+    job->workspaces = wk_alloc(threads, measure.used);
+    job->spectra = wk_alloc(job->count * spectrum_size(job), sizeof(float));
+    job->guides = wk_alloc(options->guide ? job->count * job->samples : 0, sizeof(float));
+    job->events = wk_alloc(job->count * job->capacity, sizeof(wk_event));
+    if (!job->workspaces || !job->spectra || !job->guides || !job->events)
+        return WK_ERROR_MEMORY;
+    for (size_t g = 0; options->guide && g < job->count; g++)
+        WK_TRY(wk_velocity_at_f32(options->guide, options->guide_count, tracks[g].cdp,
+                                  job->gathers[g].axis, job->guides + g * job->samples));
+    WK_TRY(wk_semblance_f32(job->gathers, &job->scan->options, job->spectra, job->count));
+    WK_TRY(wk_run_tasks(&options->run, threads, job->count, pick_gather, job));
+    for (size_t g = 0; g < job->count; g++) {
+        wk_free(tracks[g].events);
+        tracks[g].events = wk_alloc(job->lengths[g], sizeof(wk_event));
+        if (!tracks[g].events)
+            return WK_ERROR_MEMORY;
+        tracks[g].count = job->lengths[g];
+        tracks[g].score = job->scores[g];
+        memcpy(tracks[g].events, job->events + g * job->capacity,
+               job->lengths[g] * sizeof(wk_event));
+    }
+    return WK_OK;
+}
+
+wk_status wk_pick_batch(const wk_pick_options *options, const wk_pick_scan *scan,
+                        const wk_gather *gathers, wk_track *tracks, size_t count)
+{
+    pick_job job = {options, scan, gathers, count, .samples = gathers->axis.samples};
+    job.capacity = wk_max_candidates(scan, job.samples) + 2;
+    for (size_t g = 0; g < count; g++)
+        job.max_traces = WK_MAX(job.max_traces, gathers[g].traces);
+    wk_status status = run_job(&job, tracks);
+    wk_free(job.workspaces);
+    wk_free(job.spectra);
+    wk_free(job.guides);
+    wk_free(job.events);
+    return status;
+}

@@ -1,0 +1,166 @@
+/* Now and then the gather with the most traces is surveyed over the widest range. A group is
+ * scanned around the picks of that gather, or of the best one in the group before. Any gather that
+ * does much worse there gets the widest range too. */
+#include "seismic/pick/group.h"
+
+#include <math.h>
+
+#include "core/common.h"
+
+#define TIGHT_MUTE 1.6F
+#define WIDE_MUTE 5.0F
+
+enum { FEW_GATHERS = 4 /* do not repay a narrower range */, GROUPS_PER_SURVEY = 8 };
+
+typedef wk_velocity_range range;
+
+typedef struct {
+    const wk_pick_options *options;
+    const wk_gather *gathers;
+    wk_track *tracks;
+    size_t count, fullest;
+    double period;
+    range widest;
+    wk_pick_history *history;
+} group;
+
+static wk_status pick_within(const group *all, size_t first, size_t count, range velocities)
+{
+    wk_pick_scan scan = {.period = all->period, .stretch_mute = all->history->stretch_mute};
+    wk_plan_pick_scan(&scan, all->gathers + first, count, &all->options->run, velocities.low,
+                      velocities.high);
+    all->history->trials += count * scan.options.velocity_count;
+    return wk_pick_batch(all->options, &scan, all->gathers + first, all->tracks + first, count);
+}
+
+static wk_status pick_all_within(const group *all, range velocities)
+{
+    range *scanned = &all->history->scanned;
+    *scanned = (range){fmin(scanned->low, velocities.low), fmax(scanned->high, velocities.high)};
+    return pick_within(all, 0, all->count, velocities);
+}
+
+static range widest_range(const wk_pick_options *options)
+{
+    range widest = {WK_SLOWEST_VELOCITY, WK_FASTEST_VELOCITY};
+    if (options->guide)
+        widest = (range){INFINITY, 0};
+    for (size_t f = 0; options->guide && f < options->guide_count; f++)
+        for (size_t k = 0; k < options->guide[f].count; k++) {
+            double velocity = options->guide[f].picks[k].velocity;
+            widest.low = fmin(widest.low, velocity * (1 - options->guide_width));
+            widest.high = fmax(widest.high, velocity * (1 + options->guide_width));
+        }
+    double low = options->min_velocity, high = options->max_velocity;
+    return (range){low    ? low
+                   : high ? fmin(widest.low, high / 2)
+                          : widest.low,
+                   high ? high : fmax(widest.high, 2 * low)};
+}
+
+static range range_of(const wk_track *track)
+{
+    range found = {INFINITY, 0};
+    for (const wk_event *event = track->events; event < track->events + track->count; event++)
+        found = (range){fmin(found.low, event->velocity), fmax(found.high, event->velocity)};
+    return found;
+}
+
+/* Far offsets make shallow events much clearer if they follow the hyperbolas, and blur them if not.
+ * So the fullest gather tries both mutes. */
+static wk_status choose_mute(const group *all)
+{
+    const wk_track *track = &all->tracks[all->fullest];
+    all->history->stretch_mute = TIGHT_MUTE;
+    WK_TRY(pick_within(all, all->fullest, 1, all->widest));
+    double tight_score = track->score;
+    all->history->stretch_mute = WIDE_MUTE;
+    WK_TRY(pick_within(all, all->fullest, 1, all->widest));
+    if (track->score < 0.85 * tight_score)
+        all->history->stretch_mute = TIGHT_MUTE;
+    all->history->mute_traces = track->count ? all->gathers[all->fullest].traces : 0;
+    all->history->groups = 0;
+    return WK_OK;
+}
+
+/* Surveys past the caller's limits, so as to tell what they leave out. */
+static wk_status look_beyond_limits(const group *all)
+{
+    double low = all->options->min_velocity, high = all->options->max_velocity;
+    const wk_track *track = &all->tracks[all->fullest];
+    range *missed = &all->history->missed;
+    WK_TRY(pick_within(all, all->fullest, 1, (range){WK_SLOWEST_VELOCITY, WK_FASTEST_VELOCITY}));
+    for (const wk_event *event = track->events; event < track->events + track->count; event++) {
+        if (event->evidence > WK_CLEAR_EVIDENCE &&
+            event->velocity < (missed->low ? missed->low : low))
+            missed->low = event->velocity;
+        if (event->evidence > WK_CLEAR_EVIDENCE && high &&
+            event->velocity > fmax(missed->high, high))
+            missed->high = event->velocity;
+    }
+    return WK_OK;
+}
+
+static void follow(const group *all, size_t g)
+{
+    all->history->picked = range_of(&all->tracks[g]);
+    all->history->score_per_trace =
+        all->tracks[g].score / (double)WK_MAX(all->gathers[g].traces, 1);
+}
+
+static bool needs_wider_range(const group *all, size_t g, range near)
+{
+    range found = range_of(&all->tracks[g]);
+    return (found.low < near.low && near.low > all->widest.low) ||
+           (found.high > near.high && near.high < all->widest.high) ||
+           all->tracks[g].score <
+               0.25 * all->history->score_per_trace * (double)all->gathers[g].traces;
+}
+
+static wk_status pick_near_history(const group *all, bool surveys)
+{
+    wk_pick_history *history = all->history;
+    if (surveys) {
+        WK_TRY(pick_within(all, all->fullest, 1, all->widest));
+        follow(all, all->fullest);
+    }
+    range near = {fmax(0.85 * history->picked.low, all->widest.low),
+                  fmin(1.3 * history->picked.high, all->widest.high)};
+    bool is_known = near.low < near.high;
+    WK_TRY(pick_all_within(all, is_known ? near : all->widest));
+    size_t best = 0;
+    for (size_t g = 0; g < all->count; g++) {
+        if (is_known && needs_wider_range(all, g, near))
+            WK_TRY(pick_within(all, g, 1, all->widest));
+        best = all->tracks[g].score > all->tracks[best].score ? g : best;
+    }
+    follow(all, best);
+    return WK_OK;
+}
+
+wk_status wk_pick_group(const wk_pick_options *options, const wk_gather *gathers, wk_track *tracks,
+                        size_t count, wk_pick_history *history)
+{
+    group all = {options,           gathers, tracks, count, .widest = widest_range(options),
+                 .history = history};
+    for (size_t g = 0; g < count; g++) {
+        bool is_fuller = !all.period || gathers[g].traces > gathers[all.fullest].traces;
+        double period = is_fuller ? wk_dominant_period(&gathers[g]) : 0;
+        if (period) {
+            all.fullest = g;
+            all.period = period;
+        }
+    }
+    if (!all.period) /* every trace is dead */
+        return WK_OK;
+    if (options->stretch_mute)
+        history->stretch_mute = options->stretch_mute;
+    else if (gathers[all.fullest].traces > history->mute_traces + history->mute_traces / 4)
+        WK_TRY(choose_mute(&all));
+    bool surveys = history->groups++ % GROUPS_PER_SURVEY == 0;
+    if (surveys && (options->min_velocity || options->max_velocity))
+        WK_TRY(look_beyond_limits(&all));
+    bool is_limited = options->guide || (options->min_velocity && options->max_velocity);
+    return is_limited || count <= FEW_GATHERS ? pick_all_within(&all, all.widest)
+                                              : pick_near_history(&all, surveys);
+}

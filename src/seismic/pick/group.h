@@ -1,0 +1,33 @@
+/* Picks a group of gathers, choosing the range to scan. */
+#ifndef WK_SEISMIC_PICK_GROUP_H
+#define WK_SEISMIC_PICK_GROUP_H
+
+#include "seismic/pick/pick.h"
+
+/* The widest range. It suits metres and feet a second alike, from soil to basement. */
+#define WK_SLOWEST_VELOCITY 200.0
+#define WK_FASTEST_VELOCITY 30000.0
+
+typedef struct {
+    double low, high;
+} wk_velocity_range;
+
+/* What the groups so far have shown. */
+typedef struct {
+    float stretch_mute;
+    size_t mute_traces;       /* in the gather that chose the mute */
+    wk_velocity_range picked; /* by the best gather of the last group */
+    double score_per_trace;   /* of that gather */
+    size_t groups;            /* since the mute was chosen */
+
+    wk_velocity_range scanned; /* by all groups, surveys apart */
+    wk_velocity_range missed;  /* beyond the options' limits; 0 for none */
+    size_t trials;
+} wk_pick_history;
+
+/* Fills in the events of `count` <= WK_PICK_GROUP tracks, whose cdps are set and whose events are
+ * NULL. The caller frees the events, after a failure too. */
+wk_status wk_pick_group(const wk_pick_options *options, const wk_gather *gathers, wk_track *tracks,
+                        size_t count, wk_pick_history *history);
+
+#endif

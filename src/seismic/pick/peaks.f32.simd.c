@@ -1,0 +1,92 @@
+/* The inner loops of the search for candidates. */
+#include "seismic/amplitudes.h"
+#include "seismic/pick/pick.h"
+
+static size_t WK_NAME(find_peaks)(const float *above, const float *row, const float *below,
+                                  size_t first, size_t end, float floor, uint32_t *peaks)
+{
+    size_t count = 0;
+    for (size_t i = first; i < end; i += LANES) {
+        size_t lanes = WK_MIN(LANES, end - i);
+        vreal highest = v_set(floor);
+        UNROLL
+        for (size_t at = i - 1; at <= i + 1; at++)
+            highest =
+                v_max(v_max(highest, v_load_first(row + at, lanes)),
+                      v_max(v_load_first(above + at, lanes), v_load_first(below + at, lanes)));
+        for (unsigned bits = m_bits(v_ge(v_load_first(row + i, lanes), highest)); bits;
+             bits &= bits - 1)
+            peaks[count++] = i + __builtin_ctz(bits);
+    }
+    return count;
+}
+
+/* The square of a sample's time, or zero before time zero. */
+static float time_squared(wk_time_axis axis, size_t sample)
+{
+    double time = WK_MAX(axis.t0 + (double)sample * axis.dt, 0);
+    return (float)(time * time);
+}
+
+WK_INLINE unsigned live_bits(const float *trace, size_t first, size_t samples)
+{
+    return m_bits(m_not(v_eq(v_load_samples(trace, first, samples), v_set(0))));
+}
+
+static void WK_NAME(list_spans)(const wk_gather *gather, const wk_trace_spans *spans)
+{
+    size_t samples = gather->axis.samples;
+    for (size_t x = 0; x < gather->traces; x++) {
+        const float *trace = wk_trace(gather, x);
+        size_t first = 0, last = (samples - 1) / LANES * LANES;
+        while (first < samples && !live_bits(trace, first, samples))
+            first += LANES;
+        spans->offset[x] = gather->offsets[x] * gather->offsets[x];
+        spans->top[x] = INFINITY;
+        spans->bottom[x] = 0;
+        if (first >= samples)
+            continue;
+        while (!live_bits(trace, last, samples))
+            last -= LANES;
+        first += __builtin_ctz(live_bits(trace, first, samples));
+        last += 31 - __builtin_clz(live_bits(trace, last, samples));
+        spans->top[x] = time_squared(gather->axis, first);
+        spans->bottom[x] = time_squared(gather->axis, last);
+    }
+}
+
+WK_INLINE vmask live_traces(const wk_trace_spans *spans, size_t x, wk_hyperbola curve,
+                            vreal *moveout)
+{
+    size_t lanes = WK_MIN(LANES, spans->count - x);
+    *moveout = v_load_first(spans->offset + x, lanes) * curve.sloth;
+    vreal square = *moveout + curve.square;
+    return v_ge(square, v_load_first(spans->top + x, lanes)) &
+           v_lt(square, v_min(v_load_first(spans->bottom + x, lanes), v_set(curve.muted_square)));
+}
+
+static size_t WK_NAME(live_fold)(const wk_trace_spans *spans, wk_hyperbola curve)
+{
+    size_t fold = 0;
+    vreal moveout;
+    for (size_t x = 0; x < spans->count; x += LANES)
+        fold += __builtin_popcount(m_bits(live_traces(spans, x, curve, &moveout)));
+    return fold;
+}
+
+static float WK_NAME(leverage)(const wk_trace_spans *spans, wk_hyperbola curve)
+{
+    vreal count = {0}, sum = {0}, squares = {0}, moveout;
+    for (size_t x = 0; x < spans->count; x += LANES) {
+        vmask live = live_traces(spans, x, curve, &moveout);
+        vreal lever = v_keep(live, moveout / v_sqrt(moveout + curve.square));
+        count += v_keep(live, v_set(1));
+        sum += lever;
+        squares = v_fma(lever, lever, squares);
+    }
+    float mean = v_sum(sum) / v_sum(count);
+    return sqrtf(v_sum(squares) / v_sum(count) - mean * mean);
+}
+
+const wk_peak_kernels WK_NAME(wk_peak_kernels) = {WK_NAME(find_peaks), WK_NAME(list_spans),
+                                                  WK_NAME(live_fold), WK_NAME(leverage)};

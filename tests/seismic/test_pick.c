@@ -1,0 +1,210 @@
+#include <math.h>
+#include <stdio.h>
+
+#include "fixtures.h"
+
+enum { TRACES = 60, SAMPLES = 1000, EVENTS = 12 };
+
+typedef struct {
+    double times[EVENTS], velocities[EVENTS], amplitudes[EVENTS];
+} layers;
+
+static layers random_layers(void)
+{
+    layers model;
+    double moment = 0;
+    for (int k = 0; k < EVENTS; k++) {
+        model.times[k] = 0.5 + 0.28 * k + random_between(-0.06, 0.06);
+        double interval = 1500 + 230 * k + (k ? random_between(-200, 200) : 0);
+        moment += interval * interval * (model.times[k] - (k ? model.times[k - 1] : 0));
+        model.velocities[k] = sqrt(moment / model.times[k]);
+        model.amplitudes[k] = random_between(0.5, 1) * (random_below(2) ? 1 : -1);
+    }
+    return model;
+}
+
+static void add_event(const wk_gather *gather, double time, double velocity, double amplitude)
+{
+    for (size_t x = 0; x < gather->traces; x++)
+        add_wavelet(gather, x, hypot(time, gather->offsets[x] / velocity), amplitude);
+}
+
+static wk_gather layered_gather(const layers *model, double noise, bool multiples)
+{
+    wk_gather gather = wavelet_noise_gather(TRACES, (wk_time_axis){SAMPLES, 0.004, 0}, 50, noise);
+    for (int k = 0; k < EVENTS; k++)
+        add_event(&gather, model->times[k], model->velocities[k], model->amplitudes[k]);
+    for (int order = 2; multiples && order < 8; order++)
+        add_event(&gather, order * model->times[0], model->velocities[0], 1.5 * pow(-0.9, order));
+    return gather;
+}
+
+/* The picker is kept until the next call. */
+static wk_pick_result pick(const wk_gather *gathers, size_t count, const wk_pick_options *options)
+{
+    static wk_picker *picker;
+    wk_picker_destroy(picker);
+    CHECK_OK(wk_picker_create(options, &picker));
+    double *cdps = guarded_array(count * sizeof *cdps, 0);
+    for (size_t g = 0; g < count; g++)
+        cdps[g] = (double)g;
+    CHECK_OK(wk_picker_add_f32(picker, gathers, cdps, count));
+    wk_pick_result result;
+    CHECK_OK(wk_picker_finish(picker, &result));
+    return result;
+}
+
+static double velocity_at(const wk_pick_result *result, size_t cdp, double time)
+{
+    float velocity;
+    CHECK_OK(wk_velocity_at_f32(result->functions, result->count, (double)cdp,
+                                (wk_time_axis){1, 1, time}, &velocity));
+    return velocity;
+}
+
+/* In per cent, at the true events. */
+static double rms_error(const wk_pick_result *result, size_t cdp, const layers *model)
+{
+    double sum = 0;
+    for (int k = 0; k < EVENTS; k++)
+        sum += pow(velocity_at(result, cdp, model->times[k]) / model->velocities[k] - 1, 2);
+    return 100 * sqrt(sum / EVENTS);
+}
+
+static void check_physical(const wk_pick_result *result, double ceiling)
+{
+    for (const wk_velocity_function *f = result->functions; f < result->functions + result->count;
+         f++)
+        for (const wk_pick *p = f->picks + 1; p < f->picks + f->count; p++) {
+            double rise = p->time * pow(p->velocity, 2) - p[-1].time * pow(p[-1].velocity, 2);
+            double interval = sqrt(rise / (p->time - p[-1].time));
+            CHECK(interval > 0.69 * p[-1].velocity && interval < 1.001 * ceiling);
+            CHECK(p->confidence >= 0 && p->confidence <= 1);
+        }
+}
+
+/* Each gather has its own layers and is picked alone. */
+static void check_accuracy(size_t count, double noise, bool multiples, double limit)
+{
+    double sum = 0;
+    for (size_t g = 0; g < count; g++) {
+        layers model = random_layers();
+        wk_gather gather = layered_gather(&model, noise, multiples);
+        wk_pick_result result = pick(&gather, 1, NULL);
+        check_physical(&result, 6800);
+        sum += pow(rms_error(&result, 0, &model), 2);
+    }
+    double error = sqrt(sum / (double)count);
+    if (count > 10)
+        printf("noise %.1f%s: RMS error %.3f%%\n", noise, multiples ? " with multiples" : "",
+               error);
+    CHECK_THAT(error < limit, "the RMS error is %.3f%%", error);
+}
+
+TEST(accuracy_on_layered_gathers)
+{
+    if (test_is_emulated())
+        test_skip("too slow");
+    check_accuracy(40, 0.2, false, 0.2);
+    check_accuracy(80, 1.0, false, 1.5);
+    check_accuracy(40, 0.2, true, 0.5);
+}
+
+TEST_EACH_ISA(every_path_resists_multiples)
+{
+    check_accuracy(2, 0.1, true, 0.3);
+}
+
+TEST(units_scale_and_damage_do_not_matter)
+{
+    layers model = random_layers();
+    wk_gather gather = layered_gather(&model, 0.1, false);
+    for (size_t x = 0; x < TRACES; x++) {
+        float *trace = trace_of(&gather, x), offset = gather.offsets[x];
+        for (size_t i = 0; i < SAMPLES; i++)
+            trace[i] = x % 11 == 5 || (float)i < 60 + offset / 5 ? 0 : trace[i] * 1e-24F;
+        trace[random_below(SAMPLES)] = NAN;
+        ((float *)gather.offsets)[x] = offset / (x % 2 ? 0.3048F : -0.3048F);
+    }
+    for (int k = 0; k < EVENTS; k++)
+        model.velocities[k] /= 0.3048;
+    gather =
+        (wk_gather){gather.data + 50, gather.offsets, TRACES, SAMPLES, {SAMPLES - 50, 0.004, 0.2}};
+    wk_pick_result result = pick(&gather, 1, NULL);
+    CHECK(rms_error(&result, 0, &model) < 0.3);
+}
+
+TEST(a_line_is_smoothed_but_keeps_its_changes)
+{
+    enum { COUNT = 40, FAULT = 34, DEAD = 7 };
+    if (test_is_emulated())
+        test_skip("too slow");
+    layers left = random_layers(), right = left;
+    for (int k = 0; k < EVENTS; k++)
+        right.velocities[k] *= 0.6; /* beyond the range that the left side needs */
+    wk_gather gathers[COUNT];
+    for (size_t g = 0; g < COUNT; g++)
+        gathers[g] = layered_gather(g < FAULT ? &left : &right, g < FAULT ? 0.8 : 0.2, false);
+    memset(trace_of(&gathers[DEAD], 0), 0, TRACES * SAMPLES * sizeof(float));
+    double errors[2] = {0};
+    wk_pick_options options = wk_pick_defaults();
+    for (int smooths = 0; smooths < 2; smooths++) {
+        options.smoothing = smooths ? 4 : 0;
+        wk_pick_result result = pick(gathers, COUNT, &options);
+        CHECK(result.count == COUNT - 1 && result.gathers == COUNT);
+        for (size_t g = 0; g < FAULT - 1; g++)
+            errors[smooths] += rms_error(&result, g, &left) / (FAULT - 1);
+        for (size_t g = FAULT; g < COUNT; g++)
+            CHECK(rms_error(&result, g, &right) < 0.3);
+    }
+    CHECK_THAT(errors[1] < 0.8 * errors[0], "%g%% smoothed, %g%% not", errors[1], errors[0]);
+
+    double velocities[2];
+    for (int threads = 1; threads <= 2; threads++) {
+        options.run.threads = threads;
+        wk_pick_result result = pick(gathers, 9, &options);
+        velocities[threads - 1] = velocity_at(&result, 4, 2);
+    }
+    CHECK(velocities[0] == velocities[1]);
+}
+
+TEST(guide_and_limits_hold_the_picks)
+{
+    layers model = random_layers();
+    wk_gather gather = layered_gather(&model, 0.2, true);
+    wk_pick_options options = wk_pick_defaults();
+    options.max_velocity = 2000;
+    wk_pick_result result = pick(&gather, 1, &options);
+    CHECK(result.slowest_missed == 0 && velocity_at(&result, 0, 4) <= options.max_velocity + 0.01);
+    CHECK_NEAR(result.fastest_missed, model.velocities[EVENTS - 1], 30);
+
+    options = wk_pick_defaults();
+    options.max_interval_velocity = 3000;
+    result = pick(&gather, 1, &options);
+    check_physical(&result, 3000);
+
+    options.guide = &(wk_velocity_function){0, &(wk_pick){0, 1450, 0}, 1};
+    options.guide_count = 1;
+    options.guide_width = 0.05;
+    result = pick(&gather, 1, &options);
+    CHECK_NEAR(velocity_at(&result, 0, 3), 1500, 40);
+}
+
+TEST(noise_and_tiny_gathers_give_a_diagnosis)
+{
+    wk_picker *picker;
+    wk_pick_result result;
+    CHECK_OK(wk_picker_create(NULL, &picker));
+    wk_gather noise = wavelet_noise_gather(30, (wk_time_axis){500, 0.004, 0}, 50, 1);
+    CHECK_OK(wk_picker_add_f32(picker, &noise, &(double){0}, 1));
+    for (size_t samples = 0; samples < 40; samples++) {
+        wk_gather gather = noise_gather(random_below(9), (wk_time_axis){samples, 0.004, -0.02}, 90);
+        CHECK_OK(wk_picker_add_f32(picker, &gather, &(double){1.0 + (double)samples}, 1));
+    }
+    wk_status status = wk_picker_finish(picker, &result);
+    wk_picker_destroy(picker);
+    CHECK_FAILS(status, WK_ERROR_DATA, "none of the 41 gathers");
+    wk_pick_options options = wk_pick_defaults();
+    options.min_velocity = options.max_velocity = 2000;
+    CHECK_FAILS(wk_picker_create(&options, &picker), WK_ERROR_ARGUMENT, "limits");
+}

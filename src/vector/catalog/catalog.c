@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include <wavekern/vector.h>
+#include <wavekern/vmath.h>
 
 #include "core/dispatch.h"
 #include "simd/shapes.h"

@@ -1,0 +1,301 @@
+/* The vector math functions beside SVML, MKL, IPP, SLEEF and libmvec, in cycles per element.
+ *
+ * Cases are named like "1024 aligned exp_fast_f64" and "cliffs exp_f64". With no argument it runs
+ * all but the 16M cases, which take minutes: ask for them with "16M". WAVEKERN_ISA=avx2 holds
+ * every library but IPP to AVX2. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "peers.h"
+
+static const function functions[] = {
+    {"exp", "Exp", UNARY, {-20, 20}, {0, 0}},
+    {"exp2", "Exp2", UNARY, {-20, 20}, {0, 0}},
+    {"expm1", "Expm1", UNARY, {-10, 10}, {0, 0}},
+    {"log", "Ln", UNARY, {0.001, 1000}, {0, 0}},
+    {"log2", "Log2", UNARY, {0.001, 1000}, {0, 0}},
+    {"log10", "Log10", UNARY, {0.001, 1000}, {0, 0}},
+    {"log1p", "Log1p", UNARY, {-0.9, 10}, {0, 0}},
+    {"pow", "Pow", BINARY, {0.01, 100}, {-10, 10}},
+    {"sin", "Sin", UNARY, {-100, 100}, {0, 0}},
+    {"cos", "Cos", UNARY, {-100, 100}, {0, 0}},
+    {"sincos", "SinCos", TWO_RESULTS, {-100, 100}, {0, 0}},
+    {"cis", "CIS", TO_COMPLEX, {-100, 100}, {0, 0}},
+    {"tan", "Tan", UNARY, {-100, 100}, {0, 0}},
+    {"asin", "Asin", UNARY, {-1, 1}, {0, 0}},
+    {"acos", "Acos", UNARY, {-1, 1}, {0, 0}},
+    {"atan", "Atan", UNARY, {-10, 10}, {0, 0}},
+    {"atan2", "Atan2", BINARY, {-10, 10}, {-10, 10}},
+    {"tanh", "Tanh", UNARY, {-5, 5}, {0, 0}},
+    {"erf", "Erf", UNARY, {-4, 4}, {0, 0}},
+    {"sqrt", "Sqrt", UNARY, {0.001, 1000}, {0, 0}},
+    {"rsqrt", "InvSqrt", UNARY, {0.001, 1000}, {0, 0}},
+    {"hypot", "Hypot", BINARY, {-100, 100}, {-100, 100}},
+};
+enum { FUNCTION_COUNT = sizeof functions / sizeof *functions, JOB_COUNT = 4 * FUNCTION_COUNT };
+
+typedef struct {
+    const char *name;
+    size_t count;
+    bool aligned, by_default;
+    int rounds;
+} size;
+
+static const size sizes[] = {
+    {"1024 aligned", 1024, true, true, 25},   {"1024 offset", 1024, false, true, 15},
+    {"16 aligned", 16, true, true, 15},       {"16 offset", 16, false, true, 15},
+    {"64K aligned", 1 << 16, true, true, 15}, {"64K offset", 1 << 16, false, true, 15},
+    {"16M aligned", 1 << 24, true, false, 2}, {"16M offset", 1 << 24, false, false, 2},
+};
+
+static double cycles_per_second;
+
+/* A chain of dependent multiplications, of three cycles each. */
+static void spend_3000_cycles(void *context)
+{
+    uint64_t x = (uintptr_t)context;
+    for (int i = 0; i < 1000; i++) {
+        x *= x;
+        __asm__ volatile("" : "+r"(x));
+    }
+}
+
+static void measure_clock(void)
+{
+    contender chain = {.run = spend_3000_cycles};
+    bench_race(&chain, 1, 100);
+    cycles_per_second = 3000 / chain.seconds;
+}
+
+static void set_element(char *array, int bits, size_t i, double value)
+{
+    if (bits == 32)
+        ((float *)array)[i] = (float)value;
+    else
+        ((double *)array)[i] = value;
+}
+
+static void fill(char *array, const job *j, range r)
+{
+    size_t fresh = j->count < 1 << 16 ? j->count : 1 << 16, bytes = j->bits / 8;
+    for (size_t i = 0; i < fresh; i++)
+        set_element(array, j->bits, i, r.low + (r.high - r.low) * drand48());
+    for (size_t i = fresh; i < j->count; i += fresh)
+        memcpy(array + i * bytes, array, fresh * bytes);
+}
+
+/* The bytes of an arena for two inputs and two outputs, the last of which may be complex. */
+static size_t arena_bytes(size_t count)
+{
+    return 5 * (count * sizeof(double) + 1024);
+}
+
+static job make_job(int number, const size *s, char *arena)
+{
+    job j = {&functions[number / 4], number & 1 ? 64 : 32, number & 2, s->count, 0, 0, 0, 0};
+    size_t spacing = s->count * j.bits / 8 + 512 + (s->aligned ? 0 : j.bits / 8);
+    j.a = arena + (s->aligned ? 0 : j.bits / 8);
+    j.b = j.a + spacing;
+    j.z = j.b + spacing;
+    j.y = j.z + spacing;
+    return j;
+}
+
+static void fill_inputs(const job *j)
+{
+    fill(j->a, j, j->function->first);
+    if (j->function->shape == BINARY)
+        fill(j->b, j, j->function->second);
+}
+
+static const char *job_name(const job *j)
+{
+    static char name[32];
+    snprintf(name, sizeof name, "%s%s_f%d", j->function->name, j->fast ? "_fast" : "", j->bits);
+    return name;
+}
+
+static bool job_wanted(int argc, char **argv, const char *group, const job *j)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s %s", group, job_name(j));
+    return bench_wanted(argc, argv, name);
+}
+
+static double cycles(const contender *c, const job *j)
+{
+    return c->seconds * cycles_per_second / (double)j->count;
+}
+
+/* A geometric mean, and the smallest term. */
+typedef struct {
+    double log_sum, worst;
+    int count;
+    char worst_name[32];
+} tally;
+
+static void tally_add(tally *t, double ratio, const job *j)
+{
+    if (!isfinite(ratio))
+        return;
+    if (t->count++ == 0 || ratio < t->worst) {
+        t->worst = ratio;
+        snprintf(t->worst_name, sizeof t->worst_name, "%s", job_name(j));
+    }
+    t->log_sum += log(ratio);
+}
+
+enum { OVER_FASTEST, OVER_SVML, OVER_OPEN, TALLY_COUNT };
+
+static void print_tallies(const char *class_name, const tally tallies[TALLY_COUNT])
+{
+    static const char *const over[] = {"the fastest peer", "SVML", "SLEEF and libmvec"};
+    for (const tally *t = tallies; t < tallies + TALLY_COUNT; t++)
+        if (t->count)
+            printf("  %s class over %s: geometric mean %.2fx, worst %.2fx (%s)\n", class_name,
+                   over[t - tallies], exp(t->log_sum / t->count), t->worst, t->worst_name);
+}
+
+static void race_peers(const job *j, int rounds, tally tallies[TALLY_COUNT])
+{
+    call calls[LIBRARY_COUNT];
+    contender field[LIBRARY_COUNT];
+    for (int library = 0; library < LIBRARY_COUNT; library++)
+        field[library] = find_contender(library, j, &calls[library]);
+    fill_inputs(j);
+    bench_race(field, LIBRARY_COUNT, rounds);
+
+    double ours = field[WAVEKERN].seconds, fastest = INFINITY;
+    printf("  %-16s", job_name(j));
+    for (int library = 0; library < LIBRARY_COUNT; library++) {
+        printf(field[library].run ? " %8.2f" : "  missing", cycles(&field[library], j));
+        if (library != WAVEKERN)
+            fastest = fmin(fastest, field[library].seconds);
+    }
+    printf(isfinite(fastest) ? " %7.2fx\n" : "\n", fastest / ours);
+    tally_add(&tallies[OVER_FASTEST], fastest / ours, j);
+    tally_add(&tallies[OVER_SVML], field[SVML].seconds / ours, j);
+    tally_add(&tallies[OVER_OPEN], fmin(field[SLEEF].seconds, field[LIBMVEC].seconds) / ours, j);
+}
+
+static void race_size(const size *s, int argc, char **argv)
+{
+    char *arena = NULL;
+    tally tallies[2][TALLY_COUNT] = {0};
+    for (int number = 0; number < JOB_COUNT; number++) {
+        job j = {.function = &functions[number / 4], number & 1 ? 64 : 32, number & 2};
+        if (!job_wanted(argc, argv, s->name, &j))
+            continue;
+        if (!arena) {
+            arena = bench_alloc(arena_bytes(s->count), 1);
+            printf("%-18s", s->name);
+            for (int library = 0; library < LIBRARY_COUNT; library++)
+                printf(" %8s", library_names[library]);
+            printf("     lead\n");
+        }
+        j = make_job(number, s, arena);
+        race_peers(&j, s->rounds, tallies[j.fast]);
+    }
+    print_tallies("1-ULP", tallies[false]);
+    print_tallies("fast", tallies[true]);
+    fflush(stdout);
+    wk_free(arena);
+}
+
+/* Our time when every 1 in `period` first arguments is awkward, over our time for ordinary ones. */
+static double slowdown(job *ordinary, job *awkward, double value, int period)
+{
+    fill_inputs(awkward);
+    for (size_t i = 0; i < awkward->count; i++)
+        if (lrand48() % period == 0)
+            set_element(awkward->a, awkward->bits, i, value * (1 + drand48() / 2));
+    call calls[2];
+    contender both[] = {find_contender(WAVEKERN, ordinary, &calls[0]),
+                        find_contender(WAVEKERN, awkward, &calls[1])};
+    bench_race(both, 2, 8);
+    return both[1].seconds / both[0].seconds;
+}
+
+static void race_cliffs(int argc, char **argv)
+{
+    static const char *const kinds[] = {"NaN",  "infinity", "zero", "subnormal",
+                                        "-2.5", "to-tiny",  "1e9",  "huge"};
+    enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
+    char *arena = bench_alloc(2, arena_bytes(1024));
+    bool has_heading = false;
+    for (int number = 0; number < JOB_COUNT; number++) {
+        job ordinary = make_job(number, sizes, arena);
+        job awkward = make_job(number, sizes, arena + arena_bytes(1024));
+        if (!job_wanted(argc, argv, "cliffs", &ordinary))
+            continue;
+        if (!has_heading) {
+            printf("%-18s", "cliffs: slowdown");
+            for (int kind = 0; kind < KIND_COUNT; kind++)
+                printf(" %9s", kinds[kind]);
+            has_heading = putchar('\n');
+        }
+        bool f32 = ordinary.bits == 32;
+        const double values[KIND_COUNT] = {NAN,  INFINITY,         0,   f32 ? 1e-40 : 1e-310,
+                                           -2.5, f32 ? -80 : -600, 1e9, f32 ? 1e38 : 1e308};
+        fill_inputs(&ordinary);
+        printf("  %-16s", job_name(&ordinary));
+        for (int kind = 0; kind < KIND_COUNT; kind++)
+            printf(" %8.2fx", fmax(slowdown(&ordinary, &awkward, values[kind], 1),
+                                   slowdown(&ordinary, &awkward, values[kind], 50)));
+        putchar('\n');
+    }
+    wk_free(arena);
+}
+
+static void run_on_one_thread(void *context)
+{
+    const contender *c = context;
+    bench_check(wk_set_threads(1));
+    c->run(c->context);
+}
+
+static void run_on_two_threads(void *context)
+{
+    const contender *c = context;
+    bench_check(wk_set_threads(2));
+    c->run(c->context);
+}
+
+static void race_threads(void)
+{
+    const size s = {.count = 1 << 18, .aligned = true};
+    char *arena = bench_alloc(arena_bytes(s.count), 1);
+    job j = make_job(1, &s, arena);
+    fill_inputs(&j);
+    call storage;
+    contender ours = find_contender(WAVEKERN, &j, &storage);
+    contender both[] = {{"two threads", run_on_two_threads, &ours, 0},
+                        {"one thread", run_on_one_thread, &ours, 0}};
+    bench_race(both, 2, 200);
+    bench_report("threads: exp_f64 on 256K elements", both, 2, (double)s.count, "element");
+    wk_free(arena);
+}
+
+static bool names_16m(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        if (strstr(argv[i], "16M"))
+            return true;
+    return false;
+}
+
+int main(int argc, char **argv)
+{
+    bench_check(wk_set_threads(1));
+    measure_clock();
+    printf("%s at %.2f GHz\n", wk_isa_name(wk_get_isa()), cycles_per_second / 1e9);
+    for (const size *s = sizes; s < sizes + sizeof sizes / sizeof *sizes; s++)
+        if (s->by_default || names_16m(argc, argv))
+            race_size(s, argc, argv);
+    race_cliffs(argc, argv);
+    if (bench_wanted(argc, argv, "threads"))
+        race_threads();
+    return 0;
+}

@@ -1,0 +1,186 @@
+/* Operations on the fields of floating-point numbers. Each gives the same bits on every
+ * instruction set, and none raises a flag for a quiet NaN. */
+#ifndef WK_SIMD_EXPONENT_H
+#define WK_SIMD_EXPONENT_H
+
+#include <float.h>
+#include <math.h>
+
+#include "simd/simd.h"
+
+enum { MANTISSA_BITS = BY_PRECISION(23, 52), EXPONENT_BIAS = BY_PRECISION(127, 1023) };
+#define SIGN_BIT ((ureal)1 << (WK_BITS - 1))
+#define EXPONENT_UNIT ((ureal)1 << MANTISSA_BITS)
+#define SMALLEST_NORMAL BY_PRECISION(FLT_MIN, DBL_MIN)
+
+WK_INLINE ureal bits_of(real x)
+{
+    ureal bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+/* x, negated where `sign` has its top bit set. */
+WK_INLINE vreal v_flip_sign(vreal x, vuint sign)
+{
+    return (vreal)((vuint)x ^ (sign & SIGN_BIT));
+}
+
+WK_INLINE vreal v_copy_sign(vreal magnitude, vreal sign)
+{
+    return (vreal)((((vuint)magnitude ^ (vuint)sign) & SIGN_BIT) ^ (vuint)magnitude);
+}
+
+/* Compares magnitudes by their bits, which puts NaN above infinity. */
+WK_INLINE vmask v_is_above(vreal magnitude, vreal limit)
+{
+    return v_ilt((vint)limit, (vint)magnitude);
+}
+
+/* Where x is not in [low, high), for 0 <= low < high. That includes -0 and NaN. */
+WK_INLINE vmask v_is_outside(vreal x, real low, real high)
+{
+    /* Adding the sign bit makes the signed compare an unsigned one. */
+    vint offset = (vint)((vuint)x + (SIGN_BIT - bits_of(low)));
+    return v_ilt(v_set_int((ireal)(bits_of(high) - bits_of(low) - 1 + SIGN_BIT)), offset);
+}
+
+/* The smaller of the two. NaN stays. */
+WK_INLINE vreal v_at_most(vreal x, real limit)
+{
+#if defined(WK_SIMD_AVX512)
+    return MM(min_round)(v_set(limit), x, _MM_FROUND_NO_EXC);
+#elif defined(WK_SIMD_NEON)
+    return v_min(v_set(limit), x);
+#else
+    return v_select(v_gt(x, v_set(limit)), v_set(limit), x);
+#endif
+}
+
+WK_INLINE vint v_max_int(vint a, vint b)
+{
+#if defined(WK_SIMD_AVX512)
+    return (vint)BY_PRECISION(_mm512_max_epi32, _mm512_max_epi64)((__m512i)a, (__m512i)b);
+#elif defined(WK_SIMD_AVX2) && WK_BITS == 32
+    return (vint)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return v_select_int(v_ilt(a, b), b, a);
+#endif
+}
+
+/* A multiple of 2^-fraction_bits, as a real and as an integer. */
+typedef struct {
+    vreal value;
+    vuint steps; /* value 2^fraction_bits in the low MANTISSA_BITS - 1 bits; the rest is noise */
+    int fraction_bits;
+} vfixed;
+
+/* A sum with this number is rounded to a multiple of 2^-fraction_bits. */
+WK_INLINE vreal v_rounder(int fraction_bits)
+{
+    return v_set((real)1.5 * (real)(EXPONENT_UNIT >> fraction_bits));
+}
+
+WK_INLINE vfixed v_fixed_from_sum(vreal sum, int fraction_bits)
+{
+    return (vfixed){sum - v_rounder(fraction_bits), (vuint)sum, fraction_bits};
+}
+
+/* The nearest multiple to x, or to x times a factor. */
+WK_INLINE vfixed v_fixed(vreal x, int fraction_bits)
+{
+    return v_fixed_from_sum(x + v_rounder(fraction_bits), fraction_bits);
+}
+
+WK_INLINE vfixed v_fixed_product(vreal x, real factor, int fraction_bits)
+{
+    return v_fixed_from_sum(v_fma(x, v_set(factor), v_rounder(fraction_bits)), fraction_bits);
+}
+
+/* floor(k) in the place of an exponent. */
+WK_INLINE vuint v_exponent_field(vuint steps, int fraction_bits)
+{
+    return steps >> fraction_bits << MANTISSA_BITS;
+}
+
+/* x 2^floor(k), where both x and the result are normal. */
+WK_INLINE vreal v_scale_normal(vreal x, vfixed k)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(scalef)(x, k.value);
+#else
+    return (vreal)((vuint)x + v_exponent_field(k.steps, k.fraction_bits));
+#endif
+}
+
+/* x 2^floor(k), rounded once, for |k| < 1.9 EXPONENT_BIAS and x near 1, zero, infinite or NaN. */
+WK_INLINE vreal v_scale(vreal x, vfixed k)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(scalef)(x, k.value);
+#else
+    vuint all = v_exponent_field(k.steps, k.fraction_bits);
+    vuint half = v_exponent_field(k.steps, k.fraction_bits + 1);
+    return x * (vreal)(half + bits_of(1)) * (vreal)(all - half + bits_of(1));
+#endif
+}
+
+/* The signed integer in the sign and exponent fields, as a real. */
+WK_INLINE vreal v_exponent_to_real(vuint bits)
+{
+#if WK_BITS == 64 && defined(__x86_64__) && !defined(WK_SIMD_AVX512)
+    /* These have neither an arithmetic shift nor a conversion of 64-bit integers. */
+    return (vreal)((bits >> MANTISSA_BITS) ^ bits_of(0x1p52 + 2048)) - (0x1p52 + 2048);
+#else
+    return v_to_real((vint)bits >> MANTISSA_BITS);
+#endif
+}
+
+/* Functions of positive numbers, by their values at zero and at infinity. */
+typedef enum { LIKE_LOG, LIKE_SQRT, LIKE_RSQRT } positive_function;
+
+/* Keeps y where x is positive and finite. Elsewhere it gives C's result and raises C's flags. */
+WK_INLINE vreal v_fix_edges(vreal y, vreal x, positive_function like)
+{
+#ifdef WK_SIMD_AVX512
+    /* Each hexadecimal digit answers one kind of x. From the right: two of NaN, zero, one,
+     * -infinity, infinity, negative, positive. The last argument asks for the flags. */
+    if (like == LIKE_LOG)
+        return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03530422), 0x71);
+    if (like == LIKE_RSQRT)
+        return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03830622), 0x71);
+    return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03530122), 0x70);
+#else
+    vmask is_edge = v_is_outside(x, BY_PRECISION(FLT_TRUE_MIN, DBL_TRUE_MIN), INFINITY);
+    if (like == LIKE_SQRT)
+        return v_select(is_edge, v_sqrt(x), y);
+    /* One division makes each pole and each NaN, with its flag. */
+    vmask is_negative = v_lt(x, v_set(0));
+    vreal divisor =
+        v_select(is_edge & m_not(is_negative), x, v_select(is_edge, v_set(0), v_set(1)));
+    vreal quotient = v_select(is_negative, v_set(0), v_set(1)) / divisor;
+    if (like == LIKE_LOG)
+        quotient = v_select(v_eq(x, v_set(INFINITY)), x, -v_abs(quotient));
+    return v_select(is_edge, quotient, y);
+#endif
+}
+
+#ifdef WK_SIMD_AVX512
+#define V_HAS_ROOT_ESTIMATE 1
+
+/* 1 / sqrt(x) within 2^-14, for any x, with no flag. */
+WK_INLINE vreal v_root_estimate(vreal x)
+{
+    return MM(rsqrt14)(x);
+}
+
+/* a b with no flag, even for zero times infinity. */
+WK_INLINE vreal v_quiet_product(vreal a, vreal b)
+{
+    return MM(mul_round)(a, b, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+#else
+#define V_HAS_ROOT_ESTIMATE 0
+#endif
+
+#endif

@@ -1,0 +1,112 @@
+/* Takes multiples of pi / 2^fraction_bits off an angle, for the trigonometric functions. */
+#ifndef WK_VMATH_ANGLE_H
+#define WK_VMATH_ANGLE_H
+
+#include "vmath/coefficients/trig.h"
+
+/* Up to here, three parts of pi leave an accurate remainder even next to a multiple. */
+static const real ANGLE_LIMIT = BY_PRECISION(0x1p14F, 0x1p32);
+
+/* The places from which remainders are counted. */
+typedef struct {
+    int fraction_bits;
+    bool halfway; /* half a step before each multiple, rather than at it */
+    bool fast;    /* the remainder needs no low part */
+} angle_grid;
+
+static const angle_grid SIXTEENTHS = {4, false, false};
+static const angle_grid QUADRANTS = {1, false, true};
+
+/* The angle is `steps` steps plus r, and |r| is at most half a step. */
+typedef struct {
+    vuint steps;
+    pair r;
+} angle;
+
+/* Cody and Waite's method. NaN passes through it, and infinity turns into NaN with its flag. */
+WK_INLINE angle reduce_moderate(vreal x, angle_grid grid)
+{
+    vfixed k = v_fixed_product(x, INVERSE_PI, grid.fraction_bits);
+    if (grid.halfway) {
+        k = v_fixed(v_fma(x, v_set(INVERSE_PI), v_set(0.5F)), grid.fraction_bits);
+        k.value -= (real)0.5;
+    }
+    vreal rough = fused(-k.value, v_set(PI_HIGH), x);
+    if (grid.fast) {
+        vreal r = v_fnma(k.value, v_set(PI_LOW), fused(-k.value, v_set(PI_MIDDLE), rough));
+        return (angle){k.steps, {r, v_set(0)}};
+    }
+    pair middle = exact_product(k.value, v_set(-PI_MIDDLE));
+    pair r = ordered_sum(rough, middle.high);
+    return (angle){k.steps, {r.high, r.low + v_fnma(k.value, v_set(PI_LOW), middle.low)}};
+}
+
+enum { TURN_PARTS = 4 };
+
+/* Payne and Hanek's method: x / 2 pi, less a whole number, as parts that shrink by a mantissa's
+ * width each. With x = m 2^(group width + shift) for a whole m, the digits of 1 / 2 pi before the
+ * group's give whole turns, and the next five give all that matters. */
+WK_INLINE void turns_of_huge(vreal x, vreal parts[TURN_PARTS])
+{
+    const real unit = (real)1 / (real)EXPONENT_UNIT;
+    vreal m = (vreal)(((vuint)x & (EXPONENT_UNIT - 1)) | bits_of((real)EXPONENT_UNIT));
+    vreal e = v_exponent_to_real((vuint)x - bits_of(1));
+    vfixed group = v_fixed_product(e - (real)(MANTISSA_BITS - 1) / 2, (real)1 / MANTISSA_BITS, 0);
+    vfixed shift = v_fixed(v_fnma(group.value, v_set(MANTISSA_BITS), e), 0);
+    vreal scale = v_scale_normal(v_set(1), shift), fraction = v_set(0);
+    UNROLL
+    for (int i = 0; i <= TURN_PARTS; i++) {
+        vreal digit = v_lookup(turn_digits + i, WK_LENGTH(turn_digits) - TURN_PARTS, group.steps);
+        vreal whole = v_round(m * digit);
+        if (i > 0) {
+            parts[i - 1] = v_fma(whole, v_set(unit), fraction) * scale;
+            scale *= unit;
+        }
+        fraction = fused(m, digit, -whole);
+    }
+    parts[0] -= v_round(parts[0]);
+}
+
+/* For a finite x >= ANGLE_LIMIT. */
+WK_INLINE angle reduce_huge(vreal x, angle_grid grid)
+{
+    vreal parts[TURN_PARTS];
+    turns_of_huge(x, parts);
+    vreal first = grid.halfway ? parts[0] + (real)0.25 : parts[0];
+    vfixed k = v_fixed(first + parts[1], grid.fraction_bits + 1);
+    pair rough = ordered_sum(parts[0] - (grid.halfway ? k.value - (real)0.25 : k.value), parts[1]);
+    pair turns = ordered_sum(rough.high, parts[2]);
+    turns = ordered_sum(turns.high, (rough.low + turns.low) + parts[3]);
+    pair r = exact_product(turns.high, v_set(2 * PI_HIGH));
+    r.low = v_fma(turns.high, v_set(2 * PI_MIDDLE), v_fma(turns.low, v_set(2 * PI_HIGH), r.low));
+    return (angle){k.steps, grid.fast ? (pair){rounded(r), v_set(0)} : r};
+}
+
+WK_INLINE vmask angle_is_huge(vreal x)
+{
+    return v_ge(v_abs(x), v_set(ANGLE_LIMIT));
+}
+
+/* These two reduce |x|. */
+WK_INLINE angle reduce_ordinary(vreal x, angle_grid grid)
+{
+    return reduce_moderate(v_abs(x), grid);
+}
+
+WK_INLINE angle reduce_general(vreal x, angle_grid grid)
+{
+    vmask is_huge = m_not(v_is_outside(v_abs(x), ANGLE_LIMIT, INFINITY));
+    angle moderate = reduce_moderate(v_select(is_huge, v_set(1), v_abs(x)), grid);
+    angle huge = reduce_huge(v_select(is_huge, v_abs(x), v_set(ANGLE_LIMIT)), grid);
+    return (angle){(vuint)v_select_int(is_huge, (vint)huge.steps, (vint)moderate.steps),
+                   {v_select(is_huge, huge.r.high, moderate.r.high),
+                    v_select(is_huge, huge.r.low, moderate.r.low)}};
+}
+
+/* The top bit is set where the angle has an odd number of half turns. */
+WK_INLINE vuint half_turn_sign(vuint steps, angle_grid grid)
+{
+    return steps << (WK_BITS - 1 - grid.fraction_bits);
+}
+
+#endif

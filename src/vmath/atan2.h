@@ -1,0 +1,75 @@
+/* For 0 <= a <= b and a tabulated slope c near a / b, atan(a / b) = atan c + atan t, with
+ * t = (a - c b) / (b + c a). The slope is chosen from the bits of a and b, so that t is the only
+ * quotient. Reflections about the axes and the diagonal give the other octants. */
+#ifndef WK_VMATH_ATAN2_H
+#define WK_VMATH_ATAN2_H
+
+#include "vmath/coefficients/arc.h"
+
+/* For a larger magnitude between these, t and its rounding error are safe to work out. */
+static const real ATAN2_LOWEST = BY_PRECISION(0x1p-80F, 0x1p-900);
+static const real ATAN2_HIGHEST = BY_PRECISION(0x1p120F, 0x1p1000);
+
+/* The difference of the bits is a rough logarithm of the ratio. It is rounded to quarter octaves.
+ */
+WK_INLINE vuint atan_slope_index(magnitudes m)
+{
+    const int shift = MANTISSA_BITS - 2;
+    vint offset = (vint)m.small - (vint)m.large + ((ireal)31 << (shift - 1));
+    return (vuint)v_max_int(offset, v_set_int(0)) >> shift;
+}
+
+/* atan(small / large) - quarter_turns pi/2 */
+WK_INLINE vreal atan_less_turns(magnitudes m, vreal quarter_turns, bool fast)
+{
+    vuint index = atan_slope_index(m);
+    vreal slope = V_LOOKUP(atan_slopes, index);
+    vreal rise = fused(-slope, m.large, m.small), run = v_fma(slope, m.small, m.large);
+    vreal t = rise / run, square = series_square(t);
+    vreal excess = square * polynomial(square, &atan_series);
+    if (fast)
+        return v_fnma(quarter_turns, v_set(QUARTER_TURN), V_LOOKUP(atan_angles, index)) +
+               v_fma(t, excess, t);
+    vreal high = v_fnma(quarter_turns, v_set(QUARTER_TURN_HIGH), V_LOOKUP(atan_angles_high, index));
+    vreal low = v_fnma(quarter_turns, v_set(QUARTER_TURN_LOW), V_LOOKUP(atan_angles_low, index));
+    pair lead = ordered_sum(high, t);
+    low = v_fma(fused(-t, run, rise), rough_inverse(run), low) + lead.low;
+    return lead.high + v_fma(t, excess, low);
+}
+
+WK_INLINE vreal atan2_of(magnitudes m, vreal y, vreal x, bool fast)
+{
+    vreal side = v_copy_sign(v_set(1), x);
+    return v_copy_sign(atan_less_turns(m, v_select(m.first_is_large, side, 1 - side), fast), y);
+}
+
+WK_INLINE vmask atan2_is_special(vreal y, vreal x)
+{
+    return v_is_outside(sort_magnitudes(y, x).large, ATAN2_LOWEST, ATAN2_HIGHEST);
+}
+
+WK_INLINE vreal atan2_ordinary(vreal y, vreal x, bool fast)
+{
+    return atan2_of(sort_magnitudes(y, x), y, x, fast);
+}
+
+/* Scales both magnitudes into range. Infinities, and a pair of zeros, become 0 or 1 over 1. */
+WK_INLINE vreal atan2_general(vreal y, vreal x, bool fast)
+{
+    magnitudes m = sort_magnitudes(y, x);
+    vreal scale = v_select(v_lt(m.large, v_set(ATAN2_LOWEST)), v_set(1 / ATAN2_LOWEST),
+                           one_unless(v_ge(m.large, v_set(ATAN2_HIGHEST)), 0x1p-32F));
+    vmask is_limit = v_eq(m.large, v_set(INFINITY)) | v_eq(m.large, v_set(0));
+    vreal limit_ratio = zero_unless(v_eq(m.small, v_set(INFINITY)), v_set(1));
+    m.small = v_select(is_limit, limit_ratio, m.small * scale);
+    m.large = v_select(is_limit, v_set(1), m.large * scale);
+    return atan2_of(m, y, x, fast);
+}
+
+/* Within 1 ULP for any input, for other modules' kernels. */
+WK_INLINE vreal v_atan2(vreal y, vreal x)
+{
+    return m_any(atan2_is_special(y, x)) ? atan2_general(y, x, false) : atan2_ordinary(y, x, false);
+}
+
+#endif

@@ -1,0 +1,144 @@
+/* Made by tools/coefficients/arc.sollya, which says what each constant is. */
+#ifndef WK_VMATH_COEFFICIENTS_ARC_H
+#define WK_VMATH_COEFFICIENTS_ARC_H
+
+#include "vmath/arithmetic.h"
+
+#if WK_BITS == 32
+static const real QUARTER_TURN = 0x1.921fb6p0;
+static const real QUARTER_TURN_HIGH = 0x1.921fb4p0;
+static const real QUARTER_TURN_LOW = 0x1.4442d2p-24;
+/* Relative error below 2^-27 */
+static const series asin_series = {
+    5, {0x1.5555c8p-3, 0x1.330206p-4, 0x1.747b72p-5, 0x1.8c415ap-6, 0x1.5959aap-5}};
+/* Relative error below 2^-23 */
+static const series asin_fast_series = {
+    4, {0x1.554fa2p-3, 0x1.34dc56p-4, 0x1.47f5c4p-5, 0x1.993a88p-5}};
+static const real atan_slopes[] = {0,        0x1.6p-4, 0x1.ap-4, 0x1p-3,   0x1.4p-3, 0x1.6p-3,
+                                   0x1.ap-3, 0x1p-2,   0x1.4p-2, 0x1.6p-2, 0x1.ap-2, 0x1p-1,
+                                   0x1.4p-1, 0x1.6p-1, 0x1.ap-1, 0x1p0};
+static const real atan_angles[] = {0,
+                                   0x1.5f2324p-4,
+                                   0x1.9e9416p-4,
+                                   0x1.fd5baap-4,
+                                   0x1.3d6eeep-3,
+                                   0x1.5c9812p-3,
+                                   0x1.9a6a8ep-3,
+                                   0x1.f5b76p-3,
+                                   0x1.362774p-2,
+                                   0x1.530adap-2,
+                                   0x1.8b24d4p-2,
+                                   0x1.dac67p-2,
+                                   0x1.1e00bap-1,
+                                   0x1.345f02p-1,
+                                   0x1.5d5898p-1,
+                                   0x1.921fb6p-1};
+static const real atan_angles_high[] = {0,
+                                        0x1.5f234p-4,
+                                        0x1.9e94p-4,
+                                        0x1.fd5bcp-4,
+                                        0x1.3d6eep-3,
+                                        0x1.5c982p-3,
+                                        0x1.9a6a8p-3,
+                                        0x1.f5b76p-3,
+                                        0x1.36277p-2,
+                                        0x1.530aep-2,
+                                        0x1.8b24dp-2,
+                                        0x1.dac67p-2,
+                                        0x1.1e00b8p-1,
+                                        0x1.345fp-1,
+                                        0x1.5d5898p-1,
+                                        0x1.921fb8p-1};
+static const real atan_angles_low[] = {0,
+                                       -0x1.b02d28p-24,
+                                       0x1.53cfdcp-24,
+                                       -0x1.6553dp-24,
+                                       0x1.d18cc4p-24,
+                                       -0x1.c3827cp-24,
+                                       0x1.d2d90cp-24,
+                                       -0x1.b4dfc8p-29,
+                                       0x1.b83f5ep-25,
+                                       -0x1.9ab8cap-24,
+                                       0x1.ca50dap-25,
+                                       0x1.586ed4p-28,
+                                       0x1.5ef7f6p-24,
+                                       0x1.cce37cp-25,
+                                       0x1.c5a6c6p-27,
+                                       -0x1.5dde98p-24};
+/* Relative error below 2^-28 */
+static const series atan_series = {2, {-0x1.555448p-2, 0x1.9651p-3}};
+#else
+static const real QUARTER_TURN = 0x1.921fb54442d18p0;
+static const real QUARTER_TURN_HIGH = 0x1.921fb54442d18p0;
+static const real QUARTER_TURN_LOW = 0x1.1a62633145c07p-54;
+/* Relative error below 2^-55 */
+static const series asin_series = {
+    12,
+    {0x1.555555555539p-3, 0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5, 0x1.f1c72c38fb342p-6,
+     0x1.6e89f440197a8p-6, 0x1.1c6be1a68770bp-6, 0x1.c6fdc1aaa59bcp-7, 0x1.8ec2fca6002c5p-7,
+     0x1.abcf5cd7f42b6p-8, 0x1.3ff4a9908979ep-6, -0x1.09d3283354289p-6, 0x1.056d6c811bcb5p-5}};
+/* Relative error below 2^-55 */
+static const series asin_fast_series = {
+    12,
+    {0x1.555555555539p-3, 0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5, 0x1.f1c72c38fb342p-6,
+     0x1.6e89f440197a8p-6, 0x1.1c6be1a68770bp-6, 0x1.c6fdc1aaa59bcp-7, 0x1.8ec2fca6002c5p-7,
+     0x1.abcf5cd7f42b6p-8, 0x1.3ff4a9908979ep-6, -0x1.09d3283354289p-6, 0x1.056d6c811bcb5p-5}};
+static const real atan_slopes[] = {0,        0x1.6p-4, 0x1.ap-4, 0x1p-3,   0x1.4p-3, 0x1.6p-3,
+                                   0x1.ap-3, 0x1p-2,   0x1.4p-2, 0x1.6p-2, 0x1.ap-2, 0x1p-1,
+                                   0x1.4p-1, 0x1.6p-1, 0x1.ap-1, 0x1p0};
+static const real atan_angles[] = {0,
+                                   0x1.5f2324fd2d7b2p-4,
+                                   0x1.9e94153cfdcf1p-4,
+                                   0x1.fd5ba9aac2f6ep-4,
+                                   0x1.3d6eee8c6626cp-3,
+                                   0x1.5c9811e3ec26ap-3,
+                                   0x1.9a6a8e96c8626p-3,
+                                   0x1.f5b75f92c80ddp-3,
+                                   0x1.362773707ebccp-2,
+                                   0x1.530ad9951cd4ap-2,
+                                   0x1.8b24d394a1b25p-2,
+                                   0x1.dac670561bb4fp-2,
+                                   0x1.1e00babdefeb4p-1,
+                                   0x1.345f01cce37bbp-1,
+                                   0x1.5d58987169b18p-1,
+                                   0x1.921fb54442d18p-1};
+static const real atan_angles_high[] = {0,
+                                        0x1.5f2324fd2d7cp-4,
+                                        0x1.9e94153cfddp-4,
+                                        0x1.fd5ba9aac2f6p-4,
+                                        0x1.3d6eee8c6627p-3,
+                                        0x1.5c9811e3ec27p-3,
+                                        0x1.9a6a8e96c862p-3,
+                                        0x1.f5b75f92c80ep-3,
+                                        0x1.362773707ebc8p-2,
+                                        0x1.530ad9951cd48p-2,
+                                        0x1.8b24d394a1b28p-2,
+                                        0x1.dac670561bb5p-2,
+                                        0x1.1e00babdefeb4p-1,
+                                        0x1.345f01cce37bcp-1,
+                                        0x1.5d58987169b18p-1,
+                                        0x1.921fb54442d18p-1};
+static const real atan_angles_low[] = {0,
+                                       -0x1.b3ab92ddff674p-53,
+                                       -0x1.d2e668f14b1dcp-53,
+                                       0x1.b8cb225e627dp-53,
+                                       -0x1.d3cb89e62dafdp-54,
+                                       -0x1.882a55960087ap-53,
+                                       0x1.873d8079ed0d2p-53,
+                                       -0x1.4ea9238610a08p-54,
+                                       0x1.e69c5abb498d2p-53,
+                                       0x1.db5336feef7fp-54,
+                                       -0x1.4925e8b916e0bp-53,
+                                       -0x1.2ea406ee84d0fp-55,
+                                       -0x1.928df287a668fp-58,
+                                       -0x1.77ef7641c777fp-54,
+                                       0x1.0028e4bc5e7cap-57,
+                                       0x1.1a62633145c07p-55};
+/* Relative error below 2^-56 */
+static const series atan_series = {5,
+                                   {-0x1.55555555550b3p-2, 0x1.99999995a6896p-3,
+                                    -0x1.24924064ff94dp-3, 0x1.c70b8419546afp-4,
+                                    -0x1.6ce997dc6a99ep-4}};
+#endif
+
+#endif

@@ -1,0 +1,65 @@
+/* e^x = 2^k e^r, where k is a multiple of a table's step and |r| is at most half a step.
+ * The whole part of k goes to the exponent, its fraction to the table, and r to a polynomial. */
+#ifndef WK_VMATH_EXP_H
+#define WK_VMATH_EXP_H
+
+#include "vmath/coefficients/exp.h"
+
+enum { EXP_TABLE_BITS = 4 };
+
+/* Within the first, e^x is normal. Beyond the second it is zero or infinite. */
+static const real EXP_NORMAL_LIMIT = BY_PRECISION(87, 708);
+static const real EXP_CLAMP = BY_PRECISION(120, 800);
+
+/* The number mantissa 2^floor(k). */
+typedef struct {
+    vreal mantissa;
+    vfixed k;
+} unscaled;
+
+WK_INLINE int exp_table_bits(bool fast)
+{
+    return fast ? EXP_FAST_TABLE_BITS : EXP_TABLE_BITS;
+}
+
+/* 2^k (1 + r s(r)) */
+WK_INLINE unscaled exp_assemble(vfixed k, vreal r, const series *s)
+{
+    vreal power = V_LOOKUP(exp_table, k.steps);
+    vreal excess = v_fma(r, polynomial(r, s), V_LOOKUP(exp_tail, k.steps));
+    return (unscaled){v_fma(power, excess, power), k};
+}
+
+WK_INLINE unscaled exp_unscaled(vreal x, bool fast)
+{
+    vfixed k = v_fixed_product(x, LOG2_E, exp_table_bits(fast));
+    vreal r = v_fnma(k.value, v_set(LN2_LOW), v_fnma(k.value, v_set(LN2_HIGH), x));
+    if (!fast)
+        return exp_assemble(k, r, &exp_series);
+    return (unscaled){V_LOOKUP(exp_fast_table, k.steps) * monic_polynomial(r, &exp_fast_series), k};
+}
+
+/* Scales the result for a clamped x. An infinite x has an exact result, so it raises no flag. */
+WK_INLINE vreal exp_scale_any(unscaled y, vreal x)
+{
+    vreal at_infinity = (vreal)v_max_int((vint)x, v_set_int(0));
+    return v_scale(v_select(is_infinite(x), at_infinity, y.mantissa), y.k);
+}
+
+WK_INLINE vmask exp_is_special(vreal x)
+{
+    return is_beyond(x, EXP_NORMAL_LIMIT);
+}
+
+WK_INLINE vreal exp_ordinary(vreal x, bool fast)
+{
+    unscaled y = exp_unscaled(x, fast);
+    return v_scale_normal(y.mantissa, y.k);
+}
+
+WK_INLINE vreal exp_general(vreal x, bool fast)
+{
+    return exp_scale_any(exp_unscaled(clamp_magnitude(x, EXP_CLAMP), fast), x);
+}
+
+#endif

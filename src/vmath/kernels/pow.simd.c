@@ -1,0 +1,4 @@
+#include "vmath/pow.h"
+#include "vmath/loop.h"
+
+BOTH_CLASSES(pow, BINARY)

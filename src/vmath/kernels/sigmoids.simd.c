@@ -1,0 +1,6 @@
+#include "vmath/erf.h"
+#include "vmath/loop.h"
+#include "vmath/tanh.h"
+
+BOTH_CLASSES(tanh, UNARY)
+BOTH_CLASSES(erf, UNARY)

@@ -1,0 +1,22 @@
+/* The method of log.h, with its tables and series scaled to base 10. */
+#ifndef WK_VMATH_LOG10_H
+#define WK_VMATH_LOG10_H
+
+#include "vmath/log.h"
+
+WK_INLINE vmask log10_is_special(vreal x)
+{
+    return log_is_special(x);
+}
+
+WK_INLINE vreal log10_ordinary(vreal x, bool fast)
+{
+    return log_join(log_split(x), &base_10, fast);
+}
+
+WK_INLINE vreal log10_general(vreal x, bool fast)
+{
+    return log_of_any(x, &base_10, fast);
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* The method of log.h, with its tables and series scaled to base 2. */
+#ifndef WK_VMATH_LOG2_H
+#define WK_VMATH_LOG2_H
+
+#include "vmath/log.h"
+
+WK_INLINE vmask log2_is_special(vreal x)
+{
+    return log_is_special(x);
+}
+
+WK_INLINE vreal log2_ordinary(vreal x, bool fast)
+{
+    return log_join(log_split(x), &base_2, fast);
+}
+
+WK_INLINE vreal log2_general(vreal x, bool fast)
+{
+    return log_of_any(x, &base_2, fast);
+}
+
+#endif

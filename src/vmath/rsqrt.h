@@ -1,0 +1,62 @@
+/* From a guess y, 1 / sqrt x = y / sqrt(1 - e), with e = 1 - x y^2, which is a short series. */
+#ifndef WK_VMATH_RSQRT_H
+#define WK_VMATH_RSQRT_H
+
+#include "vmath/coefficients/root.h"
+
+/* Between these, the squares of roots and their rounding errors are normal. */
+static const real ROOT_LOWEST = BY_PRECISION(0x1p-70F, 0x1p-900);
+static const real ROOT_HIGHEST = BY_PRECISION(0x1p120F, 0x1p1000);
+
+/* For a normal x, and a normal result. */
+WK_INLINE vreal halved(vreal x)
+{
+    return (vreal)((vuint)x - EXPONENT_UNIT);
+}
+
+/* value / sqrt(1 - e), for |e| < 2^-13 */
+WK_INLINE vreal root_step(vreal value, vreal e)
+{
+    return v_fma(value * e, polynomial(e, &root_step_series), value);
+}
+
+/* The hardware's guess differs between instruction sets, so this makes one from the bits of x. */
+WK_INLINE vreal rsqrt_of_moderate(vreal x)
+{
+    vuint half_bits = (vuint)x >> 1;
+    vreal rough = (vreal)(bits_of(ROOT_MAGIC) - half_bits);
+    vreal y = halved(rough) * monic_polynomial(x * rough * rough, &root_guess_series);
+    if (WK_BITS == 32)
+        return v_fma(y, fused(-halved(x), y * y, v_set(0.5F)), y);
+    return root_step(y, fused(-x, y * y, v_set(1)));
+}
+
+WK_INLINE vmask rsqrt_is_special(vreal x)
+{
+    return v_is_outside(x, ROOT_LOWEST, ROOT_HIGHEST);
+}
+
+/* With the hardware's estimate, the fast class takes any input. */
+WK_INLINE vreal rsqrt_ordinary(vreal x, bool fast)
+{
+#if V_HAS_ROOT_ESTIMATE
+    if (fast) {
+        vreal y = v_root_estimate(x), e = v_fnma(v_quiet_product(x, y), y, v_set(1));
+        return v_fix_edges(root_step(y, e), x, LIKE_RSQRT);
+    }
+#endif
+    (void)fast;
+    return rsqrt_of_moderate(x);
+}
+
+WK_INLINE vreal rsqrt_general(vreal x, bool fast)
+{
+    const real up = BY_PRECISION(0x1p40F, 0x1p100);
+    vreal scale = v_select(v_lt(x, v_set(ROOT_LOWEST)), v_set(up),
+                           one_unless(v_ge(x, v_set(ROOT_HIGHEST)), 1 / up));
+    vmask is_edge = v_is_outside(x, BY_PRECISION(FLT_TRUE_MIN, DBL_TRUE_MIN), INFINITY);
+    vreal moderate = v_select(is_edge, v_set(1), x) * (scale * scale);
+    return v_fix_edges(rsqrt_ordinary(moderate, fast) * scale, x, LIKE_RSQRT);
+}
+
+#endif

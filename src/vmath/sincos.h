@@ -1,0 +1,126 @@
+/* The 1-ULP class turns a tabulated point (cos a, sin a) through the small remainder r.
+ * The fast class has no table: it evaluates both series within a quadrant, and swaps them. */
+#ifndef WK_VMATH_SINCOS_H
+#define WK_VMATH_SINCOS_H
+
+#include "vmath/angle.h"
+
+typedef struct {
+    vreal sine, cosine;
+} sine_and_cosine;
+
+WK_INLINE pair table_sine(angle a)
+{
+    return (pair){V_LOOKUP(sine_high, a.steps), V_LOOKUP(sine_low, a.steps)};
+}
+
+WK_INLINE pair table_cosine(angle a)
+{
+    return (pair){V_LOOKUP(cosine_high, a.steps), V_LOOKUP(cosine_low, a.steps)};
+}
+
+WK_INLINE pair negated(pair x)
+{
+    return (pair){-x.high, -x.low};
+}
+
+/* value + slope t */
+WK_INLINE pair along_tangent(pair value, pair slope, pair t)
+{
+    pair lead = product_plus(slope.high, t.high, value.high);
+    vreal low = v_fma(slope.low, t.high, value.low) + lead.low;
+    return (pair){lead.high, v_fma(slope.high, t.low, low)};
+}
+
+/* value cos r + slope sin r */
+WK_INLINE vreal turned(pair value, pair slope, pair sin_r, vreal cos_r_less_one)
+{
+    pair y = along_tangent(value, slope, sin_r);
+    return y.high + v_fma(value.high, cos_r_less_one, y.low);
+}
+
+WK_INLINE sine_and_cosine sincos_from_table(angle a)
+{
+    vreal r = a.r.high, square = series_square(r);
+    pair sin_r = {r, v_fma(r, square * polynomial(square, &sin_step_series), a.r.low)};
+    vreal cos_r_less_one = square * polynomial(square, &cos_step_series);
+    pair sine = table_sine(a), cosine = table_cosine(a);
+    vuint sign = half_turn_sign(a.steps, SIXTEENTHS);
+    return (sine_and_cosine){
+        v_flip_sign(turned(sine, cosine, sin_r, cos_r_less_one), sign),
+        v_flip_sign(turned(cosine, negated(sine), sin_r, cos_r_less_one), sign)};
+}
+
+/* r + r^3 s(r^2) */
+WK_INLINE vreal odd_series(vreal r, const series *s)
+{
+    vreal square = series_square(r);
+    return v_fma(r, square * polynomial(square, s), r);
+}
+
+/* 1 + r^2 s(r^2) */
+WK_INLINE vreal even_series(vreal r, const series *s)
+{
+    vreal square = series_square(r);
+    return v_fma(square, polynomial(square, s), v_set(1));
+}
+
+/* sin r for |r| <= pi/2, with the sign flipped as asked. Rounding must not lift it past 1. */
+WK_INLINE vreal sine_in_half_turn(vreal r, vuint sign)
+{
+    vreal size = v_at_most(odd_series(v_abs(r), &sin_quadrant_series), 1);
+    return v_flip_sign(size, sign ^ (vuint)r);
+}
+
+WK_INLINE vmask is_even_quadrant(angle a)
+{
+    return v_ieq((vint)a.steps & 1, v_set_int(0));
+}
+
+WK_INLINE sine_and_cosine sincos_from_quadrant(angle a)
+{
+    vreal sine = odd_series(a.r.high, &sin_octant_series);
+    vreal cosine = even_series(a.r.high, &cos_octant_series);
+    vmask is_even = is_even_quadrant(a);
+    return (sine_and_cosine){
+        v_flip_sign(v_select(is_even, sine, cosine), half_turn_sign(a.steps, QUADRANTS)),
+        v_flip_sign(v_select(is_even, cosine, sine), half_turn_sign(a.steps + 1, QUADRANTS))};
+}
+
+WK_INLINE angle_grid sincos_grid(bool fast)
+{
+    return fast ? QUADRANTS : SIXTEENTHS;
+}
+
+/* Given the reduction of |x|. */
+WK_INLINE sine_and_cosine sincos_of(angle a, vreal x, bool fast)
+{
+    sine_and_cosine y = fast ? sincos_from_quadrant(a) : sincos_from_table(a);
+    return (sine_and_cosine){v_flip_sign(y.sine, (vuint)x), y.cosine};
+}
+
+WK_INLINE vmask sincos_is_special(vreal x)
+{
+    return angle_is_huge(x);
+}
+
+WK_INLINE sine_and_cosine sincos_ordinary(vreal x, bool fast)
+{
+    return sincos_of(reduce_ordinary(x, sincos_grid(fast)), x, fast);
+}
+
+WK_INLINE sine_and_cosine sincos_general(vreal x, bool fast)
+{
+    return sincos_of(reduce_general(x, sincos_grid(fast)), x, fast);
+}
+
+/* Within 1 ULP for any x, for other modules' kernels. */
+WK_INLINE void v_sincos(vreal x, vreal *sine, vreal *cosine)
+{
+    sine_and_cosine y =
+        m_any(sincos_is_special(x)) ? sincos_general(x, false) : sincos_ordinary(x, false);
+    *sine = y.sine;
+    *cosine = y.cosine;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* The 1-ULP class: tan(a + r) = (sin a + cos a tan r) / (cos a - sin a tan r), for a tabulated a.
+ * The fast class: a rational function within a quadrant, turned upside down in the odd ones. */
+#ifndef WK_VMATH_TAN_H
+#define WK_VMATH_TAN_H
+
+#include "vmath/sincos.h"
+
+WK_INLINE vreal tan_from_table(angle a)
+{
+    vreal r = a.r.high, square = series_square(r);
+    pair t = ordered_sum(r, v_fma(r, square * polynomial(square, &tan_step_series), a.r.low));
+    pair sine = table_sine(a), cosine = table_cosine(a);
+    return rounded(
+        pair_quotient(along_tangent(sine, cosine, t), along_tangent(cosine, negated(sine), t)));
+}
+
+WK_INLINE vreal tan_from_quadrant(angle a)
+{
+    vreal numerator = odd_series(a.r.high, &tan_numerator_series);
+    vreal denominator = even_series(a.r.high, &tan_denominator_series);
+    vmask is_even = is_even_quadrant(a);
+    return v_select(is_even, numerator, -denominator) / v_select(is_even, denominator, numerator);
+}
+
+/* Given the reduction of |x|. */
+WK_INLINE vreal tan_of(angle a, vreal x, bool fast)
+{
+    return v_flip_sign(fast ? tan_from_quadrant(a) : tan_from_table(a), (vuint)x);
+}
+
+WK_INLINE vmask tan_is_special(vreal x)
+{
+    return angle_is_huge(x);
+}
+
+WK_INLINE vreal tan_ordinary(vreal x, bool fast)
+{
+    return tan_of(reduce_ordinary(x, sincos_grid(fast)), x, fast);
+}
+
+WK_INLINE vreal tan_general(vreal x, bool fast)
+{
+    return tan_of(reduce_general(x, sincos_grid(fast)), x, fast);
+}
+
+#endif

@@ -36,6 +36,7 @@ class Options(ctypes.Structure):
         ("divide_and_flips", ctypes.c_bool * 4),
         ("polarisations", SIZE),
         ("memory_limit", SIZE),
+        ("steady_weights", ctypes.c_bool),
     )
 
 

@@ -12,6 +12,9 @@
  *
  * Nothing is normalised. Points beyond the grid wrap, as they do in these sums. With the w term,
  * pixels at or beyond the horizon (l^2 + m^2 >= 1) are written as zero and read as zero.
+ *
+ * On a GPU, visibilities, weights and images may be in host or device memory. The coverage is
+ * always on the host, and calls return when their work is done.
  */
 #ifndef WAVEKERN_WGRID_H
 #define WAVEKERN_WGRID_H
@@ -54,6 +57,7 @@ typedef struct {
     bool flip_u, flip_v, flip_w; /* negate that coordinate of every row; default false */
     size_t polarisations;        /* sets of visibilities, and images, per call; default 1 */
     size_t memory_limit;         /* bytes for the plan; default 0, half of what is available */
+    bool steady_weights; /* every wk_wgrid_normal has the same weights, so a GPU may keep them */
 } wk_wgrid_options;
 
 /* What a plan chose, and what it left out. */
@@ -65,8 +69,8 @@ typedef struct {
     size_t grid_x, grid_y;        /* cells of the oversampled grid */
     int support, support_w;       /* kernel widths, in cells and in planes */
     size_t planes;                /* w-planes that are transformed */
-    size_t passes;                /* groups of planes that are held one after another */
-    size_t bytes;                 /* the most memory that the plan holds */
+    size_t passes;                /* groups of planes, or on a GPU of rows, taken in turn */
+    size_t bytes;                 /* the most host memory that the plan holds */
 } wk_wgrid_info;
 
 /* A plan serves both directions, any number of times, for one call at a time. */

@@ -14,7 +14,7 @@ add_custom_target(gpu_tests)
 add_dependencies(thread_tests gpu_tests)
 foreach(name IN LISTS tests)
   add_dependencies(gpu_tests test_gpu_${name})
-  add_dependencies(test_gpu_${name} cuda_shim)
+  add_dependencies(test_gpu_${name} cuda_shim cufft_shim)
   add_test(NAME shim_${name} COMMAND test_gpu_${name})
   set_tests_properties(shim_${name} PROPERTIES TIMEOUT 600 LABELS threads
     ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/shim)

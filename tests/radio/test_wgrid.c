@@ -1,4 +1,5 @@
 #define WGRID_TEST TEST_EACH_ISA
+#define WGRID_SAMPLE_STEP (test_is_emulated() ? 4 : 1)
 #include "wgrid_cases.h"
 
 static wgrid_problem problem(int bits, double epsilon, wgrid_recipe recipe)

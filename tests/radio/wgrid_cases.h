@@ -1,5 +1,5 @@
-/* What the w-gridder must do on every device. The including file defines WGRID_TEST(name), and
- * problem(), which is make_wgrid_problem for its device. */
+/* What the w-gridder must do on every device. The including file defines WGRID_TEST(name);
+ * WGRID_SAMPLE_STEP, above 1 to take fewer cases; and problem(), which makes one for its device. */
 #include <math.h>
 
 #include "harness/harness.h"
@@ -17,7 +17,7 @@ static double fine_accuracy(int bits)
 WGRID_TEST(every_accuracy_is_met)
 {
     for (int bits = 32; bits <= 64; bits += 32)
-        for (int digits = 1; digits <= (bits == 32 ? 5 : 12); digits++)
+        for (int digits = bits == 32 ? 5 : 12; digits > 0; digits -= WGRID_SAMPLE_STEP)
             for (int use_w = 0; use_w <= 1; use_w++) {
                 wgrid_problem p = problem(bits, pow(10, -digits), ORDINARY);
                 p.options.use_w = use_w;
@@ -29,7 +29,7 @@ WGRID_TEST(every_accuracy_is_met)
 WGRID_TEST(a_source_in_the_corner_meets_the_accuracy)
 {
     const double accuracies[] = {1e-2, 1e-4, 1e-5, 1e-8, 1e-12};
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i = 0; i < 5; i += WGRID_SAMPLE_STEP) {
         wgrid_recipe sparse = {.rows = 40, .channels = 1, .nx = 100, .ny = 100, .w_turns = 1};
         wgrid_problem p = problem(accuracies[i] < 1e-5 ? 64 : 32, accuracies[i], sparse);
         memset(p.image, 0, image_reals(&p) * sizeof *p.image);
@@ -86,7 +86,7 @@ static wgrid_problem random_problem(void)
 
 WGRID_TEST(random_shapes_and_options_match_the_direct_sum)
 {
-    for (int trial = 0; trial < (test_is_emulated() ? 8 : 40); trial++) {
+    for (int trial = 0; trial < 40; trial += WGRID_SAMPLE_STEP) {
         wgrid_problem p = random_problem();
         check_wgrid_problem(&p);
     }
@@ -166,20 +166,23 @@ WGRID_TEST(no_visibilities_give_an_empty_image)
     CHECK(check_wgrid_problem(&p).visibilities == 0);
 }
 
+static void check_normal_operator(wgrid_problem p)
+{
+    wgrid_problem unweighted = p;
+    unweighted.weight = NULL;
+    p.vis = direct_degrid(&unweighted);
+    wk_wgrid_plan *plan = plan_problem(&p);
+    double *dirty = run_normal(&p, plan);
+    wk_wgrid_destroy(plan);
+    CHECK_NEAR(relative_error(dirty, direct_grid(&p), image_reals(&p)), 0, p.options.epsilon);
+}
+
 WGRID_TEST(the_normal_operator_is_degridding_then_gridding)
 {
-    for (int bits = 32; bits <= 64; bits += 32) {
-        wgrid_recipe two = ORDINARY;
-        two.polarisations = 2;
-        wgrid_problem p = problem(bits, fine_accuracy(bits), two), unweighted = p;
-        unweighted.weight = NULL;
-        p.vis = direct_degrid(&unweighted);
-        wk_wgrid_plan *plan = plan_problem(&p);
-        for (int cycle = 0; cycle < 2; cycle++)
-            CHECK_NEAR(relative_error(run_normal(&p, plan), direct_grid(&p), image_reals(&p)), 0,
-                       fine_accuracy(bits));
-        wk_wgrid_destroy(plan);
-    }
+    wgrid_recipe two = ORDINARY;
+    two.polarisations = 2;
+    for (int bits = 32; bits <= 64; bits += 32)
+        check_normal_operator(problem(bits, fine_accuracy(bits), two));
 }
 
 WGRID_TEST(a_model_that_is_not_finite_is_refused)

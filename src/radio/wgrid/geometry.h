@@ -16,6 +16,12 @@ enum {
     WGRID_TAPER_TERMS = 20,
 };
 
+/* For a switch whose cases have the support as a constant. */
+/* clang-format off */
+#define WGRID_EACH_SUPPORT(X)                                                                      \
+    X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16)
+/* clang-format on */
+
 /* Interpolates a wave of up to `band` turns per cell between cells. For t from -1 to 1,
  *
  *     sum_j tap_j(t) exp(2 pi i (j - (support - 1) / 2) f) = taper(f) exp(pi i t f). */
@@ -86,10 +92,10 @@ WK_SHARED wgrid_place wgrid_locate(const wgrid_geometry *g, double u, double v, 
     return place;
 }
 
-/* Gridding first turns a visibility by this angle. */
-WK_SHARED double wgrid_shift_angle(const wgrid_geometry *g, double u, double v, double w)
+/* Gridding first turns a visibility by so much. */
+WK_SHARED double wgrid_shift_turns(const wgrid_geometry *g, double u, double v, double w)
 {
-    return 2 * M_PI * wgrid_fraction(u * g->u.shift + v * g->v.shift + w * g->w.shift);
+    return wgrid_fraction(u * g->u.shift + v * g->v.shift + w * g->w.shift);
 }
 
 /* l^2 + m^2 */
@@ -121,10 +127,10 @@ WK_SHARED double wgrid_w_turns(const wgrid_geometry *g, double radius_squared)
     return g->dw * (g->middle_n - wgrid_n_minus_one(radius_squared));
 }
 
-/* Gridding turns the transform of plane q by this angle. */
-WK_SHARED double wgrid_screen_angle(double w_turns, int q)
+/* Gridding turns the transform of plane q by so much. */
+WK_SHARED double wgrid_screen_turns(double w_turns, int q)
 {
-    return 2 * M_PI * wgrid_fraction((q + 0.5) * w_turns);
+    return wgrid_fraction((q + 0.5) * w_turns);
 }
 
 WK_SHARED double wgrid_taper(const wgrid_kernel *kernel, double turns)

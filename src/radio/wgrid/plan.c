@@ -23,9 +23,7 @@ static wk_status check_options(const wk_wgrid_options *options, int bits)
     if (options->polarisations < 1 || options->polarisations > MAX_POLARISATIONS)
         return wk_fail(WK_ERROR_ARGUMENT, "polarisations is %zu; it must be from 1 to %d",
                        options->polarisations, MAX_POLARISATIONS);
-    if (options->run.device == WK_DEVICE_CUDA)
-        return wk_fail(WK_ERROR_DEVICE, "the w-gridder does not run on CUDA");
-    return WK_OK;
+    return wk_check_device(&options->run);
 }
 
 static wk_status check_field(const wk_wgrid_field *field)
@@ -186,6 +184,10 @@ static wk_status make_plan(int bits, const wk_wgrid_coverage *coverage, const wk
     plan->bits = bits;
     plan->options = chosen;
     plan->engine = &wgrid_cpu_engine;
+#if WK_HAS_CUDA
+    if (chosen.run.device == WK_DEVICE_CUDA)
+        plan->engine = &wgrid_cuda_engine;
+#endif
     wk_status status = fill_plan(plan, coverage, *field);
     if (status == WK_OK)
         *result = plan;

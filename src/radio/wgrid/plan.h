@@ -41,13 +41,25 @@ struct wk_wgrid_plan {
     void *state; /* the engine's own */
 };
 
-extern const wgrid_engine wgrid_cpu_engine;
+extern const wgrid_engine wgrid_cpu_engine, wgrid_cuda_engine;
 
 /* Adds to the plan's bytes, or fails if that would pass its limit. */
 wk_status wgrid_reserve(wk_wgrid_plan *plan, double bytes);
 
 /* The same, and allocates them. */
 wk_status wgrid_allocate(wk_wgrid_plan *plan, size_t count, size_t element_size, void *pointer);
+
+/* Of one image, and of the visibilities of all polarisations. */
+static inline size_t wgrid_image_bytes(const wk_wgrid_plan *plan)
+{
+    return (size_t)plan->layout.geometry.nx * plan->layout.geometry.ny * plan->bits / 8;
+}
+
+static inline size_t wgrid_vis_bytes(const wk_wgrid_plan *plan)
+{
+    size_t count = plan->options.polarisations * plan->coverage.rows * plan->coverage.channels;
+    return count * plan->bits / 4;
+}
 
 static inline wk_status wgrid_nonfinite_model(void)
 {

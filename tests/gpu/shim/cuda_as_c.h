@@ -93,6 +93,10 @@ static inline float __uint_as_float(unsigned bits)
     return x;
 }
 
+/* The C library may have functions of these names. */
+#define sincospi(x, sine, cosine) sincos(M_PI *(x), sine, cosine)
+#define sincospif(x, sine, cosine) sincosf((float)(M_PI * (x)), sine, cosine)
+
 /* NaN gives 0. */
 static inline float __saturatef(float x)
 {

@@ -2,18 +2,8 @@
 #ifndef WK_TESTS_SHIM_H
 #define WK_TESTS_SHIM_H
 
-#pragma GCC visibility push(default)
-#include <cuda.h>
-#pragma GCC visibility pop
-
-#include <wavekern/core.h>
-
 #include "gpu/shim/cuda_as_c.h"
-
-/* Queues `work` on a stream, with a copy of its argument. Nothing runs until something waits for
- * it, so host code that forgets to wait gets stale data every time. */
-WK_API void shim_enqueue(CUstream stream, void work(const void *), const void *argument,
-                         size_t bytes);
+#include "gpu/shim/queue.h"
 
 /* Runs all that is queued. */
 void shim_drain(void);

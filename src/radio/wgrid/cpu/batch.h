@@ -138,7 +138,7 @@ WK_INLINE void find_shifts(const wgrid_geometry *shared, batch *b)
     size_t count = b->padded;
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
-        b->angle[i] = (real)wgrid_shift_angle(&g, b->u[i], b->v[i], b->w[i]);
+        b->angle[i] = (real)(2 * M_PI * wgrid_shift_turns(&g, b->u[i], b->v[i], b->w[i]));
     cis(b->angle, b->shift, count);
 }
 

@@ -44,17 +44,6 @@ static const wgrid_tile_kernels *tile_kernels(int bits)
     return bits == 32 ? WK_TABLE(wgrid_tiles_f32) : WK_TABLE(wgrid_tiles_f64);
 }
 
-static size_t image_bytes(const wk_wgrid_plan *plan)
-{
-    return (size_t)plan->layout.geometry.nx * plan->layout.geometry.ny * plan->bits / 8;
-}
-
-static size_t vis_bytes(const wk_wgrid_plan *plan)
-{
-    size_t count = plan->options.polarisations * plan->coverage.rows * plan->coverage.channels;
-    return count * plan->bits / 4;
-}
-
 static bool advance(cpu_engine *e, int start)
 {
     return wgrid_stack_advance(&e->stack, &e->plan->layout, &e->index, start, e->most_blocks);
@@ -172,7 +161,7 @@ static wk_status cpu_create(wk_wgrid_plan *plan, const uint8_t *mask)
     e->tiles = tile_kernels(plan->bits);
     e->planes = plan->bits == 32 ? WK_TABLE(wgrid_planes_f32) : WK_TABLE(wgrid_planes_f64);
     e->index.tiling = choose_tiling(plan, e->tiles->pairs);
-    WK_TRY(wgrid_allocate(plan, plan->options.polarisations, image_bytes(plan), &e->model));
+    WK_TRY(wgrid_allocate(plan, plan->options.polarisations, wgrid_image_bytes(plan), &e->model));
     WK_TRY(wgrid_stack_create(plan, e->index.tiling.depth, &e->stack));
     WK_TRY(allocate_workspaces(e));
     WK_TRY(wgrid_build_index(plan, mask, &e->index));
@@ -256,7 +245,7 @@ static wk_status transform_stack(cpu_engine *e, wk_fft_kind kind, char *images)
         job.strip_count = wgrid_list_strips(&e->stack, &e->plan->layout.geometry, job.q, e->strips);
         for (size_t i = 0; job.strip_count && i < e->plan->options.polarisations; i++) {
             job.polarisation = i;
-            job.image = images + i * image_bytes(e->plan);
+            job.image = images + i * wgrid_image_bytes(e->plan);
             WK_TRY(transform_plane(e, kind, &job));
         }
     }
@@ -294,7 +283,7 @@ static wk_status grid(cpu_engine *e, const void *vis, const void *weight, void *
 {
     wgrid_tile_job job = tile_job(e, weight);
     job.vis_in = vis;
-    WK_TRY(clear(e, images, e->plan->options.polarisations * image_bytes(e->plan)));
+    WK_TRY(clear(e, images, e->plan->options.polarisations * wgrid_image_bytes(e->plan)));
     for (bool more = advance(e, 0); more; more = next_pass(e)) {
         memset(e->stack.cleared, 0, e->stack.blocks * sizeof *e->stack.cleared);
         WK_TRY(run_step(e, e->tiles->grid, &job, e->index.tile_count));
@@ -313,7 +302,7 @@ static wk_status degrid(cpu_engine *e, const void *images, const void *weight, v
     wgrid_tile_job job = tile_job(e, weight);
     job.vis_out = vis;
     bool has_gaps = e->plan->info.masked || e->plan->info.nonfinite_coordinates;
-    WK_TRY(clear(e, vis, has_gaps ? vis_bytes(e->plan) : 0));
+    WK_TRY(clear(e, vis, has_gaps ? wgrid_vis_bytes(e->plan) : 0));
     for (bool more = advance(e, 0); more; more = next_pass(e)) {
         WK_TRY(transform_stack(e, WK_FFT_FORWARD, e->model));
         WK_TRY(run_step(e, e->tiles->degrid, &job, e->index.tile_count));
@@ -332,7 +321,7 @@ static wk_status cpu_execute(wk_wgrid_plan *plan, wgrid_call call)
     if (call.operation == WGRID_DEGRID)
         return degrid(e, call.in, call.weight, call.out);
     e->steps *= 2;
-    if (!e->vis && !(e->vis = wk_alloc(1, vis_bytes(plan))))
+    if (!e->vis && !(e->vis = wk_alloc(1, wgrid_vis_bytes(plan))))
         return WK_ERROR_MEMORY;
     WK_TRY(degrid(e, call.in, NULL, e->vis));
     return grid(e, e->vis, call.weight, call.out);

@@ -203,7 +203,8 @@ static void WK_NAME(find_screen)(const wgrid_plane_job *job, int x, workspace sp
 #pragma omp simd
     for (int y = 0; y < count; y++)
         space.angle[y] =
-            (real)wgrid_screen_angle(wgrid_w_turns(&g, wgrid_radius_squared(&g, x, y)), q);
+            (real)(2 * M_PI *
+                   wgrid_screen_turns(wgrid_w_turns(&g, wgrid_radius_squared(&g, x, y)), q));
     cis(space.angle, space.screen, count);
     reflect(&g, space.screen, sizeof *space.screen);
 }

@@ -1,0 +1,114 @@
+/* A stand-in for the part of cuFFT that Wavekern uses: one two-dimensional complex transform, with
+ * the caller's work area, queued on a stream. */
+#pragma GCC visibility push(default)
+#include <cufft.h>
+#pragma GCC visibility pop
+
+#include <fftw3.h>
+#include <string.h>
+
+#include "gpu/shim/queue.h"
+
+enum { MOST_PLANS = 64 };
+
+typedef struct {
+    bool taken, allocates;
+    cufftType type;
+    int rows, columns, direction;
+    cudaStream_t stream;
+    size_t work_bytes;
+    void *work, *in, *out;
+} transform;
+
+static transform plans[MOST_PLANS];
+
+cufftResult cufftCreate(cufftHandle *handle)
+{
+    for (*handle = 0; *handle < MOST_PLANS; ++*handle)
+        if (!plans[*handle].taken) {
+            plans[*handle] = (transform){.taken = true, .allocates = true};
+            return CUFFT_SUCCESS;
+        }
+    return CUFFT_ALLOC_FAILED;
+}
+
+cufftResult cufftDestroy(cufftHandle plan)
+{
+    plans[plan].taken = false;
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftSetAutoAllocation(cufftHandle plan, int autoAllocate)
+{
+    plans[plan].allocates = autoAllocate;
+    return CUFFT_SUCCESS;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is cuFFT's. */
+cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, long long *onembed,
+                                long long ostride, long long odist, cufftType type, long long batch,
+                                size_t *workSize)
+{
+    transform *t = &plans[plan];
+    if (rank != 2 || inembed || onembed || batch != 1 || t->allocates)
+        return CUFFT_NOT_SUPPORTED;
+    t->type = type;
+    t->rows = (int)n[0];
+    t->columns = (int)n[1];
+    *workSize = t->work_bytes = n[0] * n[1] * (type == CUFFT_C2C ? 8 : 16);
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream)
+{
+    plans[plan].stream = stream;
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftSetWorkArea(cufftHandle plan, void *workArea)
+{
+    plans[plan].work = workArea;
+    return CUFFT_SUCCESS;
+}
+
+/* Both libraries give the direction as the exponent's sign. */
+static void run_transform(const void *argument)
+{
+    const transform *t = argument;
+    memset(t->work, 0xFF, t->work_bytes);
+    if (t->type == CUFFT_C2C) {
+        fftwf_plan plan =
+            fftwf_plan_dft_2d(t->rows, t->columns, t->in, t->out, t->direction, FFTW_ESTIMATE);
+        fftwf_execute(plan);
+        fftwf_destroy_plan(plan);
+    } else {
+        fftw_plan plan =
+            fftw_plan_dft_2d(t->rows, t->columns, t->in, t->out, t->direction, FFTW_ESTIMATE);
+        fftw_execute(plan);
+        fftw_destroy_plan(plan);
+    }
+}
+
+static cufftResult enqueue(cufftHandle plan, cufftType type, void *in, void *out, int direction)
+{
+    transform t = plans[plan];
+    if (!t.taken || t.type != type || !t.work)
+        return CUFFT_INVALID_PLAN;
+    t.in = in;
+    t.out = out;
+    t.direction = direction;
+    shim_enqueue(t.stream, run_transform, &t, sizeof t);
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *idata, cufftComplex *odata, int direction)
+{
+    return enqueue(plan, CUFFT_C2C, idata, odata, direction);
+}
+
+cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex *idata, cufftDoubleComplex *odata,
+                         int direction)
+{
+    return enqueue(plan, CUFFT_Z2Z, idata, odata, direction);
+}

@@ -1,0 +1,16 @@
+/* How stand-ins for NVIDIA's other libraries put work on the shim's streams. */
+#ifndef WK_TESTS_SHIM_QUEUE_H
+#define WK_TESTS_SHIM_QUEUE_H
+
+#pragma GCC visibility push(default)
+#include <cuda.h>
+#pragma GCC visibility pop
+
+#include <wavekern/core.h>
+
+/* Queues `work` on a stream, with a copy of its argument. Nothing runs until something waits for
+ * it, so host code that forgets to wait gets stale data every time. */
+WK_API void shim_enqueue(CUstream stream, void work(const void *), const void *argument,
+                         size_t bytes);
+
+#endif

@@ -103,6 +103,19 @@ static void bench_stack(const line *shape)
     wk_free(block);
 }
 
+static void bench_pick(const line *shape)
+{
+    contender field[] = {
+        {"velan, with pick's scan", run_command,
+         "velan line.sgy --step 3 --window 7 --stretch-mute 5 --nv 110 -o out.npy --threads 1", 0},
+        {"pick", run_command, "pick line.sgy -o /dev/null --threads 1", 0},
+        {"velan, with its defaults", run_command, "velan line.sgy -o out.npy --threads 1", 0},
+    };
+    bench_race(field, 3, 5);
+    bench_report(shape->name, field, 3, (double)shape->cdps * shape->fold * shape->samples,
+                 "sample");
+}
+
 typedef struct {
     wk_gather gather;
     float velocities[VELOCITIES], *spectrum;
@@ -139,10 +152,11 @@ static void bench_velan(const line *shape)
                  job.count, threads);
     snprintf(commands[2], sizeof *commands,
              "suvelan line.sgy fv=1500 dv=%d nv=%zu -o out.sgy --threads 1", step, job.count);
-    contender field[] = {{"velan", run_command, commands[0], 0},
-                         {"velan, two threads", run_command, commands[1], 0},
-                         {"suvelan", run_command, commands[2], 0},
-                         {"plain loop, compute alone", run_baseline, &job, 0}};
+    contender field[] = {
+        {"velan", run_command, commands[0], 0},
+        {"velan, two threads", run_command, commands[1], 0},
+        {"suvelan", strstr(shape->options, "shot") ? NULL : run_command, commands[2], 0},
+        {"plain loop, compute alone", run_baseline, &job, 0}};
     bench_race(field, 4, shape->fold > 100 ? 3 : 7);
     field[3].seconds *= shape->cdps;
     bench_report(shape->name, field, 4,
@@ -160,6 +174,8 @@ int main(int argc, char **argv)
         {"velan-land-64x60x1500x100", 64, 60, 1500, 100, "--jitter 20"},
         {"velan-shots-400x60x1500x100", 400, 60, 1500, 100, "--order shot"},
         {"velan-large-64x240x3000x200", 64, 240, 3000, 200, ""},
+        {"pick-marine-200x60x1000", 200, 60, 1000, 0, ""},
+        {"pick-land-200x60x1000", 200, 60, 1000, 0, "--jitter 20"},
         {"stack-marine-500x60x1500", 500, 60, 1500, 0, ""},
         {"stack-shots-500x60x1500", 500, 60, 1500, 0, "--order shot --jitter 20"},
         {"stack-short-2000x24x500", 2000, 24, 500, 0, "--jitter 20"},
@@ -172,7 +188,9 @@ int main(int argc, char **argv)
         if (!bench_wanted(argc, argv, shape->name))
             continue;
         simulate(shape);
-        (shape->velocities ? bench_velan : bench_stack)(shape);
+        (shape->velocities             ? bench_velan
+         : strstr(shape->name, "pick") ? bench_pick
+                                       : bench_stack)(shape);
     }
     unlink("line.sgy");
     unlink("picks.csv");

@@ -61,10 +61,9 @@ static bool can_start_again(const char *path)
 static wk_status stack(stack_job *job)
 {
     WK_TRY(seismic_input_open(&job->input, output));
-    if (velocity)
+    if (!already_flat)
         WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
-    else if (!already_flat)
-        cli_usage_error("give the velocities with --velocity");
+    job->input.run.device = WK_DEVICE_CPU; /* a GPU serves the picking alone */
     pipeline_job steps = {.label = "Stacking",
                           .needs = {.needs_offsets = !already_flat},
                           .context = job,

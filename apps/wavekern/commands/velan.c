@@ -8,7 +8,7 @@ static const double DEFAULT_VMAX = 6000;
 static const char *output, *velocity, *coherence = "semblance";
 static double vmin = 1200, dv = 40, vmax = NAN, stretch_mute = 1.5, power = 1;
 static double eta_min = 0, eta_step = 0.02;
-static int nv = -1, eta_count, step = 5, window, min_fold = 3;
+static int picks_itself, nv = -1, eta_count, step = 5, window, min_fold = 3;
 
 static const struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0,
@@ -31,6 +31,7 @@ static const struct poptOption options[] = {
     {"deta", 0, POPT_ARG_DOUBLE | SHOWN, &eta_step, 0, "the step between etas", "ETA"},
     {"velocity", 0, POPT_ARG_STRING, &velocity, 0, "picks to draw, and to correct the gather with",
      "PICKS"},
+    {"pick", 0, POPT_ARG_NONE, &picks_itself, 0, "likewise, with automatic picks", NULL},
     SEISMIC_INPUT_OPTIONS,
     POPT_TABLEEND};
 
@@ -74,9 +75,10 @@ static wk_status analyse(seismic_input *input, const spectrum_scan *scan)
     if (!has_extension(output, ".png"))
         return write_spectra(input, scan, output);
     velocity_field field = {0};
-    wk_status status = velocity ? velocity_field_read(velocity, input, output, &field) : WK_OK;
+    bool has_picks = velocity || picks_itself;
+    wk_status status = has_picks ? velocity_field_read(velocity, input, output, &field) : WK_OK;
     if (status == WK_OK)
-        status = draw_spectrum(input, scan, velocity ? &field : NULL, output);
+        status = draw_spectrum(input, scan, has_picks ? &field : NULL, output);
     velocity_field_free(&field);
     return status;
 }
@@ -86,8 +88,8 @@ static int run(int argc, const char **argv)
     seismic_input input = seismic_input_from_options(cli_parse(argc, argv, options, 1, 1)[0]);
     spectrum_scan scan = read_scan();
     output = seismic_output_path(output);
-    if (velocity && !has_extension(output, ".png"))
-        cli_usage_error("--velocity draws picks on a picture, so the output must be .png");
+    if ((velocity || picks_itself) && !has_extension(output, ".png"))
+        cli_usage_error("picks are drawn on a picture, so the output must be .png");
     return seismic_input_finish(&input, analyse(&input, &scan));
 }
 

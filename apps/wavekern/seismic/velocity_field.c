@@ -7,6 +7,8 @@
 
 #include <wavekern/output.h>
 
+#include "seismic/picking.h"
+
 static bool has_lines(wk_location location)
 {
     return location.inline_number || location.crossline_number;
@@ -52,12 +54,14 @@ void velocity_field_free(velocity_field *field)
     wk_free(field->lines);
 }
 
-wk_status picks_from_option(const char *source, const seismic_input *input, const char *output,
+wk_status picks_from_option(const char *source, seismic_input *input, const char *output,
                             wk_pick_table *table)
 {
+    *table = (wk_pick_table){0};
+    if (!source)
+        return pick_line(input, table);
     char *end;
     double constant = strtod(source, &end);
-    *table = (wk_pick_table){0};
     if (end > source && !*end && access(source, F_OK) != 0)
         return wk_picks_add(
             table, (wk_pick_row){.velocity = option_number("--velocity", constant, 20, 1e5),
@@ -73,7 +77,7 @@ wk_status picks_from_option(const char *source, const seismic_input *input, cons
     return WK_OK;
 }
 
-wk_status velocity_field_read(const char *source, const seismic_input *input, const char *output,
+wk_status velocity_field_read(const char *source, seismic_input *input, const char *output,
                               velocity_field *field)
 {
     wk_pick_table table;

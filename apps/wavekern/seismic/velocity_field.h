@@ -19,10 +19,11 @@ typedef struct {
     bool is_3d;
 } velocity_field;
 
-/* `source` is a picks file, or one constant velocity. Refuses an `output` that is that file. */
-wk_status picks_from_option(const char *source, const seismic_input *input, const char *output,
+/* `source` is a picks file, one constant velocity, or NULL to pick from the input. Refuses an
+ * `output` that is that file. */
+wk_status picks_from_option(const char *source, seismic_input *input, const char *output,
                             wk_pick_table *table);
-wk_status velocity_field_read(const char *source, const seismic_input *input, const char *output,
+wk_status velocity_field_read(const char *source, seismic_input *input, const char *output,
                               velocity_field *field);
 
 /* The table is sorted. The field does not refer to it afterwards. */

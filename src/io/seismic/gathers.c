@@ -13,6 +13,11 @@ static bool has_moveout(const wk_index *index)
     return false;
 }
 
+static bool is_scattered(const wk_index *index)
+{
+    return index->runs > index->count && 4 * index->runs > 3 * index->traces;
+}
+
 static bool has_unnumbered_midpoints(const wk_gather_reader *gathers)
 {
     const wk_index *index = &gathers->index;
@@ -33,9 +38,9 @@ static wk_status check_moveout(const wk_gather_reader *gathers)
                        "there is no moveout; if offsets are elsewhere in the header, give "
                        "--offset-byte",
                        name, index->count == index->traces ? ", and the fold is 1" : "");
-    if (gathers->options.grouping == WK_GROUP_RUNS && !index->has_runs && has_moveout(index))
+    if (gathers->options.grouping == WK_GROUP_RUNS && is_scattered(index))
         return wk_fail(WK_ERROR_DATA,
-                       "%s is not sorted by cdp: each run has fold 1. 'wavekern velan' takes "
+                       "%s is not sorted by cdp: most runs have fold 1. 'wavekern velan' takes "
                        "traces in any order",
                        name);
     if (gathers->options.needs_moveout && !has_moveout(index) && !gathers->options.reach)

@@ -30,8 +30,9 @@ typedef struct {
     wk_index_entry *entries; /* by ascending location, once complete */
     size_t count, capacity;
     uint64_t traces;
-    bool ascending, has_runs; /* a run: traces of one location side by side */
-    FILE *keys;               /* of every trace, once a whole file proves to be out of order */
+    uint64_t runs; /* of consecutive traces with one location */
+    bool ascending;
+    FILE *keys; /* of every trace, once a whole file proves to be out of order */
     /* Over the live traces. */
     double earliest, latest, low[2], high[2];
     float min_offset, max_offset;

@@ -77,8 +77,8 @@ static wk_status add_trace(wk_index *index, uint64_t number, const wk_trace *tra
         widen_ranges(index, trace);
     if (index->count > 0) {
         wk_index_entry *last = &index->entries[index->count - 1];
-        index->has_runs |= wk_location_key(entry.location) == wk_location_key(last->location) &&
-                           last->last + 1 == number;
+        index->runs += last->last + 1 != number ||
+                       wk_location_key(entry.location) != wk_location_key(last->location);
         if (join(last, &entry))
             return WK_OK;
         index->ascending &= wk_location_key(entry.location) > wk_location_key(last->location);
@@ -94,7 +94,8 @@ void wk_index_free(wk_index *index)
     free(index->entries);
     if (index->keys)
         fclose(index->keys);
-    *index = (wk_index){.ascending = true,
+    *index = (wk_index){.runs = 1,
+                        .ascending = true,
                         .earliest = INFINITY,
                         .latest = -INFINITY,
                         .low = {INFINITY, INFINITY},

@@ -50,6 +50,17 @@ def test_a_pipe_of_nmo_and_stack_equals_one_step(bench):
     assert read_su(stacked)["data"][:, 250] == pytest.approx(1, abs=0.1)
 
 
+def test_stack_and_velan_make_their_own_picks(bench, pipe):
+    truth = bench.folder / "truth.csv"
+    shape = ("--cdps", 20, "--fold", 30, "--spacing", 80, "--samples", 600, "--order", "shot")
+    raw = bench.wavekern("simulate", *shape, "--truth", truth).stdout
+    known = bench.array("stack", raw, "--velocity", truth)
+    picked = bench.array("stack", raw, pipe=pipe)
+    assert np.corrcoef(known[:, 100:].ravel(), picked[:, 100:].ravel())[0, 1] > 0.9
+    bench.run("velan", raw, "--cdp", 5, "--pick", "-o", bench.folder / "out.png", pipe=pipe)
+    assert Image.open(bench.folder / "out.png").width > 1500  # three panels
+
+
 def test_segy_outputs_open_in_segyio(bench):
     places = {
         "sx": 1000 * FIELDS["cdp"] - FIELDS["offset"],

@@ -189,6 +189,8 @@ def test_no_moveout_is_diagnosed(bench, pipe):
         fold_1 = su(DATA, cdp=np.arange(len(CDP)), offset=OFFSET)
         assert "fold is 1" in bench.refusal(command, fold_1, pipe=pipe)
     assert "not sorted" in bench.refusal("suvelan", su(DATA, cdp=np.arange(60) % 7, offset=OFFSET))
+    shots = bench.wavekern("simulate", "--order", "shot", "--cdps", 9, "--samples", 50).stdout
+    assert "not sorted" in bench.refusal("suvelan", shots, pipe=pipe)
 
 
 def test_low_fold_and_missing_cdps_are_pointed_out(bench):
@@ -205,7 +207,7 @@ def test_the_public_shot_record_is_diagnosed(bench, data):
         ["velan"],
         ["suvelan"],
         ["nmo", "--velocity", 2000],
-        ["stack", "--velocity", 2000],
+        ["stack"],
     ):
         assert "offsets" in bench.refusal(command[0], raw, *command[1:])
 

@@ -2,7 +2,7 @@
 #ifndef WK_WGRID_BATCH_H
 #define WK_WGRID_BATCH_H
 
-#include "radio/wgrid/cpu/cis.h"
+#include <wavekern/vmath.h>
 
 #include "radio/wgrid/cpu/kernels.h"
 #include "simd/transpose.h"
@@ -139,7 +139,7 @@ WK_INLINE void find_shifts(const wgrid_geometry *shared, batch *b)
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
         b->angle[i] = (real)(2 * M_PI * wgrid_shift_turns(&g, b->u[i], b->v[i], b->w[i]));
-    cis(b->angle, b->shift, count);
+    WK_TYPED(wk_cis_fast)(b->angle, b->shift, count);
 }
 
 /* Visibilities lie along the lanes. Mirrored taps differ in the sign of their odd powers alone. */

@@ -1,7 +1,7 @@
 /* Transforms between the stack and the image, skipping the rows that hold nothing and the columns
  * that fall outside the image. Along u the strips go into a halfway array; along v that goes into
  * the image's lines. A mirrored layer joins on the way, conjugated and with v negated. */
-#include "radio/wgrid/cpu/cis.h"
+#include <wavekern/vmath.h>
 
 #include "radio/wgrid/cpu/kernels.h"
 #include "simd/transpose.h"
@@ -205,7 +205,7 @@ static void WK_NAME(find_screen)(const wgrid_plane_job *job, int x, workspace sp
         space.angle[y] =
             (real)(2 * M_PI *
                    wgrid_screen_turns(wgrid_w_turns(&g, wgrid_radius_squared(&g, x, y)), q));
-    cis(space.angle, space.screen, count);
+    WK_TYPED(wk_cis_fast)(space.angle, space.screen, count);
     reflect(&g, space.screen, sizeof *space.screen);
 }
 

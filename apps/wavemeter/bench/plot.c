@@ -1,7 +1,52 @@
+// The sweep through the caches, as a picture.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/plot.h"
 #include "functions.h"
+#include "shared/ceilings.h"
+
+static plot_series sweep_series(json_t *function, array_pool *pool, double *highest)
+{
+    const size_t count = json_array_size(json_object_get(function, "sweep"));
+    double *bytes = pool_array(pool, count, sizeof(double)), *cycles = pool_array(pool, count, sizeof(double));
+    FOR_EACH_IN (point, function, "sweep") {
+        bytes[point_index] = member_number(point, "bytes") / 1024;
+        cycles[point_index] = member_number(point, "cycles_per_element");
+        *highest = fmax(*highest, cycles[point_index]);
+    }
+    char *label = new_text("%s (%s)", member_text(function, "symbol"), basename(member_text(function, "library")));
+    return (plot_series){.x = bytes, .y = cycles, .count = count, .style = PLOT_LINE_AND_MARKERS, .label = label};
+}
 
 wk_status plot_sweeps(json_t *report, const char *path)
 {
-    (void)report;
-    return wk_fail(WK_ERROR_UNSUPPORTED, "this build cannot draw %s", path);
+    enum { GREY = 0x909090 };
+    array_pool pool = {0};
+    LIST(plot_series) series = {0};
+    double highest = 0;
+    FOR_EACH_IN (function, report, "functions")
+        LIST_ADD(series, sweep_series(function, &pool, &highest));
+
+    ceilings machine;
+    ceilings_find_levels(&machine);
+    const double heights[2] = {0, 1.05 * highest};
+    double edges[MAX_MEMORY_LEVELS][2];
+    const char *names[MAX_MEMORY_LEVELS][2];
+    for (size_t i = 0; i + 1 < machine.level_count; i++) {
+        edges[i][0] = edges[i][1] = (double)machine.levels[i].capacity / 1024;
+        names[i][0] = machine.levels[i].name;
+        names[i][1] = "";
+        LIST_ADD(series, (plot_series){.x = edges[i], .y = heights, .count = 2, .style = PLOT_DASHES, .colour = GREY, .point_labels = names[i]});
+    }
+    const plot_panel panel = {.title = "Cost through the caches", .x = {.label = "all arrays (KB)", .log = true},
+                              .y = {.label = "core cycles per element", .to = heights[1]},
+                              .series = series.items, .series_count = series.count};
+    const wk_status status = plot_write_png(&(plot_figure){.panels = &panel, .panel_count = 1, .width = 900}, path);
+    for (size_t i = 0; i < series.count; i++)
+        free((char *)series.items[i].label);
+    free(series.items);
+    pool_free(&pool);
+    return status;
 }

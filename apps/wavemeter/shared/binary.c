@@ -123,10 +123,12 @@ Elf_Scn *binary_section_named(const binary *file, const char *name, GElf_Shdr *h
     return NULL;
 }
 
-bool binary_has_section(const binary *file, const char *name)
+const void *binary_section_bytes(const binary *file, const char *name, size_t *size)
 {
     GElf_Shdr header;
-    return binary_section_named(file, name, &header) != NULL;
+    const Elf_Data *data = elf_rawdata(binary_section_named(file, name, &header), NULL);
+    *size = data ? data->d_size : 0;
+    return data ? data->d_buf : NULL;
 }
 
 bool binary_is_program(const binary *file)

@@ -36,7 +36,8 @@ const char *binary_path(const binary *file);
 const char *binary_name(const binary *file);
 /* EM_X86_64, EM_CUDA, ... */
 unsigned binary_machine(const binary *file);
-bool binary_has_section(const binary *file, const char *name);
+// The contents of the section with that name, or NULL.
+const void *binary_section_bytes(const binary *file, const char *name, size_t *size);
 /* Whether it is a program and not a library. */
 bool binary_is_program(const binary *file);
 /* Whether the file lies where the distribution or a package installer puts programs. */
@@ -54,11 +55,14 @@ const binary_symbol *binary_function_at(binary *file, uint64_t address);
 /* The start of the stretch of code around `address`, with or without symbols: the nearest
  * boundary that the symbols or the unwind table give. */
 uint64_t binary_code_start(binary *file, uint64_t address);
-/* The symbols of code in address order, one for each address. Their `name` is not demangled until
- * binary_symbol_at or binary_function_at has returned them. */
-const binary_symbol *binary_symbols(binary *file, size_t *count);
+// The stretch of code that ends last at or before `limit`: a function with its labels, or stripped
+// code between two boundaries. Start with UINT64_MAX and pass each `*start` on to visit all.
+bool binary_code_before(binary *file, uint64_t limit, uint64_t *start, uint64_t *end);
 /* The name of the function whose address the loader writes to `slot`, or NULL. */
 const char *binary_import_at(binary *file, uint64_t slot);
+
+// A C++ name as in the source, or else `name` itself.
+const char *binary_demangle(binary *file, const char *name);
 
 /* The source position of `address`, then those of the calls that were inlined to reach it,
  * innermost first. Returns how many were stored: 0 without debug data. */

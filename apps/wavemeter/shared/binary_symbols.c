@@ -47,7 +47,8 @@ static int compare_symbols(const void *left, const void *right)
     return underscores ? underscores : strcmp(a->name, b->name);
 }
 
-const binary_symbol *binary_symbols(binary *file, size_t *count)
+// In address order, one for each address.
+static const binary_symbol *sorted_symbols(binary *file, size_t *count)
 {
     if (!file->symbols_indexed) {
         file->symbols_indexed = true;
@@ -74,7 +75,7 @@ const binary_symbol *binary_symbols(binary *file, size_t *count)
 }
 
 /* The C++ runtime is loaded only when a C++ name turns up. */
-static const char *demangle(binary *file, const char *name)
+const char *binary_demangle(binary *file, const char *name)
 {
     static char *(*runtime_demangle)(const char *, char *, size_t *, int *);
     if (strncmp(name, "_Z", 2) != 0)
@@ -94,14 +95,14 @@ static const char *demangle(binary *file, const char *name)
 static const binary_symbol *with_plain_name(binary *file, binary_symbol *symbol)
 {
     if (symbol && symbol->name == symbol->linkage_name)
-        symbol->name = demangle(file, symbol->name);
+        symbol->name = binary_demangle(file, symbol->name);
     return symbol;
 }
 
 static binary_symbol *last_symbol_up_to(binary *file, uint64_t address)
 {
     size_t low = 0, high;
-    const binary_symbol *symbols = binary_symbols(file, &high);
+    const binary_symbol *symbols = sorted_symbols(file, &high);
     while (low < high) {
         const size_t middle = (low + high) / 2;
         if (symbols[middle].start <= address)
@@ -178,6 +179,22 @@ uint64_t binary_code_start(binary *file, uint64_t address)
     return start;
 }
 
+bool binary_code_before(binary *file, uint64_t limit, uint64_t *start, uint64_t *end)
+{
+    *end = 0;
+    for (size_t i = 0; i < file->sections.count; i++) {
+        const loaded_section *section = &file->sections.items[i];
+        const uint64_t last = section->end < limit ? section->end : limit;
+        if (section->is_code && section->start < last && last > *end)
+            *end = last;
+    }
+    if (*end == 0)
+        return false;
+    const binary_symbol *function = binary_function_at(file, *end - 1);
+    *start = function ? function->start : binary_code_start(file, *end - 1);
+    return *start < *end;
+}
+
 static const char *symbol_name(const binary *file, size_t table_index, size_t symbol_index)
 {
     Elf_Scn *table = elf_getscn(file->elf, table_index);
@@ -202,7 +219,7 @@ const char *binary_import_at(binary *file, uint64_t slot)
                 continue;
             const char *name = symbol_name(file, header.sh_link, GELF_R_SYM(relocation.r_info));
             if (name)
-                return demangle(file, name);
+                return binary_demangle(file, name);
             /* In a static program the slot is filled by a resolver that bears the function's name.
              */
             const binary_symbol *resolver = binary_symbol_at(file, (uint64_t)relocation.r_addend);

@@ -5,21 +5,13 @@
 #include <Zydis/Zydis.h>
 
 #include "binary.h"
+#include "flow.h"
 
 typedef struct {
     uint64_t address, next;
     ZydisDecodedInstruction info;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 } x86_instruction;
-
-typedef enum {
-    FLOW_NEXT,
-    FLOW_CALL,
-    FLOW_BRANCH, /* conditional */
-    FLOW_JUMP,
-    FLOW_RETURN,
-    FLOW_TRAP
-} control_flow;
 
 enum { X86_TEXT_SIZE = 128 };
 

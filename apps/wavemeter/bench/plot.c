@@ -1,4 +1,4 @@
-// The sweep through the caches, as a picture.
+/* The sweep through the caches, as a picture. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,14 +10,17 @@
 static plot_series sweep_series(json_t *function, array_pool *pool, double *highest)
 {
     const size_t count = json_array_size(json_object_get(function, "sweep"));
-    double *bytes = pool_array(pool, count, sizeof(double)), *cycles = pool_array(pool, count, sizeof(double));
+    double *bytes = pool_array(pool, count, sizeof(double)),
+           *cycles = pool_array(pool, count, sizeof(double));
     FOR_EACH_IN (point, function, "sweep") {
         bytes[point_index] = member_number(point, "bytes") / 1024;
         cycles[point_index] = member_number(point, "cycles_per_element");
         *highest = fmax(*highest, cycles[point_index]);
     }
-    char *label = new_text("%s (%s)", member_text(function, "symbol"), basename(member_text(function, "library")));
-    return (plot_series){.x = bytes, .y = cycles, .count = count, .style = PLOT_LINE_AND_MARKERS, .label = label};
+    char *label = new_text("%s (%s)", member_text(function, "symbol"),
+                           basename(member_text(function, "library")));
+    return (plot_series){
+        .x = bytes, .y = cycles, .count = count, .style = PLOT_LINE_AND_MARKERS, .label = label};
 }
 
 wk_status plot_sweeps(json_t *report, const char *path)
@@ -38,12 +41,20 @@ wk_status plot_sweeps(json_t *report, const char *path)
         edges[i][0] = edges[i][1] = (double)machine.levels[i].capacity / 1024;
         names[i][0] = machine.levels[i].name;
         names[i][1] = "";
-        LIST_ADD(series, (plot_series){.x = edges[i], .y = heights, .count = 2, .style = PLOT_DASHES, .colour = GREY, .point_labels = names[i]});
+        LIST_ADD(series, (plot_series){.x = edges[i],
+                                       .y = heights,
+                                       .count = 2,
+                                       .style = PLOT_DASHES,
+                                       .colour = GREY,
+                                       .point_labels = names[i]});
     }
-    const plot_panel panel = {.title = "Cost through the caches", .x = {.label = "all arrays (KB)", .log = true},
+    const plot_panel panel = {.title = "Cost through the caches",
+                              .x = {.label = "all arrays (KB)", .log = true},
                               .y = {.label = "core cycles per element", .to = heights[1]},
-                              .series = series.items, .series_count = series.count};
-    const wk_status status = plot_write_png(&(plot_figure){.panels = &panel, .panel_count = 1, .width = 900}, path);
+                              .series = series.items,
+                              .series_count = series.count};
+    const wk_status status =
+        plot_write_png(&(plot_figure){.panels = &panel, .panel_count = 1, .width = 900}, path);
     for (size_t i = 0; i < series.count; i++)
         free((char *)series.items[i].label);
     free(series.items);

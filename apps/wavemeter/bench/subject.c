@@ -3,21 +3,38 @@
 #include <dlfcn.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/json.h"
 #include "trial.h"
 
-static json_t *failure(const char *message)
+// Vendors' libraries often need their neighbours without saying where those are. The loader's
+// message starts with the name of the one that it misses. Returns NULL after setting the last error.
+static void *load_library(const char *path) // NOLINT(misc-no-recursion)
 {
-    return json_pack("{so}", "error", json_text(message));
+    enum { MAX_NEIGHBOURS = 16 };
+    static int neighbours_tried;
+    for (;;) {
+        void *library = dlopen(path, RTLD_LAZY);
+        if (library)
+            return library;
+        wk_fail(WK_ERROR_IO, "%s", dlerror());
+        const char *missing = wk_last_error();
+        char *neighbour = new_text("%.*s%.*s", (int)(basename(path) - path), path, (int)strcspn(missing, ":"), missing);
+        const bool was_loaded = neighbours_tried++ < MAX_NEIGHBOURS && strcmp(neighbour, path) != 0 && access(neighbour, R_OK) == 0 && load_library(neighbour);
+        free(neighbour);
+        if (!was_loaded)
+            return NULL;
+    }
 }
 
 json_t *locate_symbol(const subject *function)
 {
-    void *library = dlopen(function->library, RTLD_LAZY);
+    void *library = load_library(function->library);
     if (!library)
-        return failure(dlerror());
+        return json_pack("{so}", "error", json_text(wk_last_error()));
     const void *address = dlsym(library, function->symbol);
     Dl_info found = {.dli_fname = function->library};
     if (address)
@@ -30,7 +47,7 @@ static void prepare(trial *run, const subject *function, size_t elements,
                     const value_range ranges[2])
 {
     any_function *entry;
-    void *address = dlsym(dlopen(function->library, RTLD_LAZY), function->symbol);
+    void *address = dlsym(load_library(function->library), function->symbol);
     memcpy(&entry, &address, sizeof entry);
     trial_prepare(run, entry, &function->shape, elements, ranges);
 }

@@ -11,7 +11,7 @@
 
 #include "shared/grow.h"
 
-// The absolute path of the first match, on the heap; or NULL.
+/* The absolute path of the first match, on the heap; or NULL. */
 static char *find_below(const char *folder, const char *pattern, const char *name)
 {
     if (!folder)
@@ -25,14 +25,16 @@ static char *find_below(const char *folder, const char *pattern, const char *nam
     return found;
 }
 
-// pip puts the tools on no path, but into the packages beside each bin folder's Python.
+/* pip puts the tools on no path, but into the packages beside each bin folder's Python. */
 static char *find_tool(const char *name)
 {
     static const char in_packages[] = "../lib/python3*/*-packages/nvidia/*/bin/";
     const char *path = getenv("PATH"), *home = getenv("HOME"), *cuda = getenv("CUDA_HOME");
-    char *folders = new_text("%s:%s/bin:/usr/local/cuda/bin:%s/.local/lib", path ? path : "", cuda ? cuda : "/opt/cuda", home ? home : "");
+    char *folders = new_text("%s:%s/bin:/usr/local/cuda/bin:%s/.local/lib", path ? path : "",
+                             cuda ? cuda : "/opt/cuda", home ? home : "");
     char *found = NULL;
-    for (char *rest, *folder = strtok_r(folders, ":", &rest); folder && !found; folder = strtok_r(NULL, ":", &rest)) {
+    for (char *rest, *folder = strtok_r(folders, ":", &rest); folder && !found;
+         folder = strtok_r(NULL, ":", &rest)) {
         found = find_below(folder, "", name);
         found = found ? found : find_below(folder, in_packages, name);
     }
@@ -40,8 +42,9 @@ static char *find_tool(const char *name)
     return found;
 }
 
-// Returns 0 or an errno.
-static int spawn_and_wait(const char *path, const char *directory, const char *const *command, FILE *output, FILE *errors, int *status)
+/* Returns 0 or an errno. */
+static int spawn_and_wait(const char *path, const char *directory, const char *const *command,
+                          FILE *output, FILE *errors, int *status)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -49,14 +52,15 @@ static int spawn_and_wait(const char *path, const char *directory, const char *c
     posix_spawn_file_actions_adddup2(&actions, fileno(errors), STDERR_FILENO);
     if (directory)
         posix_spawn_file_actions_addchdir_np(&actions, directory);
-    signal(SIGCHLD, SIG_DFL); // if it is ignored, the tool's status is lost
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the tool's status is lost */
     pid_t child;
     const int error = posix_spawn(&child, path, &actions, NULL, (char *const *)command, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error ? error : waitpid(child, status, 0) == child ? 0 : errno;
 }
 
-static wk_status run_at(const char *path, const char *directory, const char *const *command, FILE *output)
+static wk_status run_at(const char *path, const char *directory, const char *const *command,
+                        FILE *output)
 {
     FILE *errors = output ? tmpfile() : NULL;
     if (!errors)
@@ -75,14 +79,17 @@ static wk_status run_at(const char *path, const char *directory, const char *con
     return WK_OK;
 }
 
-wk_status run_cuda_tool(const char *tool_folder, const char *directory, const char *const *command, FILE **output)
+wk_status run_cuda_tool(const char *tool_folder, const char *directory, const char *const *command,
+                        FILE **output)
 {
     char *path = tool_folder ? find_below(tool_folder, "", command[0]) : find_tool(command[0]);
     if (!path)
         return wk_fail(WK_ERROR_UNSUPPORTED,
-                       "reading CUDA code needs NVIDIA's %s, which is not %s%s. Run 'pip install nvidia-cuda-cuobjdump "
+                       "reading CUDA code needs NVIDIA's %s, which is not %s%s. Run 'pip install "
+                       "nvidia-cuda-cuobjdump "
                        "nvidia-cuda-nvdisasm', or name its folder with --cuda-tools",
-                       command[0], tool_folder ? "in " : "installed", tool_folder ? tool_folder : "");
+                       command[0], tool_folder ? "in " : "installed",
+                       tool_folder ? tool_folder : "");
     *output = tmpfile();
     const wk_status status = run_at(path, directory, command, *output);
     if (status != WK_OK && *output)

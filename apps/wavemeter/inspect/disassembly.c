@@ -21,14 +21,14 @@ typedef struct {
     const inspection *request;
     json_t *reports;
     char architecture[16];
-    key_index strings; // keeps the names of files and functions
+    key_index strings; /* keeps the names of files and functions */
 
-    // The function being read, if it is wanted.
+    /* The function being read, if it is wanted. */
     const char *linkage_name;
     listing function;
-    json_t *labels; // the index of each one's instruction
+    json_t *labels; /* the index of each one's instruction */
     source_frame source;
-    bool source_is_final; // within a run of positions: the user's own has been seen
+    bool source_is_final; /* within a run of positions: the user's own has been seen */
 } reader;
 
 static const char *keep(reader *in, char *text, const char *ends)
@@ -58,9 +58,11 @@ static void finish_function(reader *in)
     }
     json_t *report = analyse_listing(&in->function, in->request);
     FOR_EACH_IN (line, report, "listing")
-        json_object_set_new(line, "meaning", json_from_new_text(sass_phrase(member_text(line, "text"))));
-    json_object_update_new(report, json_pack("{so so so}", "linkage_name", json_text(in->linkage_name),
-                                             "architecture", json_text(in->architecture), "glossary", glossary));
+        json_object_set_new(line, "meaning",
+                            json_from_new_text(sass_phrase(member_text(line, "text"))));
+    json_object_update_new(report, json_pack("{so so so}", "linkage_name",
+                                             json_text(in->linkage_name), "architecture",
+                                             json_text(in->architecture), "glossary", glossary));
     json_array_append_new(in->reports, report);
     json_object_clear(in->labels);
     in->linkage_name = NULL;
@@ -68,9 +70,11 @@ static void finish_function(reader *in)
 
 static void start_function(reader *in, char *text)
 {
-    const char *linkage_name = keep(in, text, ","), *name = binary_demangle(in->cubin, linkage_name);
+    const char *linkage_name = keep(in, text, ","),
+               *name = binary_demangle(in->cubin, linkage_name);
     const char *architecture = in->request->architecture;
-    if (!is_wanted(in->request, name, linkage_name) || (architecture && strcasecmp(architecture, in->architecture) != 0))
+    if (!is_wanted(in->request, name, linkage_name) ||
+        (architecture && strcasecmp(architecture, in->architecture) != 0))
         return;
     in->linkage_name = linkage_name;
     in->function = (listing){.name = name, .is_cuda = true, .compiler = in->function.compiler};
@@ -79,7 +83,8 @@ static void start_function(reader *in, char *text)
 
 static bool is_toolkit_header(const char *path)
 {
-    return strstr(path, "/include/") && (strstr(path, "cuda") || strstr(path, "nvidia") || strncmp(path, "/usr/", 5) == 0);
+    return strstr(path, "/include/") &&
+           (strstr(path, "cuda") || strstr(path, "nvidia") || strncmp(path, "/usr/", 5) == 0);
 }
 
 static void read_position(reader *in, char *path)
@@ -108,7 +113,7 @@ static void read_instruction(reader *in, char *address)
     in->source_is_final = false;
 }
 
-// What follows `prefix` and any blanks, or NULL.
+/* What follows `prefix` and any blanks, or NULL. */
 static char *after(const char *prefix, char *text)
 {
     const size_t length = strlen(prefix);
@@ -134,16 +139,18 @@ static void read_line(reader *in, char *line)
     } else if ((rest = after("/*", line))) {
         read_instruction(in, rest);
     } else if (length && line[length - 1] == ':') {
-        json_object_setn_new(in->labels, line, length - 1, json_integer((json_int_t)in->function.code.count));
+        json_object_setn_new(in->labels, line, length - 1,
+                             json_integer((json_int_t)in->function.code.count));
     }
 }
 
-// The assembler notes its options among other strings. NULL if it is too old for that.
+/* The assembler notes its options among other strings. NULL if it is too old for that. */
 static const char *assembler_options(const binary *cubin)
 {
     size_t size;
     const char *note = binary_section_bytes(cubin, ".note.nv.tkinfo", &size);
-    for (const char *text = note, *end; note && (end = memchr(text, '\0', size - (size_t)(text - note))); text = end + 1)
+    for (const char *text = note, *end;
+         note && (end = memchr(text, '\0', size - (size_t)(text - note))); text = end + 1)
         if (strstr(text, "-arch "))
             return text;
     return NULL;
@@ -151,7 +158,10 @@ static const char *assembler_options(const binary *cubin)
 
 json_t *read_disassembly(FILE *text, binary *cubin, const inspection *request)
 {
-    reader in = {.cubin = cubin, .request = request, .reports = json_array(), .labels = json_object(),
+    reader in = {.cubin = cubin,
+                 .request = request,
+                 .reports = json_array(),
+                 .labels = json_object(),
                  .function.compiler = assembler_options(cubin)};
     char *line = NULL;
     size_t capacity = 0;

@@ -1,4 +1,4 @@
-// Reads what `nvdisasm -c -gi` prints.
+/* Reads what `nvdisasm -c -gi` prints. */
 #ifndef WAVEMETER_INSPECT_DISASSEMBLY_H
 #define WAVEMETER_INSPECT_DISASSEMBLY_H
 
@@ -6,8 +6,8 @@
 
 #include "listing.h"
 
-// Returns the reports of the cubin's wanted functions. Each also has `linkage_name`,
-// `architecture` and `glossary`.
+/* Returns the reports of the cubin's wanted functions. Each also has `linkage_name`,
+ * `architecture` and `glossary`. */
 json_t *read_disassembly(FILE *text, binary *cubin, const inspection *request);
 
 #endif

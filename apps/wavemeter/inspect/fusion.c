@@ -1,14 +1,14 @@
-// Follows a product through the registers, along every path, until it is overwritten.
+/* Follows a product through the registers, along every path, until it is overwritten. */
 #include "fusion.h"
 
 #include <stdlib.h>
 
 #include "shared/index.h"
 
-// An add further away than this could not have been fused anyway.
+/* An add further away than this could not have been fused anyway. */
 enum { MAX_STEPS = 512 };
 
-// The product is in register `holder` just after instruction `node`. It serves as a key.
+/* The product is in register `holder` just after instruction `node`. It serves as a key. */
 typedef struct {
     uint64_t node, holder, is_converted;
 } sighting;
@@ -41,18 +41,20 @@ static void step(const listing *function, key_index *sightings, sighting seen, u
 static bool crosses_branch(const flow_graph *graph, size_t from, size_t to)
 {
     for (size_t i = from; i < to; i++)
-        if (graph->next[i].count != 1 || graph->next[i].items[0] != i + 1 || graph->previous[i + 1].count != 1)
+        if (graph->next[i].count != 1 || graph->next[i].items[0] != i + 1 ||
+            graph->previous[i + 1].count != 1)
             return true;
     return to < from;
 }
 
-bool find_unfused(const listing *function, const flow_graph *graph, size_t index, unfused_pair *pair)
+bool find_unfused(const listing *function, const flow_graph *graph, size_t index,
+                  unfused_pair *pair)
 {
     const listed_instruction *multiply = &function->code.items[index];
     if (multiply->facts.kind != KIND_MULTIPLY || !multiply->can_be_fused || multiply->result < 0)
         return false;
     *pair = (unfused_pair){.multiply = multiply};
-    key_index sightings = {0}; // also the queue of a breadth-first search
+    key_index sightings = {0}; /* also the queue of a breadth-first search */
     index_of(&sightings, &(sighting){index, (uint64_t)multiply->result, false}, sizeof(sighting));
     for (size_t i = 0; i < sightings.entries.count && i < MAX_STEPS; i++) {
         sighting seen = *(const sighting *)index_key(&sightings, i, NULL);
@@ -65,6 +67,7 @@ bool find_unfused(const listing *function, const flow_graph *graph, size_t index
     }
     index_free(&sightings);
     if (pair->add)
-        pair->crosses_branch = crosses_branch(graph, index, (size_t)(pair->add - function->code.items));
+        pair->crosses_branch =
+            crosses_branch(graph, index, (size_t)(pair->add - function->code.items));
     return pair->add != NULL;
 }

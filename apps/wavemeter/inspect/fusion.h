@@ -1,4 +1,4 @@
-// Multiplies that feed an add, and why the compiler left the two apart.
+/* Multiplies that feed an add, and why the compiler left the two apart. */
 #ifndef WAVEMETER_INSPECT_FUSION_H
 #define WAVEMETER_INSPECT_FUSION_H
 
@@ -6,8 +6,8 @@
 
 typedef struct {
     const listed_instruction *multiply, *add;
-    bool is_converted;  // to another precision on the way
-    bool is_shared;     // something other than an add needs the product too
+    bool is_converted; /* to another precision on the way */
+    bool is_shared;    /* something other than an add needs the product too */
     bool crosses_branch;
 } unfused_pair;
 
@@ -15,8 +15,9 @@ typedef struct {
     const char *name, *advice;
 } unfused_reason;
 
-// Whether the instruction at `index` is a multiply whose product reaches an add.
-bool find_unfused(const listing *function, const flow_graph *graph, size_t index, unfused_pair *pair);
+/* Whether the instruction at `index` is a multiply whose product reaches an add. */
+bool find_unfused(const listing *function, const flow_graph *graph, size_t index,
+                  unfused_pair *pair);
 
 unfused_reason likely_reason(const listing *function, const unfused_pair *pair);
 

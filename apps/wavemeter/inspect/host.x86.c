@@ -1,4 +1,4 @@
-// Lists the functions of an x86-64 file.
+/* Lists the functions of an x86-64 file. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,12 +7,13 @@
 
 static int vector_number(const ZydisDecodedOperand *operand)
 {
-    if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER || operand->reg.value < ZYDIS_REGISTER_XMM0 || operand->reg.value > ZYDIS_REGISTER_ZMM31)
+    if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER || operand->reg.value < ZYDIS_REGISTER_XMM0 ||
+        operand->reg.value > ZYDIS_REGISTER_ZMM31)
         return -1;
     return ZydisRegisterGetId(operand->reg.value);
 }
 
-// Some operands are named only to clear a register or to fill the lanes that nobody uses.
+/* Some operands are named only to clear a register or to fill the lanes that nobody uses. */
 static bool uses_value(const x86_instruction *instruction, unsigned operand, instruction_kind kind)
 {
     const unsigned last = instruction->info.operand_count_visible - 1U;
@@ -39,31 +40,37 @@ static void note_registers(const x86_instruction *instruction, listed_instructio
             add_register(&listed->overwrites, (unsigned)number);
         }
     }
-    if (listed->flow == FLOW_CALL) // it may change every vector register
+    if (listed->flow == FLOW_CALL) /* it may change every vector register */
         memset(&listed->overwrites, 0xff, sizeof listed->overwrites);
 }
 
-static listed_instruction list_instruction(const x86_instruction *instruction, bool has_frame_pointer)
+static listed_instruction list_instruction(const x86_instruction *instruction,
+                                           bool has_frame_pointer)
 {
     const char *name = x86_mnemonic(instruction);
     listed_instruction listed = {.address = instruction->address,
                                  .facts = x86_facts(instruction, has_frame_pointer),
                                  .alignment = x86_required_alignment(instruction),
-                                 .flow = x86_flow(instruction), .target = NO_TARGET, .result = -1,
+                                 .flow = x86_flow(instruction),
+                                 .target = NO_TARGET,
+                                 .result = -1,
                                  .can_be_fused = !strstr(name, "hadd") && !strstr(name, "hsub"),
-                                 .predates_fma = instruction->info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY,
+                                 .predates_fma = instruction->info.encoding ==
+                                                 ZYDIS_INSTRUCTION_ENCODING_LEGACY,
                                  .alternates_sign = strstr(name, "addsub") != NULL};
     const ZydisDecodedOperand *first = &instruction->operands[0];
     if (listed.flow == FLOW_JUMP || listed.flow == FLOW_BRANCH) {
         const bool is_direct = x86_direct_target(instruction, &listed.target);
-        listed.is_switch = !is_direct && (first->type == ZYDIS_OPERAND_TYPE_REGISTER || first->mem.index != ZYDIS_REGISTER_NONE);
-        // In an object file, a jump to another function has no distance yet.
+        listed.is_switch = !is_direct && (first->type == ZYDIS_OPERAND_TYPE_REGISTER ||
+                                          first->mem.index != ZYDIS_REGISTER_NONE);
+        /* In an object file, a jump to another function has no distance yet. */
         if (listed.target == instruction->next && instruction->info.length >= 5)
             listed.target = NO_TARGET;
     }
-    // The compiler sees to the alignment of its own stack slots and constants.
+    /* The compiler sees to the alignment of its own stack slots and constants. */
     for (unsigned i = 0; i < instruction->info.operand_count_visible; i++)
-        if (listed.facts.on_stack || (first[i].type == ZYDIS_OPERAND_TYPE_MEMORY && first[i].mem.base == ZYDIS_REGISTER_RIP))
+        if (listed.facts.on_stack ||
+            (first[i].type == ZYDIS_OPERAND_TYPE_MEMORY && first[i].mem.base == ZYDIS_REGISTER_RIP))
             listed.alignment = 1;
     note_registers(instruction, &listed);
     return listed;
@@ -72,19 +79,22 @@ static listed_instruction list_instruction(const x86_instruction *instruction, b
 static bool sets_frame_pointer(const x86_instruction *instruction)
 {
     const ZydisDecodedOperand *operands = instruction->operands;
-    return instruction->info.mnemonic == ZYDIS_MNEMONIC_MOV && operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
-           operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER && operands[0].reg.value == ZYDIS_REGISTER_RBP &&
+    return instruction->info.mnemonic == ZYDIS_MNEMONIC_MOV &&
+           operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+           operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+           operands[0].reg.value == ZYDIS_REGISTER_RBP &&
            operands[1].reg.value == ZYDIS_REGISTER_RSP;
 }
 
-static json_t *inspect_function(binary *file, const char *name, uint64_t start, uint64_t end, const inspection *request)
+static json_t *inspect_function(binary *file, const char *name, uint64_t start, uint64_t end,
+                                const inspection *request)
 {
     listing function = {.name = name, .compiler = binary_producer_at(file, start)};
     bool has_frame_pointer = false;
     for (uint64_t address = start; address < end;) {
         x86_instruction instruction;
         if (!x86_decode_at(file, address, &instruction)) {
-            address++; // data among the code
+            address++; /* data among the code */
             continue;
         }
         has_frame_pointer |= sets_frame_pointer(&instruction);
@@ -107,8 +117,10 @@ void inspect_x86(binary *file, const inspection *request, json_t *functions)
     for (uint64_t start = UINT64_MAX, end; binary_code_before(file, start, &start, &end);) {
         const binary_symbol *symbol = binary_function_at(file, start);
         char *name = frame_function_name((code_location){file, start});
-        json_t *report = is_wanted(request, name, symbol ? symbol->linkage_name : name) ? inspect_function(file, name, start, end, request) : NULL;
-        // Unless it was asked for, a function with no loop is of no interest.
+        json_t *report = is_wanted(request, name, symbol ? symbol->linkage_name : name)
+                             ? inspect_function(file, name, start, end, request)
+                             : NULL;
+        /* Unless it was asked for, a function with no loop is of no interest. */
         if (report && (request->function || json_array_size(json_object_get(report, "loops"))))
             json_array_append(backward, report);
         json_decref(report);

@@ -1,4 +1,4 @@
-// Sums up each loop of a function.
+/* Sums up each loop of a function. */
 #include "listing.h"
 
 #include <inttypes.h>
@@ -9,39 +9,50 @@
 #include "fusion.h"
 #include "shared/report.h"
 
-// The instructions whose innermost loop is the same one; or those outside all loops.
+/* The instructions whose innermost loop is the same one; or those outside all loops. */
 typedef struct {
     instruction_mix mix;
-    const listed_instruction *first, *closing; // the latter jumps back, and has the loop's own line
-    unsigned forks;                            // branches of which both ways stay in the loop
+    const listed_instruction *first,
+        *closing;   /* the latter jumps back, and has the loop's own line */
+    unsigned forks; /* branches of which both ways stay in the loop */
     bool has_inner_loops;
     json_t *unfused, *aligned;
 } region;
 
 bool is_wanted(const inspection *request, const char *name, const char *linkage_name)
 {
-    return !request->function || strstr(name, request->function) || strcmp(linkage_name, request->function) == 0;
+    return !request->function || strstr(name, request->function) ||
+           strcmp(linkage_name, request->function) == 0;
 }
 
 static json_t *instruction_json(const listed_instruction *one)
 {
     const bool has_source = one->source.file != NULL;
-    return json_pack("{so so so so so}", "address", json_sprintf("0x%" PRIx64, one->address), "text", json_text(one->text),
-                     "position", has_source ? json_from_new_text(source_position(&one->source)) : json_sprintf("0x%" PRIx64, one->address),
-                     "file", json_text(one->source.file), "line", has_source ? json_integer(one->source.line) : json_null());
+    return json_pack("{so so so so so}", "address", json_sprintf("0x%" PRIx64, one->address),
+                     "text", json_text(one->text), "position",
+                     has_source ? json_from_new_text(source_position(&one->source))
+                                : json_sprintf("0x%" PRIx64, one->address),
+                     "file", json_text(one->source.file), "line",
+                     has_source ? json_integer(one->source.line) : json_null());
 }
 
-static void add_instruction(region *part, const listing *function, const flow_graph *graph, size_t index)
+static void add_instruction(region *part, const listing *function, const flow_graph *graph,
+                            size_t index)
 {
     const listed_instruction *one = &function->code.items[index];
     if (!part->first)
-        *part = (region){.first = one, .has_inner_loops = part->has_inner_loops, .unfused = json_array(), .aligned = json_array()};
+        *part = (region){.first = one,
+                         .has_inner_loops = part->has_inner_loops,
+                         .unfused = json_array(),
+                         .aligned = json_array()};
     mix_add(&part->mix, &one->facts);
     unfused_pair pair;
     if (find_unfused(function, graph, index, &pair)) {
         const unfused_reason reason = likely_reason(function, &pair);
-        json_array_append_new(part->unfused, json_pack("{so so ss ss}", "multiply", instruction_json(pair.multiply),
-                                                       "add", instruction_json(pair.add), "reason", reason.name, "advice", reason.advice));
+        json_array_append_new(part->unfused, json_pack("{so so ss ss}", "multiply",
+                                                       instruction_json(pair.multiply), "add",
+                                                       instruction_json(pair.add), "reason",
+                                                       reason.name, "advice", reason.advice));
     }
     if (one->alignment > 1) {
         json_t *access = instruction_json(one);
@@ -50,11 +61,13 @@ static void add_instruction(region *part, const listing *function, const flow_gr
     }
 }
 
-static void note_branches(region *part, const listed_instruction *one, const index_list *ways, const loop_forest *loops, size_t header)
+static void note_branches(region *part, const listed_instruction *one, const index_list *ways,
+                          const loop_forest *loops, size_t header)
 {
     size_t ways_within = 0;
     for (size_t i = 0; i < ways->count; i++)
-        ways_within += loop_of(loops, ways->items[i]) == header || loops->parent[ways->items[i]] == header;
+        ways_within +=
+            loop_of(loops, ways->items[i]) == header || loops->parent[ways->items[i]] == header;
     part->forks += ways_within > 1 || one->is_switch;
     if (one->flow == FLOW_BRANCH && (!part->closing || ways_within < ways->count))
         part->closing = one;
@@ -63,7 +76,8 @@ static void note_branches(region *part, const listed_instruction *one, const ind
 static json_t *region_json(const region *part)
 {
     json_t *report = mix_json(&part->mix);
-    json_object_update_new(report, json_pack("{so so}", "unfused", part->unfused, "aligned_accesses", part->aligned));
+    json_object_update_new(
+        report, json_pack("{so so}", "unfused", part->unfused, "aligned_accesses", part->aligned));
     return report;
 }
 
@@ -72,10 +86,13 @@ static json_t *loop_json(const region *part, const loop_forest *loops, size_t he
     int depth = 1;
     for (size_t outer = loops->parent[header]; outer != NO_LOOP; outer = loops->parent[outer])
         depth++;
-    json_t *report = instruction_json(part->closing && part->closing->source.file ? part->closing : part->first);
+    json_t *report =
+        instruction_json(part->closing && part->closing->source.file ? part->closing : part->first);
     json_object_del(report, "text");
-    json_object_update_new(report, json_pack("{so si sb sb}", "address", json_sprintf("0x%" PRIx64, part->first->address), "depth", depth,
-                                             "is_innermost", !part->has_inner_loops, "has_branches", part->forks > 0));
+    json_object_update_new(report, json_pack("{so si sb sb}", "address",
+                                             json_sprintf("0x%" PRIx64, part->first->address),
+                                             "depth", depth, "is_innermost", !part->has_inner_loops,
+                                             "has_branches", part->forks > 0));
     json_object_update_new(report, region_json(part));
     return report;
 }
@@ -101,9 +118,12 @@ json_t *analyse_listing(listing *function, const inspection *request)
     }
     json_t *loop_reports = json_array();
     for (size_t i = 0; i < headers.count; i++)
-        json_array_append_new(loop_reports, loop_json(&regions[headers.items[i]], &loops, headers.items[i]));
-    json_t *report = json_pack("{so so so so so*}", "name", json_text(function->name), "compiler", json_text(function->compiler),
-                               "loops", loop_reports, "outside_loops", outside.first ? region_json(&outside) : json_null(), "listing", lines);
+        json_array_append_new(loop_reports,
+                              loop_json(&regions[headers.items[i]], &loops, headers.items[i]));
+    json_t *report =
+        json_pack("{so so so so so*}", "name", json_text(function->name), "compiler",
+                  json_text(function->compiler), "loops", loop_reports, "outside_loops",
+                  outside.first ? region_json(&outside) : json_null(), "listing", lines);
     free(headers.items);
     free(regions);
     loop_forest_free(&loops);

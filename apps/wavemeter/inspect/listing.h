@@ -1,4 +1,4 @@
-// One function's instructions, in a form that x86-64 and CUDA code share.
+/* One function's instructions, in a form that x86-64 and CUDA code share. */
 #ifndef WAVEMETER_INSPECT_LISTING_H
 #define WAVEMETER_INSPECT_LISTING_H
 
@@ -9,7 +9,7 @@
 
 #define NO_TARGET UINT64_MAX
 
-// Registers that can hold floating-point values, by number.
+/* Registers that can hold floating-point values, by number. */
 typedef struct {
     uint64_t words[4];
 } register_set;
@@ -26,43 +26,43 @@ static inline bool has_register(const register_set *set, unsigned number)
 
 typedef struct {
     uint64_t address;
-    char *text;          // on the heap
-    source_frame source; // the user's; `file` may be NULL
+    char *text;          /* on the heap */
+    source_frame source; /* the user's; `file` may be NULL */
     instruction_facts facts;
-    unsigned alignment; // that its memory operand must have; 0 or 1 for none
+    unsigned alignment; /* that its memory operand must have; 0 or 1 for none */
 
     control_flow flow;
-    uint64_t target; // of a branch or jump; NO_TARGET if it leaves the function
-    bool is_switch;  // a jump to an address that it computes
+    uint64_t target; /* of a branch or jump; NO_TARGET if it leaves the function */
+    bool is_switch;  /* a jump to an address that it computes */
 
     register_set reads, overwrites;
-    int result; // the register that it writes, or -1
+    int result; /* the register that it writes, or -1 */
 
-    // What bears on fusing it.
-    bool can_be_fused;    // it multiplies or adds lane by lane
-    bool predates_fma;    // SSE
-    bool alternates_sign; // addsub
+    /* What bears on fusing it. */
+    bool can_be_fused;    /* it multiplies or adds lane by lane */
+    bool predates_fma;    /* SSE */
+    bool alternates_sign; /* addsub */
     bool rounds_specially;
 } listed_instruction;
 
 typedef struct {
     const char *name;
     bool is_cuda;
-    const char *compiler; // with its options, as far as the file records them; or NULL
-    LIST(listed_instruction) code; // in address order
+    const char *compiler;          /* with its options, as far as the file records them; or NULL */
+    LIST(listed_instruction) code; /* in address order */
 } listing;
 
 typedef struct {
-    const char *function;     // part of a name; NULL for all
-    const char *architecture; // "sm_90"; NULL for all
-    const char *tool_folder;  // of NVIDIA's tools, or NULL
+    const char *function;     /* part of a name; NULL for all */
+    const char *architecture; /* "sm_90"; NULL for all */
+    const char *tool_folder;  /* of NVIDIA's tools, or NULL */
     bool with_listing;
 } inspection;
 
-// Whether the request covers the function of those two names.
+/* Whether the request covers the function of those two names. */
 bool is_wanted(const inspection *request, const char *name, const char *linkage_name);
 
-// The function's report: `loops`, `outside_loops` and, on request, `listing`. Frees the code.
+/* The function's report: `loops`, `outside_loops` and, on request, `listing`. Frees the code. */
 json_t *analyse_listing(listing *function, const inspection *request);
 
 #endif

@@ -1,6 +1,6 @@
-// A jump backward is no proof of a loop, since compilers move rare paths to a function's end. So
-// this is Havlak's method: in a depth-first search, an edge to an ancestor closes a loop, whose
-// body is the descendants that lead to that edge.
+/* A jump backward is no proof of a loop, since compilers move rare paths to a function's end. So
+ * this is Havlak's method: in a depth-first search, an edge to an ancestor closes a loop, whose
+ * body is the descendants that lead to that edge. */
 #include "loops.h"
 
 #include <stdlib.h>
@@ -16,14 +16,15 @@ static void add_edge(flow_graph *graph, size_t from, size_t to)
     LIST_ADD(graph->previous[to], from);
 }
 
-// A switch may reach whatever nothing else does, apart from the padding before it.
+/* A switch may reach whatever nothing else does, apart from the padding before it. */
 static void add_switch_edges(flow_graph *graph, const listing *function)
 {
     const size_t table = function->code.count;
     bool is_unreached = false;
     for (size_t i = 1; i < table && graph->previous[table].count; i++) {
         const size_t ways_in = graph->previous[i].count;
-        is_unreached = ways_in == 0 || (is_unreached && ways_in == 1 && graph->previous[i].items[0] == i - 1);
+        is_unreached =
+            ways_in == 0 || (is_unreached && ways_in == 1 && graph->previous[i].items[0] == i - 1);
         if (is_unreached && function->code.items[i].facts.kind != KIND_OTHER) {
             add_edge(graph, table, i);
             is_unreached = false;
@@ -35,13 +36,15 @@ flow_graph flow_graph_of(const listing *function)
 {
     const listed_instruction *code = function->code.items;
     const size_t count = function->code.count;
-    flow_graph graph = {count + 1, new_array(count + 1, sizeof(index_list)), new_array(count + 1, sizeof(index_list))};
+    flow_graph graph = {count + 1, new_array(count + 1, sizeof(index_list)),
+                        new_array(count + 1, sizeof(index_list))};
     for (size_t i = 0; i < count; i++) {
         const control_flow flow = code[i].flow;
         if (i + 1 < count && (flow == FLOW_NEXT || flow == FLOW_CALL || flow == FLOW_BRANCH))
             add_edge(&graph, i, i + 1);
-        const listed_instruction *target = bsearch(&code[i].target, code, count, sizeof *code, compare_addresses);
-        // A GPU kernel ends with a jump to itself, which never runs.
+        const listed_instruction *target =
+            bsearch(&code[i].target, code, count, sizeof *code, compare_addresses);
+        /* A GPU kernel ends with a jump to itself, which never runs. */
         if (target && target != &code[i])
             add_edge(&graph, i, (size_t)(target - code));
         if (code[i].is_switch)
@@ -62,12 +65,12 @@ void flow_graph_free(flow_graph *graph)
 }
 
 typedef struct {
-    size_t first, last; // the visit numbers, from 1, of the node and of its last descendant
+    size_t first, last; /* the visit numbers, from 1, of the node and of its last descendant */
     size_t edges_taken;
-    size_t merged_into; // a finished loop counts as one node, its header
+    size_t merged_into; /* a finished loop counts as one node, its header */
 } visit;
 
-// Returns the nodes in the order of their first visits.
+/* Returns the nodes in the order of their first visits. */
 static index_list search_depth_first(const flow_graph *graph, visit *visits)
 {
     index_list order = {0}, path = {0};
@@ -127,12 +130,13 @@ static void collect_body(const flow_graph *graph, visit *visits, size_t header, 
 
 loop_forest find_loops(const flow_graph *graph)
 {
-    loop_forest loops = {new_array(graph->count, sizeof(bool)), new_array(graph->count, sizeof(size_t))};
+    loop_forest loops = {new_array(graph->count, sizeof(bool)),
+                         new_array(graph->count, sizeof(size_t))};
     for (size_t i = 0; i < graph->count; i++)
         loops.parent[i] = NO_LOOP;
     visit *visits = new_array(graph->count, sizeof *visits);
     const index_list order = search_depth_first(graph, visits);
-    for (size_t i = order.count; i-- > 0;) // inner loops first
+    for (size_t i = order.count; i-- > 0;) /* inner loops first */
         collect_body(graph, visits, order.items[i], &loops);
     free(order.items);
     free(visits);

@@ -9,7 +9,7 @@
 
 enum { MAX_WORDS = 12 };
 
-// "@P0 FADD.FTZ R1, R2, R3", cut up. Word 0 is the opcode, and the others are its suffixes.
+/* "@P0 FADD.FTZ R1, R2, R3", cut up. Word 0 is the opcode, and the others are its suffixes. */
 typedef struct {
     bool is_predicated;
     char storage[96];
@@ -31,7 +31,7 @@ static void cut_up(const char *text, parts *cut)
         cut->words[cut->count++] = strsep(&rest, ".");
 }
 
-// `wanted` is a list of words, each between dots: ".RZ.RM."
+/* `wanted` is a list of words, each between dots: ".RZ.RM." */
 static bool has_word(const parts *cut, size_t first, size_t end, const char *wanted)
 {
     for (size_t i = first; i < end; i++) {
@@ -55,21 +55,27 @@ static bool has_suffix(const parts *cut, const char *wanted)
 
 static unsigned access_bytes(const parts *cut)
 {
-    return has_suffix(cut, ".256.") ? 32 : has_suffix(cut, ".128.") ? 16 : has_suffix(cut, ".64.F64.S64.U64.") ? 8
-           : has_suffix(cut, ".U16.S16.") ? 2 : has_suffix(cut, ".U8.S8.") ? 1 : 4;
+    return has_suffix(cut, ".256.")              ? 32
+           : has_suffix(cut, ".128.")            ? 16
+           : has_suffix(cut, ".64.F64.S64.U64.") ? 8
+           : has_suffix(cut, ".U16.S16.")        ? 2
+           : has_suffix(cut, ".U8.S8.")          ? 1
+                                                 : 4;
 }
 
 static instruction_facts facts_of(const parts *cut)
 {
     const sass_opcode opcode = sass_opcode_named(cut->words[0]);
-    instruction_facts facts = {.kind = opcode.kind, .flops = opcode.flops, .precision = opcode.precision,
+    instruction_facts facts = {.kind = opcode.kind,
+                               .flops = opcode.flops,
+                               .precision = opcode.precision,
                                .on_stack = is_opcode(cut, ".LDL.STL.")};
-    // The compiler borrows idle multipliers to copy a register or to load a constant.
+    /* The compiler borrows idle multipliers to copy a register or to load a constant. */
     if (has_suffix(cut, ".MOV.") || (is_opcode(cut, ".HFMA2.") && strstr(cut->operands, "-RZ, RZ")))
         return (instruction_facts){.kind = KIND_MOVE};
     if (has_suffix(cut, ".BF16_V2."))
         facts.precision = PRECISION_BF16;
-    // Constants come through a cache of their own, and are not the kernel's data.
+    /* Constants come through a cache of their own, and are not the kernel's data. */
     if (facts.kind == KIND_LOAD && !is_opcode(cut, ".LDC.ULDC.LDCU."))
         facts.loaded = access_bytes(cut);
     if (facts.kind == KIND_STORE)
@@ -90,26 +96,32 @@ static control_flow flow_of(const parts *cut)
         return cut->is_predicated ? FLOW_BRANCH : FLOW_RETURN;
     if (!is_opcode(cut, ".BRA.JMP.BRX.BRXU.JMX."))
         return FLOW_NEXT;
-    // A condition may also come as a first operand.
-    return cut->is_predicated || (is_opcode(cut, ".BRA.") && strchr(cut->operands, ',')) ? FLOW_BRANCH : FLOW_JUMP;
+    /* A condition may also come as a first operand. */
+    return cut->is_predicated || (is_opcode(cut, ".BRA.") && strchr(cut->operands, ','))
+               ? FLOW_BRANCH
+               : FLOW_JUMP;
 }
 
 static unsigned result_registers(const parts *cut, const instruction_facts *facts)
 {
     if (facts->loaded)
         return (facts->loaded + 3) / 4;
-    const bool makes_double = facts->kind == KIND_CONVERT && cut->count > 1 && has_word(cut, 1, 2, ".F64.S64.U64.");
-    return makes_double || facts->precision == PRECISION_F64 || has_suffix(cut, ".WIDE.64.") ? 2 : 1;
+    const bool makes_double =
+        facts->kind == KIND_CONVERT && cut->count > 1 && has_word(cut, 1, 2, ".F64.S64.U64.");
+    return makes_double || facts->precision == PRECISION_F64 || has_suffix(cut, ".WIDE.64.") ? 2
+                                                                                             : 1;
 }
 
-// The result is the first register that follows nothing but predicates. A double is known by the
-// first register of its pair.
+/* The result is the first register that follows nothing but predicates. A double is known by the
+ * first register of its pair. */
 static void note_registers(const parts *cut, listed_instruction *listed)
 {
-    const bool has_result = !is_opcode(cut, ".FSETP.DSETP.ISETP.HSETP2.FCHK.R2P.") && listed->facts.kind != KIND_BRANCH;
+    const bool has_result =
+        !is_opcode(cut, ".FSETP.DSETP.ISETP.HSETP2.FCHK.R2P.") && listed->facts.kind != KIND_BRANCH;
     bool may_be_result = has_result;
     for (const char *c = cut->operands; *c; c++) {
-        const bool starts_word = c == cut->operands || !(isalnum((unsigned char)c[-1]) || c[-1] == '_');
+        const bool starts_word =
+            c == cut->operands || !(isalnum((unsigned char)c[-1]) || c[-1] == '_');
         const bool is_register = starts_word && c[0] == 'R' && isdigit((unsigned char)c[1]);
         const unsigned number = is_register ? (unsigned)strtoul(c + 1, NULL, 10) : 0;
         if (is_register && may_be_result)
@@ -119,7 +131,9 @@ static void note_registers(const parts *cut, listed_instruction *listed)
         if (*c == '[' || (starts_word && (*c == 'R' || *c == 'U')))
             may_be_result = false;
     }
-    for (unsigned i = 0; listed->result >= 0 && !cut->is_predicated && i < result_registers(cut, &listed->facts); i++)
+    for (unsigned i = 0;
+         listed->result >= 0 && !cut->is_predicated && i < result_registers(cut, &listed->facts);
+         i++)
         add_register(&listed->overwrites, (unsigned)listed->result + i);
 }
 
@@ -127,12 +141,17 @@ listed_instruction sass_instruction(const char *text)
 {
     parts cut;
     cut_up(text, &cut);
-    listed_instruction listed = {.text = new_text("%s", text), .facts = facts_of(&cut), .flow = flow_of(&cut),
-                                 .target = NO_TARGET, .is_switch = is_opcode(&cut, ".BRX.BRXU.JMX."), .result = -1,
-                                 // An add to zero only negates or takes the magnitude.
+    listed_instruction listed = {.text = new_text("%s", text),
+                                 .facts = facts_of(&cut),
+                                 .flow = flow_of(&cut),
+                                 .target = NO_TARGET,
+                                 .is_switch = is_opcode(&cut, ".BRX.BRXU.JMX."),
+                                 .result = -1,
+                                 /* An add to zero only negates or takes the magnitude. */
                                  .can_be_fused = !strstr(cut.operands, "RZ"),
                                  .rounds_specially = has_suffix(&cut, ".RZ.RM.RP.SAT.")};
-    // Every access needs its natural alignment, but only the wide ones need more than an element's.
+    /* Every access needs its natural alignment, but only the wide ones need more than an element's.
+     */
     const unsigned bytes = listed.facts.loaded | listed.facts.stored;
     listed.alignment = bytes >= 8 && !listed.facts.on_stack ? bytes : 1;
     note_registers(&cut, &listed);
@@ -141,7 +160,8 @@ listed_instruction sass_instruction(const char *text)
 
 static const char *meaning_of(const parts *cut, size_t word)
 {
-    return word ? sass_suffix_meaning(cut->words[0], cut->words[word]) : sass_opcode_named(cut->words[0]).meaning;
+    return word ? sass_suffix_meaning(cut->words[0], cut->words[word])
+                : sass_opcode_named(cut->words[0]).meaning;
 }
 
 void sass_explain(const char *text, json_t *glossary)
@@ -149,7 +169,8 @@ void sass_explain(const char *text, json_t *glossary)
     parts cut;
     cut_up(text, &cut);
     for (size_t i = 0; i < cut.count; i++) {
-        char *key = i ? new_text("%s.%s", cut.words[0], cut.words[i]) : new_text("%s", cut.words[0]);
+        char *key =
+            i ? new_text("%s.%s", cut.words[0], cut.words[i]) : new_text("%s", cut.words[0]);
         json_object_set_new(glossary, key, json_text(meaning_of(&cut, i)));
         free(key);
     }
@@ -161,7 +182,8 @@ char *sass_phrase(const char *text)
     cut_up(text, &cut);
     char *phrase = new_text("%s", meaning_of(&cut, 0) ? meaning_of(&cut, 0) : cut.words[0]);
     for (size_t i = 1; i < cut.count; i++) {
-        char *longer = new_text("%s; %s", phrase, meaning_of(&cut, i) ? meaning_of(&cut, i) : cut.words[i]);
+        char *longer =
+            new_text("%s; %s", phrase, meaning_of(&cut, i) ? meaning_of(&cut, i) : cut.words[i]);
         free(phrase);
         phrase = longer;
     }

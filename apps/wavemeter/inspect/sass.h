@@ -1,18 +1,18 @@
-// SASS, the machine code of NVIDIA's GPUs, as nvdisasm prints it.
+/* SASS, the machine code of NVIDIA's GPUs, as nvdisasm prints it. */
 #ifndef WAVEMETER_INSPECT_SASS_H
 #define WAVEMETER_INSPECT_SASS_H
 
 #include "listing.h"
 
-// From text such as "@!P0 LDG.E.64 R2, [R4.64]". The caller sets the address, target and source.
+/* From text such as "@!P0 LDG.E.64 R2, [R4.64]". The caller sets the address, target and source. */
 listed_instruction sass_instruction(const char *text);
 
-// Adds the opcode and the suffixes of that text to `glossary`, each with a plain word.
+/* Adds the opcode and the suffixes of that text to `glossary`, each with a plain word. */
 void sass_explain(const char *text, json_t *glossary);
-// The same words as one phrase, on the heap.
+/* The same words as one phrase, on the heap. */
 char *sass_phrase(const char *text);
 
-// An opcode's entry. An unknown one has KIND_OTHER and no meaning.
+/* An opcode's entry. An unknown one has KIND_OTHER and no meaning. */
 typedef struct {
     const char *name;
     instruction_kind kind;
@@ -21,9 +21,9 @@ typedef struct {
     precision precision;
 } sass_opcode;
 
-// The next call may overwrite the meaning.
+/* The next call may overwrite the meaning. */
 sass_opcode sass_opcode_named(const char *name);
-// NULL if it is unknown.
+/* NULL if it is unknown. */
 const char *sass_suffix_meaning(const char *opcode, const char *suffix);
 
 #endif

@@ -1,14 +1,20 @@
-// A plain word for each SASS opcode and suffix. NVIDIA lists the opcodes and says little of the
-// suffixes, whose meanings here follow from the PTX that gives rise to them.
+/* A plain word for each SASS opcode and suffix. NVIDIA lists the opcodes and says little of the
+ * suffixes, whose meanings here follow from the PTX that gives rise to them. */
 #include <stdio.h>
 #include <string.h>
 
 #include "sass.h"
 
-#define FLOAT(name, kind, flops, bits, meaning) {name, kind, meaning, flops, PRECISION_F##bits}
-#define OPCODE(name, kind, meaning) {name, kind, meaning, 0, PRECISION_F32}
+#define FLOAT(name, kind, flops, bits, meaning)                                                    \
+    {                                                                                              \
+        name, kind, meaning, flops, PRECISION_F##bits                                              \
+    }
+#define OPCODE(name, kind, meaning)                                                                \
+    {                                                                                              \
+        name, kind, meaning, 0, PRECISION_F32                                                      \
+    }
 
-// clang-format off
+/* clang-format off */
 static const sass_opcode opcodes[] = {
     FLOAT("FFMA", KIND_FUSED, 2, 32, "f32 fused multiply-add"),
     FLOAT("FMUL", KIND_MULTIPLY, 1, 32, "f32 multiply"),
@@ -141,7 +147,7 @@ static const sass_opcode opcodes[] = {
 
 static const struct {
     const char *name, *meaning;
-    const char *opcodes; // each between spaces; NULL for all. The first row that fits counts.
+    const char *opcodes; /* each between spaces; NULL for all. The first row that fits counts. */
 } suffixes[] = {
     {"E", "64-bit address", NULL},
     {"32", "32 bits wide", NULL},             {"64", "64 bits wide", NULL},
@@ -223,7 +229,7 @@ static const struct {
     {"LZ", "at mipmap level zero", NULL},     {"LL", "at a given mipmap level", NULL},
     {"B", "through a texture object", NULL},  {"SCR", "operands in scattered registers", NULL},
 };
-// clang-format on
+/* clang-format on */
 
 static const sass_opcode *find_opcode(const char *name)
 {
@@ -235,10 +241,11 @@ static const sass_opcode *find_opcode(const char *name)
 
 sass_opcode sass_opcode_named(const char *name)
 {
-    const sass_opcode *own = find_opcode(name), *plain = name[0] == 'U' ? find_opcode(name + 1) : NULL;
+    const sass_opcode *own = find_opcode(name),
+                      *plain = name[0] == 'U' ? find_opcode(name + 1) : NULL;
     if (own || !plain)
         return own ? *own : (sass_opcode){.kind = KIND_OTHER};
-    // A leading U marks the uniform form, which costs each thread no FLOPs.
+    /* A leading U marks the uniform form, which costs each thread no FLOPs. */
     static char meaning[128];
     snprintf(meaning, sizeof meaning, "%s, once for the whole warp", plain->meaning);
     return (sass_opcode){.kind = plain->flops ? KIND_OTHER_FLOAT : plain->kind, .meaning = meaning};
@@ -249,7 +256,8 @@ const char *sass_suffix_meaning(const char *opcode, const char *suffix)
     char spaced[64];
     snprintf(spaced, sizeof spaced, " %.60s ", opcode);
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (strcmp(suffixes[i].name, suffix) == 0 && (!suffixes[i].opcodes || strstr(suffixes[i].opcodes, spaced)))
+        if (strcmp(suffixes[i].name, suffix) == 0 &&
+            (!suffixes[i].opcodes || strstr(suffixes[i].opcodes, spaced)))
             return suffixes[i].meaning;
     return NULL;
 }

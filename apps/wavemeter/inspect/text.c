@@ -1,4 +1,4 @@
-// The inspection in words.
+/* The inspection in words. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +15,11 @@ static const char *position_of(json_t *pair, const char *member)
     return member_text(json_object_get(pair, member), "position");
 }
 
-// An unrolled loop repeats each finding, so those that read the same are counted and said once.
+/* An unrolled loop repeats each finding, so those that read the same are counted and said once. */
 static void count_line(json_t *lines, char *text)
 {
-    json_object_set_new(lines, text, json_integer(json_integer_value(json_object_get(lines, text)) + 1));
+    json_object_set_new(lines, text,
+                        json_integer(json_integer_value(json_object_get(lines, text)) + 1));
     free(text);
 }
 
@@ -42,22 +43,27 @@ static void print_findings(FILE *to, json_t *region)
     FOR_EACH_IN (access, region, "aligned_accesses") {
         const char *text = member_text(access, "text");
         text += text[0] == '@' ? strcspn(text, " ") + 1 : 0;
-        count_line(aligned, new_text("%s: %.*s faults unless its address is a multiple of %.0f", member_text(access, "position"),
-                                     (int)strcspn(text, " "), text, member_number(access, "alignment")));
+        count_line(aligned, new_text("%s: %.*s faults unless its address is a multiple of %.0f",
+                                     member_text(access, "position"), (int)strcspn(text, " "), text,
+                                     member_number(access, "alignment")));
     }
     FOR_EACH_IN (pair, region, "unfused")
-        count_line(unfused, new_text("the multiply at %s feeds the add at %s\n%14s%s", position_of(pair, "multiply"),
-                                     position_of(pair, "add"), "", member_text(pair, "advice")));
+        count_line(unfused, new_text("the multiply at %s feeds the add at %s\n%14s%s",
+                                     position_of(pair, "multiply"), position_of(pair, "add"), "",
+                                     member_text(pair, "advice")));
     print_counted(to, "aligned", aligned);
     print_counted(to, "unfused", unfused);
 }
 
 static void print_region(FILE *to, json_t *region, bool is_loop)
 {
-    fprintf(to, "    %-9s %.0f instructions, %.0f FLOPs, %.0f bytes loaded and %.0f stored%s%s\n", is_loop ? "each pass" : "in all",
-            member_number(region, "instructions"), member_number(region, "flops"), member_number(region, "bytes_loaded"),
-            member_number(region, "bytes_stored"), json_is_false(json_object_get(region, "is_innermost")) ? ", besides its inner loops" : "",
-            json_is_true(json_object_get(region, "has_branches")) ? ", summed over all branches" : "");
+    fprintf(
+        to, "    %-9s %.0f instructions, %.0f FLOPs, %.0f bytes loaded and %.0f stored%s%s\n",
+        is_loop ? "each pass" : "in all", member_number(region, "instructions"),
+        member_number(region, "flops"), member_number(region, "bytes_loaded"),
+        member_number(region, "bytes_stored"),
+        json_is_false(json_object_get(region, "is_innermost")) ? ", besides its inner loops" : "",
+        json_is_true(json_object_get(region, "has_branches")) ? ", summed over all branches" : "");
     fprintf(to, "    %-9s", "mix");
     const char *kind, *separator = " ";
     json_t *count;
@@ -67,8 +73,8 @@ static void print_region(FILE *to, json_t *region, bool is_loop)
     }
     fputc('\n', to);
     if (is_loop && member_number(region, "spill_stores") + member_number(region, "spill_loads") > 0)
-        fprintf(to, "    %-9s %.0f stores to the stack and %.0f loads from it\n", "spills", member_number(region, "spill_stores"),
-                member_number(region, "spill_loads"));
+        fprintf(to, "    %-9s %.0f stores to the stack and %.0f loads from it\n", "spills",
+                member_number(region, "spill_stores"), member_number(region, "spill_loads"));
     print_findings(to, region);
 }
 
@@ -77,13 +83,15 @@ static bool is_kernel(json_t *function)
     return json_object_get(function, "glossary") != NULL;
 }
 
-// The innermost loop that does most in a pass; with no loops, the function itself.
+/* The innermost loop that does most in a pass; with no loops, the function itself. */
 static json_t *main_region(json_t *function)
 {
     json_t *best = NULL;
     double most = -1;
     FOR_EACH_IN (loop, function, "loops") {
-        const double work = 1e6 * member_number(loop, "flops") + member_number(loop, "bytes_loaded") + member_number(loop, "bytes_stored");
+        const double work = 1e6 * member_number(loop, "flops") +
+                            member_number(loop, "bytes_loaded") +
+                            member_number(loop, "bytes_stored");
         if (json_is_true(json_object_get(loop, "is_innermost")) && work > most) {
             most = work;
             best = loop;
@@ -103,12 +111,14 @@ static void print_answer(FILE *to, json_t *function)
         return;
     }
     if (count_of(function, "loops"))
-        fprintf(to, ": the %sloop at %s %s", count_of(function, "loops") > 1 ? "main " : "", member_text(region, "position"), member_text(region, "does"));
+        fprintf(to, ": the %sloop at %s %s", count_of(function, "loops") > 1 ? "main " : "",
+                member_text(region, "position"), member_text(region, "does"));
     else
         fprintf(to, " has no loop, and %s", member_text(region, "does"));
     const size_t unfused = count_of(region, "unfused");
     if (unfused)
-        fprintf(to, "; %zu %s not fused", unfused, unfused == 1 ? "multiply feeds an add and is" : "multiplies feed adds and are");
+        fprintf(to, "; %zu %s not fused", unfused,
+                unfused == 1 ? "multiply feeds an add and is" : "multiplies feed adds and are");
     else if (json_object_get(json_object_get(region, "mix"), "fused multiply-add"))
         fputs("; every multiply that feeds an add is fused", to);
     fputs(".\n", to);
@@ -118,9 +128,11 @@ static void print_listing(FILE *to, json_t *function)
 {
     const char *last = "";
     FOR_EACH_IN (line, function, "listing") {
-        const char *position = member_text(line, "file") ? member_text(line, "position") : "", *meaning = member_text(line, "meaning");
-        fprintf(to, "%s  %8s  %-20s %-*s%s\n", line_index ? "" : "\n", member_text(line, "address"), strcmp(position, last) != 0 ? position : "",
-                meaning ? 52 : 0, member_text(line, "text"), meaning ? meaning : "");
+        const char *position = member_text(line, "file") ? member_text(line, "position") : "",
+                   *meaning = member_text(line, "meaning");
+        fprintf(to, "%s  %8s  %-20s %-*s%s\n", line_index ? "" : "\n", member_text(line, "address"),
+                strcmp(position, last) != 0 ? position : "", meaning ? 52 : 0,
+                member_text(line, "text"), meaning ? meaning : "");
         last = position;
     }
 }
@@ -129,8 +141,11 @@ static void print_function(FILE *to, json_t *function)
 {
     print_answer(to, function);
     if (!isnan(member_number(function, "registers")))
-        fprintf(to, "  A thread has %.0f registers and %.0f bytes of stack, and a block %.0f bytes of static shared memory.\n",
-                member_number(function, "registers"), member_number(function, "stack_bytes"), member_number(function, "shared_bytes"));
+        fprintf(to,
+                "  A thread has %.0f registers and %.0f bytes of stack, and a block %.0f bytes of "
+                "static shared memory.\n",
+                member_number(function, "registers"), member_number(function, "stack_bytes"),
+                member_number(function, "shared_bytes"));
     FOR_EACH_IN (loop, function, "loops") {
         fprintf(to, "  Loop at %s", member_text(loop, "position"));
         if (member_text(loop, "file"))
@@ -151,7 +166,7 @@ static int compare_texts(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-// Each opcode on a line, with its suffixes below it.
+/* Each opcode on a line, with its suffixes below it. */
 static void print_glossary(FILE *to, json_t *glossary)
 {
     LIST(const char *) words = {0};
@@ -160,8 +175,10 @@ static void print_glossary(FILE *to, json_t *glossary)
     LIST_SORT(words, compare_texts);
     fputs(words.count ? "\nThe opcodes and suffixes in this code:\n" : "", to);
     for (size_t i = 0; i < words.count; i++) {
-        const char *suffix = strchr(words.items[i], '.'), *meaning = member_text(glossary, words.items[i]);
-        fprintf(to, suffix ? "    %-16s %s\n" : "  %-18s %s\n", suffix ? suffix : words.items[i], meaning ? meaning : "(not known)");
+        const char *suffix = strchr(words.items[i], '.'),
+                   *meaning = member_text(glossary, words.items[i]);
+        fprintf(to, suffix ? "    %-16s %s\n" : "  %-18s %s\n", suffix ? suffix : words.items[i],
+                meaning ? meaning : "(not known)");
     }
     free(words.items);
 }

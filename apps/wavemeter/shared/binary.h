@@ -36,7 +36,7 @@ const char *binary_path(const binary *file);
 const char *binary_name(const binary *file);
 /* EM_X86_64, EM_CUDA, ... */
 unsigned binary_machine(const binary *file);
-// The contents of the section with that name, or NULL.
+/* The contents of the section with that name, or NULL. */
 const void *binary_section_bytes(const binary *file, const char *name, size_t *size);
 /* Whether it is a program and not a library. */
 bool binary_is_program(const binary *file);
@@ -55,13 +55,13 @@ const binary_symbol *binary_function_at(binary *file, uint64_t address);
 /* The start of the stretch of code around `address`, with or without symbols: the nearest
  * boundary that the symbols or the unwind table give. */
 uint64_t binary_code_start(binary *file, uint64_t address);
-// The stretch of code that ends last at or before `limit`: a function with its labels, or stripped
-// code between two boundaries. Start with UINT64_MAX and pass each `*start` on to visit all.
+/* The stretch of code that ends last at or before `limit`: a function with its labels, or stripped
+ * code between two boundaries. Start with UINT64_MAX and pass each `*start` on to visit all. */
 bool binary_code_before(binary *file, uint64_t limit, uint64_t *start, uint64_t *end);
 /* The name of the function whose address the loader writes to `slot`, or NULL. */
 const char *binary_import_at(binary *file, uint64_t slot);
 
-// A C++ name as in the source, or else `name` itself.
+/* A C++ name as in the source, or else `name` itself. */
 const char *binary_demangle(binary *file, const char *name);
 
 /* The source position of `address`, then those of the calls that were inlined to reach it,

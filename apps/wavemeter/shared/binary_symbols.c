@@ -47,7 +47,7 @@ static int compare_symbols(const void *left, const void *right)
     return underscores ? underscores : strcmp(a->name, b->name);
 }
 
-// In address order, one for each address.
+/* In address order, one for each address. */
 static const binary_symbol *sorted_symbols(binary *file, size_t *count)
 {
     if (!file->symbols_indexed) {

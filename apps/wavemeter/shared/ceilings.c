@@ -66,8 +66,7 @@ void ceilings_find_levels(ceilings *machine)
     machine->levels[machine->level_count++] = (memory_level){"memory", SIZE_MAX, 0, 0};
 }
 
-/* Each repeat takes the next stretch of the buffer, so that trials stay short however large it is.
- */
+// Each repeat takes the next stretch of the buffer, so that trials stay short however large it is.
 typedef struct {
     memory_probe *probe;
     char *buffer;
@@ -84,6 +83,19 @@ static void run_sweep(void *context, size_t repeats)
         if (walk->position + walk->stretch > walk->size)
             walk->position = 0;
     }
+}
+
+// Several streams at once keep more of the prefetchers busy than one does.
+static void read_in_streams(char *start, const char *end)
+{
+    enum { STREAMS = 4 };
+    memory_probe *const read = probes_for_host()->read;
+    const size_t part = (size_t)(end - start) / STREAMS / PROBE_BLOCK_BYTES * PROBE_BLOCK_BYTES;
+    for (char *block = start; block < start + part; block += PROBE_BLOCK_BYTES)
+        for (char *at = block; at < start + STREAMS * part; at += part)
+            read(at, at + PROBE_BLOCK_BYTES);
+    if (start + STREAMS * part < end)
+        read(start + STREAMS * part, end);
 }
 
 static double bandwidth(memory_probe *probe, char *buffer, size_t size, double hertz)
@@ -120,7 +132,7 @@ static void measure_level(memory_level *level, size_t size, double hertz)
     const probe_set *probes = probes_for_host();
     level->write = fmax(bandwidth(probes->stream, buffer, size, hertz),
                         bandwidth(probes->write, buffer, size, hertz));
-    level->read = bandwidth(probes->read, buffer, size, hertz);
+    level->read = fmax(bandwidth(probes->read, buffer, size, hertz), bandwidth(read_in_streams, buffer, size, hertz));
     free(buffer);
 }
 

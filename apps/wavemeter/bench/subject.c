@@ -10,9 +10,10 @@
 #include "common/json.h"
 #include "trial.h"
 
-// Vendors' libraries often need their neighbours without saying where those are. The loader's
-// message starts with the name of the one that it misses. Returns NULL after setting the last error.
-static void *load_library(const char *path) // NOLINT(misc-no-recursion)
+/* Vendors' libraries often need their neighbours without saying where those are. The loader's
+ * message starts with the name of the one that it misses. Returns NULL after setting the last
+ * error. */
+static void *load_library(const char *path) /* NOLINT(misc-no-recursion) */
 {
     enum { MAX_NEIGHBOURS = 16 };
     static int neighbours_tried;
@@ -22,8 +23,11 @@ static void *load_library(const char *path) // NOLINT(misc-no-recursion)
             return library;
         wk_fail(WK_ERROR_IO, "%s", dlerror());
         const char *missing = wk_last_error();
-        char *neighbour = new_text("%.*s%.*s", (int)(basename(path) - path), path, (int)strcspn(missing, ":"), missing);
-        const bool was_loaded = neighbours_tried++ < MAX_NEIGHBOURS && strcmp(neighbour, path) != 0 && access(neighbour, R_OK) == 0 && load_library(neighbour);
+        char *neighbour = new_text("%.*s%.*s", (int)(basename(path) - path), path,
+                                   (int)strcspn(missing, ":"), missing);
+        const bool was_loaded = neighbours_tried++ < MAX_NEIGHBOURS &&
+                                strcmp(neighbour, path) != 0 && access(neighbour, R_OK) == 0 &&
+                                load_library(neighbour);
         free(neighbour);
         if (!was_loaded)
             return NULL;

@@ -113,6 +113,8 @@ static json_t *inspect_function(binary *file, const char *name, uint64_t start, 
 
 void inspect_x86(binary *file, const inspection *request, json_t *functions)
 {
+    // A function with no loop is of interest only if it was asked for, and is no kernel's launcher.
+    const bool needs_loop = !request->function || json_array_size(functions) > 0;
     json_t *backward = json_array();
     for (uint64_t start = UINT64_MAX, end; binary_code_before(file, start, &start, &end);) {
         const binary_symbol *symbol = binary_function_at(file, start);
@@ -120,8 +122,7 @@ void inspect_x86(binary *file, const inspection *request, json_t *functions)
         json_t *report = is_wanted(request, name, symbol ? symbol->linkage_name : name)
                              ? inspect_function(file, name, start, end, request)
                              : NULL;
-        /* Unless it was asked for, a function with no loop is of no interest. */
-        if (report && (request->function || json_array_size(json_object_get(report, "loops"))))
+        if (report && (!needs_loop || json_array_size(json_object_get(report, "loops"))))
             json_array_append(backward, report);
         json_decref(report);
         free(name);

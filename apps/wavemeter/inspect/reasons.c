@@ -23,6 +23,15 @@ static bool was_given_any(const listing *function, const char *const *options)
 
 #define ANY(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* The last -O option counts. */
+static bool optimises_fully(const char *options)
+{
+    char level = '0';
+    for (const char *found = options; (found = strstr(found, " -O")); found++)
+        level = found[3];
+    return level && strchr("23sf", level);
+}
+
 static bool has_fused(const listing *function)
 {
     for (size_t i = 0; i < function->code.count; i++)
@@ -49,7 +58,7 @@ static unfused_reason host_option_reason(const listing *function, const unfused_
         return (unfused_reason){
             "contraction-off",
             "-ffp-contract=off forbids fusing. Drop it, or call fma() where you want it."};
-    if (is_gcc && !was_given_any(function, ANY("-O2 ", "-O3 ", "-Os ", "-Ofast ")))
+    if (is_gcc && !optimises_fully(function->compiler))
         return (unfused_reason){"low-optimisation", "gcc fuses only from -O2 on."};
     if (is_gcc && was_given_any(function, ANY("-std=c1", "-std=c2", "-std=c9", "-std=iso")) &&
         !was_given_any(function, ANY("-ffp-contract=fast", "-ffast-math", "-Ofast")))

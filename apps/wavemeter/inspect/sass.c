@@ -164,6 +164,25 @@ static const char *meaning_of(const parts *cut, size_t word)
                 : sass_opcode_named(cut->words[0]).meaning;
 }
 
+// Registers have suffixes too: "R4.reuse", "[R2.64]", "|R3|.H0_H0".
+static void explain_operands(const char *operands, json_t *glossary)
+{
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+    bool is_in_register = false;
+    for (const char *c = operands; *c && *c != '`';) {
+        const size_t length = strspn(c, letters);
+        if (length && is_in_register && c[-1] == '.') {
+            char *key = new_text("operands.%.*s", (int)length, c);
+            json_object_set_new(glossary, "operands", json_string("suffixes on registers"));
+            json_object_set_new(glossary, key, json_text(sass_suffix_meaning("", strchr(key, '.') + 1)));
+            free(key);
+        } else if (length) {
+            is_in_register = c[*c == 'U'] == 'R';
+        }
+        c += length ? length : 1;
+    }
+}
+
 void sass_explain(const char *text, json_t *glossary)
 {
     parts cut;
@@ -174,6 +193,7 @@ void sass_explain(const char *text, json_t *glossary)
         json_object_set_new(glossary, key, json_text(meaning_of(&cut, i)));
         free(key);
     }
+    explain_operands(cut.operands, glossary);
 }
 
 char *sass_phrase(const char *text)

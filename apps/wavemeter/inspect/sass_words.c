@@ -228,6 +228,15 @@ static const struct {
     {"TRAP", "stop the kernel with an error", NULL},
     {"LZ", "at mipmap level zero", NULL},     {"LL", "at a given mipmap level", NULL},
     {"B", "through a texture object", NULL},  {"SCR", "operands in scattered registers", NULL},
+    {"reuse", "kept at hand for the next instruction", NULL},
+    {"X4", "times 4", NULL},                  {"X8", "times 8", NULL},
+    {"X16", "times 16", NULL},
+    {"H0_H0", "the lower half, twice", NULL}, {"H1_H1", "the upper half, twice", NULL},
+    {"H0", "the lower half", NULL},           {"H1", "the upper half", NULL},
+    {"B0", "byte 0", NULL},                   {"B1", "byte 1", NULL},
+    {"B2", "byte 2", NULL},                   {"B3", "byte 3", NULL},
+    {"F32x2", "a pair of f32", NULL},         {"HI_LO", "upper, then lower", NULL},
+    {"ROW", "stored by rows", NULL},          {"COL", "stored by columns", NULL},
 };
 /* clang-format on */
 

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -135,6 +136,18 @@ static void *attach(pid_t child, int hertz)
     return NULL;
 }
 
+/* The kernel's copy of a stack ends at the first page that was never used, such as one in the
+ * middle of a large frame. Reading a byte from outside maps the page, and changes nothing in it. */
+static void map_stack_pages(pid_t thread, uint64_t from, int direction)
+{
+    enum { PAGES = 32 };
+    char bytes[PAGES];
+    struct iovec pages[PAGES];
+    for (int i = 0; i < PAGES; i++)
+        pages[i] = (struct iovec){(char *)from + direction * i * PAGE, 1};
+    process_vm_readv(thread, &(struct iovec){bytes, PAGES}, 1, pages, PAGES, 0);
+}
+
 static void add_sample(recording *record, const sample_record *sample)
 {
     if (sample->abi != PERF_SAMPLE_REGS_ABI_64) {
@@ -152,7 +165,12 @@ static void add_sample(recording *record, const sample_record *sample)
     const process *owner = recording_process(record, (pid_t)sample->process);
     call_stack stack;
     unwind(&record->unwinder, &owner->space, &state, &stack);
+    const size_t threads_before = record->threads.entries.count;
     recording_add(record, owner, (pid_t)sample->thread, &stack);
+    if (record->threads.entries.count > threads_before)
+        map_stack_pages((pid_t)sample->thread, sample->sp, -1);
+    if (!stack.is_whole && state.stack_size < sample->stack_room)
+        map_stack_pages((pid_t)sample->thread, sample->sp, +1);
 }
 
 static void add_mapping(recording *record, const mapping_record *mapped)
@@ -254,7 +272,7 @@ static void drain(session *open, recording *record)
 
 static int record_until_end(void *attached, child_process *child, recording *record)
 {
-    enum { POLL_MILLISECONDS = 20 };
+    enum { POLL_MILLISECONDS = 10 };
     session *open = attached;
     const size_t count = open->rings.count;
     /* The last entry wakes us at the child's end, where the kernel is new enough to give it. */
@@ -264,7 +282,8 @@ static int record_until_end(void *attached, child_process *child, recording *rec
     waiting[count] = (struct pollfd){(int)syscall(SYS_pidfd_open, child->pid, 0), POLLIN, 0};
     int status = 0;
     for (bool has_ended = false; !has_ended; drain(open, record)) {
-        poll(waiting, count + 1, POLL_MILLISECONDS);
+        /* The first samples are looked at promptly, so that their stacks are mapped early. */
+        poll(waiting, count + 1, record->samples ? POLL_MILLISECONDS : 1);
         has_ended = child_wait(child, 0, &status);
     }
     close(waiting[count].fd);

@@ -66,7 +66,8 @@ void ceilings_find_levels(ceilings *machine)
     machine->levels[machine->level_count++] = (memory_level){"memory", SIZE_MAX, 0, 0};
 }
 
-// Each repeat takes the next stretch of the buffer, so that trials stay short however large it is.
+/* Each repeat takes the next stretch of the buffer, so that trials stay short however large it is.
+ */
 typedef struct {
     memory_probe *probe;
     char *buffer;
@@ -85,7 +86,7 @@ static void run_sweep(void *context, size_t repeats)
     }
 }
 
-// Several streams at once keep more of the prefetchers busy than one does.
+/* Several streams at once keep more of the prefetchers busy than one does. */
 static void read_in_streams(char *start, const char *end)
 {
     enum { STREAMS = 4 };
@@ -132,7 +133,8 @@ static void measure_level(memory_level *level, size_t size, double hertz)
     const probe_set *probes = probes_for_host();
     level->write = fmax(bandwidth(probes->stream, buffer, size, hertz),
                         bandwidth(probes->write, buffer, size, hertz));
-    level->read = fmax(bandwidth(probes->read, buffer, size, hertz), bandwidth(read_in_streams, buffer, size, hertz));
+    level->read = fmax(bandwidth(probes->read, buffer, size, hertz),
+                       bandwidth(read_in_streams, buffer, size, hertz));
     free(buffer);
 }
 

@@ -56,7 +56,9 @@ def faults(built):
         ("aborts", ABRT, "abort", "aborted"),
     ],
 )
-def test_kind_address_and_line(explain, built, line_of, x86, compiler, level, case, status, kind, words):
+def test_kind_address_and_line(
+    explain, built, line_of, x86, compiler, level, case, status, kind, words
+):
     if case == "load512" and "avx512f" not in x86:
         pytest.skip("this CPU lacks AVX-512")
     program = built("faults.c", level, "-rdynamic", "-pthread", "-lm", compiler=compiler)
@@ -75,11 +77,16 @@ def test_names_the_instruction_and_the_intrinsic(explain, faults):
     (crash,) = explain(faults, "stream256", status=SEGV).report["crashes"]
     assert (crash["mnemonic"], crash["through"]) == ("vmovntps", "_mm256_stream_ps")
     assert (crash["alignment"], crash["past"]) == (32, 16)
-    assert [frame["function"] for frame in crash["stack"][:2]] == ["_mm256_stream_ps", "fault_stream256"]
+    assert [frame["function"] for frame in crash["stack"][:2]] == [
+        "_mm256_stream_ps",
+        "fault_stream256",
+    ]
 
 
 def test_names_the_missing_extension(explain, faults, x86):
-    assert ("AVX512ER" if "xop" in x86 else "needs XOP") in explain(faults, "missing", status=ILL).stderr
+    assert ("AVX512ER" if "xop" in x86 else "needs XOP") in explain(
+        faults, "missing", status=ILL
+    ).stderr
 
 
 @pytest.mark.parametrize(("case", "status"), [("thread", SEGV), ("handler_aborts", ABRT)])

@@ -41,7 +41,9 @@ def test_copy_behind_a_label(run, x86):
 
 
 def test_cost_of_exp(run, avx2):
-    answers = re.findall(r"(\S+) in \S+ costs [\d.]+ cycles an element.* ULP of exp\.", run("bench"))
+    answers = re.findall(
+        r"(\S+) in \S+ costs [\d.]+ cycles an element.* ULP of exp\.", run("bench")
+    )
     assert answers == ["exp", "_ZGVdN4v_exp", "wk_exp_f64", "wk_exp_fast_f64"]
 
 

@@ -29,7 +29,12 @@ def host(inspect, built, x86):
 @pytest.fixture
 def device(inspect, built, cuda_path):
     def run(name, *flags, options=()):
-        return inspect(built("kernels.cu", "-arch=sm_80", *flags, compiler="nvcc"), name, *options, env={"PATH": cuda_path})
+        return inspect(
+            built("kernels.cu", "-arch=sm_80", *flags, compiler="nvcc"),
+            name,
+            *options,
+            env={"PATH": cuda_path},
+        )
 
     return run
 
@@ -51,11 +56,19 @@ def test_unfused_with_lines_and_reason(host, line_of, compiler, flags, reason):
     (loop,) = host("axpy", *flags.split(), compiler=compiler)["loops"]
     assert (loop["flops"], loop["bytes_loaded"], loop["bytes_stored"]) == (2, 8, 4)
     assert (loop["vector_bits"], loop["precision"]) == (0, "f32")
-    found = [(pair["multiply"]["position"], pair["add"]["position"], pair["reason"]) for pair in loop["unfused"]]
-    assert found == ([(line_of("loops.c", "product"), line_of("loops.c", "sum"), reason)] if reason else [])
+    found = [
+        (pair["multiply"]["position"], pair["add"]["position"], pair["reason"])
+        for pair in loop["unfused"]
+    ]
+    assert found == (
+        [(line_of("loops.c", "product"), line_of("loops.c", "sum"), reason)] if reason else []
+    )
 
 
-@pytest.mark.parametrize(("name", "reasons"), [("shared_product", ["product-shared"]), ("widened", ["converted"]), ("unrelated", [])])
+@pytest.mark.parametrize(
+    ("name", "reasons"),
+    [("shared_product", ["product-shared"]), ("widened", ["converted"]), ("unrelated", [])],
+)
 def test_follows_the_product(host, name, reasons):
     (loop,) = host(name, "-mfma")["loops"]
     assert [pair["reason"] for pair in loop["unfused"]] == reasons
@@ -64,10 +77,17 @@ def test_follows_the_product(host, name, reasons):
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_width_and_aligned_accesses(host, line_of, compiler):
     (loop,) = host("wide", "-mfma", compiler=compiler)["loops"]
-    assert (loop["vector_bits"], loop["flops"], loop["bytes_loaded"], loop["bytes_stored"]) == (512, 16, 128, 64)
+    assert (loop["vector_bits"], loop["flops"], loop["bytes_loaded"], loop["bytes_stored"]) == (
+        512,
+        16,
+        128,
+        64,
+    )
     assert loop["mix"]["fused multiply-add"] == 1
     assert sum(loop["mix"].values()) == loop["instructions"]
-    assert [(a["position"], a["alignment"]) for a in loop["aligned_accesses"]] == [(line_of("loops.c", "aligned"), 64)]
+    assert [(a["position"], a["alignment"]) for a in loop["aligned_accesses"]] == [
+        (line_of("loops.c", "aligned"), 64)
+    ]
 
 
 def test_spills(host):
@@ -86,7 +106,14 @@ def test_finds_loops_from_control_flow(host, line_of):
     assert (switch["flops"], switch["has_branches"]) == (5, True)
 
 
-@pytest.mark.parametrize("flags", ["-c -ffunction-sections", "-shared -fPIC", "-shared -fPIC -s -fvisibility=hidden -Wl,--no-gc-sections"])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-c -ffunction-sections",
+        "-shared -fPIC",
+        "-shared -fPIC -s -fvisibility=hidden -nostartfiles",
+    ],
+)
 def test_objects_libraries_and_stripped_code(wavemeter, built, x86, flags):
     path = built("loops.c", "-fno-tree-vectorize", *flags.split())
     functions = json.loads(wavemeter("inspect", "--json", path).stdout)["functions"]
@@ -94,27 +121,40 @@ def test_objects_libraries_and_stripped_code(wavemeter, built, x86, flags):
 
 
 def test_text_starts_with_the_answer(wavemeter, built, x86):
-    text = wavemeter("inspect", built("loops.c", *SCALAR), "--function", "axpy", "--listing").stdout.decode()
-    assert text.splitlines()[0].endswith("does scalar arithmetic in f32; 1 multiply feeds an add and is not fused.")
+    text = wavemeter(
+        "inspect", built("loops.c", *SCALAR), "--function", "axpy", "--listing"
+    ).stdout.decode()
+    assert text.splitlines()[0].endswith(
+        "does scalar arithmetic in f32; 1 multiply feeds an add and is not fused."
+    )
     assert "-march=native" in text
     assert "mulss" in text
 
 
 def test_cuda_resources_and_words(device):
     kernel = device("staged", "-cubin", options=["--listing"])
-    assert (kernel["architecture"], kernel["shared_bytes"], kernel["stack_bytes"]) == ("sm_80", 2048, 0)
+    assert (kernel["architecture"], kernel["shared_bytes"], kernel["stack_bytes"]) == (
+        "sm_80",
+        2048,
+        0,
+    )
     assert 8 <= kernel["registers"] <= 32
     (loop,) = kernel["loops"]
     assert (loop["bytes_loaded"], loop["unfused"]) == (16 + 4, [])
     assert [access["alignment"] for access in loop["aligned_accesses"]] == [16]
     assert all(kernel["glossary"].values())
-    assert {"LDG", "LDG.128", "SHFL.DOWN", "MUFU.RCP", "BAR.SYNC"} <= set(kernel["glossary"])
+    assert {"LDG", "LDG.128", "SHFL.DOWN", "MUFU.RCP", "BAR.SYNC", "operands.64"} <= set(
+        kernel["glossary"]
+    )
     assert any(line["meaning"] == "f32 fused multiply-add" for line in kernel["listing"])
 
 
 def test_cuda_reasons_and_spills(device, line_of):
     (pair,) = device("staged", "-c", "-fmad=false")["loops"][0]["unfused"]
-    assert (pair["multiply"]["position"], pair["reason"]) == (line_of("kernels.cu", "inlined"), "contraction-off")
+    assert (pair["multiply"]["position"], pair["reason"]) == (
+        line_of("kernels.cu", "inlined"),
+        "contraction-off",
+    )
     widened = device("widened<double>", "-cubin")
     assert [pair["reason"] for pair in widened["outside_loops"]["unfused"]] == ["converted"]
     indexed = device("indexed", "-cubin")
@@ -126,13 +166,20 @@ def test_cuda_refusals(wavemeter, built, cuda_path, tmp_path):
     missing = wavemeter("inspect", cubin, "--cuda-tools", tmp_path, status=1)
     assert "pip install nvidia-cuda-cuobjdump nvidia-cuda-nvdisasm" in missing.stderr
     ptx_only = built("kernels.cu", "-arch=compute_80", "-fatbin", compiler="nvcc")
-    assert "PTX" in wavemeter("inspect", ptx_only, env={"PATH": cuda_path, "TMPDIR": str(tmp_path)}, status=1).stderr
+    assert (
+        "PTX"
+        in wavemeter(
+            "inspect", ptx_only, env={"PATH": cuda_path, "TMPDIR": str(tmp_path)}, status=1
+        ).stderr
+    )
     assert list(tmp_path.iterdir()) == []
 
 
 def test_refusals(wavemeter, built, x86, tmp_path):
     code = shutil.copy(built("loops.c", *SCALAR), tmp_path)
-    assert "no function absent" in wavemeter("inspect", code, "--function", "absent", status=1).stderr
+    assert (
+        "no function absent" in wavemeter("inspect", code, "--function", "absent", status=1).stderr
+    )
     assert "not an ELF" in wavemeter("inspect", __file__, status=1).stderr
     assert "not a regular file" in wavemeter("inspect", tmp_path, status=1).stderr
     assert "No such file" in wavemeter("inspect", tmp_path / "absent", status=1).stderr

@@ -9,7 +9,13 @@ import pytest
 
 pytestmark = pytest.mark.usefixtures("x86")
 PERF_EVENT_OPEN, PTRACE = 298, 101
-FUNCTIONS = ["spin_pushes", "spin_realigned", "spin_saved_pointer", "spin_false_table", "spin_nested"]
+FUNCTIONS = [
+    "spin_pushes",
+    "spin_realigned",
+    "spin_saved_pointer",
+    "spin_false_table",
+    "spin_nested",
+]
 
 
 @pytest.fixture(params=["perf", "ptrace"])
@@ -64,7 +70,10 @@ def test_callers_through_assembly(profile, built, line_of, linking):
 def test_sentence_gives_lines_with_shares(profile, spin, line_of):
     done = profile(spin, "shares")
     more, less = done.symbols["pushes_loop"]["callers"]
-    assert (more["position"], less["position"]) == (line_of("spin.c", "more"), line_of("spin.c", "less"))
+    assert (more["position"], less["position"]) == (
+        line_of("spin.c", "more"),
+        line_of("spin.c", "less"),
+    )
     assert 0.55 < more["share"] < 0.9
     assert done.stderr.splitlines()[0] == (
         f"pushes_loop ({done.symbols['pushes_loop']['share']:.0%}) is inside spin_pushes, called from "
@@ -75,7 +84,10 @@ def test_sentence_gives_lines_with_shares(profile, spin, line_of):
 def test_stack_files_hold_every_sample_root_first(profile, spin):
     done = profile(spin, "frames")
     assert sum(done.folded.values()) == done.report["samples"]
-    assert any(s[:2] == ("spin", "_start") and s[-4:] == ("main", "frames", "spin_pushes", "pushes_loop") for s in done.folded)
+    assert any(
+        s[:2] == ("spin", "_start") and s[-4:] == ("main", "frames", "spin_pushes", "pushes_loop")
+        for s in done.folded
+    )
     names = [frame["name"] for frame in done.speedscope["shared"]["frames"]]
     (sampled,) = done.speedscope["profiles"]
     stacks = [tuple(names[i] for i in stack) for stack in sampled["samples"]]
@@ -86,7 +98,10 @@ def test_says_what_loops_do(profile, spin, line_of):
     done = profile(spin, "memory")
     # The C library chooses its own routine at load time; the user called memmove.
     copy = next(s for s in done.report["symbols"] if s["library"].startswith("libc.so"))
-    assert (copy["callers"][0]["entry"], copy["callers"][0]["position"]) == ("memmove", line_of("spin.c", "memmove"))
+    assert (copy["callers"][0]["entry"], copy["callers"][0]["position"]) == (
+        "memmove",
+        line_of("spin.c", "memmove"),
+    )
     assert copy["loop"]["activity"] == "copy"
     assert done.symbols["fill_bytes"]["loop"]["activity"] == "fill"
     own = profile(spin, "own")
@@ -131,7 +146,11 @@ def test_openblas_haswell_kernel(profile, built, line_of, x86):
 def test_falls_back_where_perf_is_denied(build, built, spin):
     def run_without(*calls):
         wrappers = [word for call in calls for word in (built("without.c"), str(call))]
-        return subprocess.run([*wrappers, build / "bin/wavemeter", "profile", spin, "own"], capture_output=True, text=True)
+        return subprocess.run(
+            [*wrappers, build / "bin/wavemeter", "profile", spin, "own"],
+            capture_output=True,
+            text=True,
+        )
 
     assert "by ptrace" in run_without(PERF_EVENT_OPEN).stderr
     refused = run_without(PERF_EVENT_OPEN, PTRACE)

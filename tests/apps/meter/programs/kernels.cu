@@ -1,7 +1,8 @@
-// Kernels whose machine code is known. Lines that the tests look for end with a name in a comment.
+/* Kernels whose machine code is known. Lines that the tests look for end with a name in a comment.
+ */
 __device__ __forceinline__ float weigh(float a, float w, float sum)
 {
-    return sum + a * w; // inlined
+    return sum + a * w; /* inlined */
 }
 
 extern "C" __global__ void staged(const float4 *x, float *y, int n)
@@ -12,7 +13,7 @@ extern "C" __global__ void staged(const float4 *x, float *y, int n)
     float sum = 0;
 #pragma unroll 1
     for (int i = 0; i < n; i++) {
-        const float4 v = x[i];
+        const float4 v = x[i + threadIdx.x];
         sum = weigh(v.x / v.y + v.z - v.w, weights[i], sum);
     }
     atomicAdd(y, __shfl_down_sync(~0U, sum, 1));

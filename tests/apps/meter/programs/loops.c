@@ -1,13 +1,13 @@
-// Loops whose machine code is known. Lines that the tests look for end with a name in a comment.
+/* Loops whose machine code is known. Lines that the tests look for end with a name in a comment. */
 #include <immintrin.h>
 #include <stddef.h>
 
-// clang-format off
+/* clang-format off */
 void axpy(float a, const float *x, float *y, size_t n)
 {
     for (size_t i = 0; i < n; i++) {
-        const float product = a * x[i]; // product
-        y[i] = y[i] + product;          // sum
+        const float product = a * x[i]; /* product */
+        y[i] = y[i] + product;          /* sum */
     }
 }
 
@@ -25,7 +25,7 @@ void widened(const float *x, double *y, size_t n)
         y[i] += x[i] * x[i];
 }
 
-// The add does not use the product.
+/* The add does not use the product. */
 void unrelated(float *restrict x, float *restrict y, size_t n)
 {
     for (size_t i = 0; i < n; i++) {
@@ -37,14 +37,14 @@ void unrelated(float *restrict x, float *restrict y, size_t n)
 __attribute__((target("avx512f"))) void wide(const double *x, double *y, size_t n)
 {
     for (size_t i = 0; i < n; i += 8) {
-        const __m512d value = _mm512_load_pd(x + i); // aligned
-        _mm512_storeu_pd(y + i, _mm512_fmadd_pd(value, value, _mm512_loadu_pd(y + i)));
+        const __m512d value = _mm512_loadu_pd(x + i);
+        _mm512_store_pd(y + i, _mm512_fmadd_pd(value, value, _mm512_loadu_pd(y + i))); /* aligned */
     }
 }
 
 float outside(float);
 
-// Every vector register is lost in the call, so the sum goes to the stack and back.
+/* Every vector register is lost in the call, so the sum goes to the stack and back. */
 float spills(const float *x, size_t n)
 {
     float sum = 0;
@@ -55,12 +55,12 @@ float spills(const float *x, size_t n)
 
 void nested(float *x, size_t rows, size_t columns)
 {
-    for (size_t j = 0; j < rows; j++)        // outer
-        for (size_t i = 0; i < columns; i++) // inner
+    for (size_t j = 0; j < rows; j++)        /* outer */
+        for (size_t i = 0; i < columns; i++) /* inner */
             x[j * 1000 + i] += 1;
 }
 
-// The rare path lies at the end and jumps back, which makes no loop.
+/* The rare path lies at the end and jumps back, which makes no loop. */
 float no_loop(float x, float *seen)
 {
     if (__builtin_expect(x < 0, 0))
@@ -81,4 +81,4 @@ float interpret(const char *code, float x)
         default: __builtin_unreachable();
         }
 }
-// clang-format on
+/* clang-format on */

@@ -1,5 +1,5 @@
-// Spends its time in the way that its argument names. Each calling line ends with a comment that
-// names it.
+/* Spends its time in the way that its argument names. Each calling line ends with a comment that
+ * names it. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -25,40 +25,41 @@ static double thread_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-#define FOR_SECONDS(seconds) for (const double end = thread_seconds() + (seconds); thread_seconds() < end;)
+#define FOR_SECONDS(seconds)                                                                       \
+    for (const double end = thread_seconds() + (seconds); thread_seconds() < end;)
 
-// clang-format off
+/* clang-format off */
 static void frames(void)
 {
-    FOR_SECONDS(0.04) spin_pushes(STEP);        // spin_pushes
-    FOR_SECONDS(0.04) spin_realigned(STEP);     // spin_realigned
-    FOR_SECONDS(0.04) spin_saved_pointer(STEP); // spin_saved_pointer
-    FOR_SECONDS(0.04) spin_false_table(STEP);   // spin_false_table
-    FOR_SECONDS(0.04) spin_nested(STEP, 48);    // spin_nested
+    FOR_SECONDS(0.04) spin_pushes(STEP);        /* spin_pushes */
+    FOR_SECONDS(0.04) spin_realigned(STEP);     /* spin_realigned */
+    FOR_SECONDS(0.04) spin_saved_pointer(STEP); /* spin_saved_pointer */
+    FOR_SECONDS(0.04) spin_false_table(STEP);   /* spin_false_table */
+    FOR_SECONDS(0.04) spin_nested(STEP, 48);    /* spin_nested */
 }
 
 static void shares(void)
 {
-    FOR_SECONDS(0.24) spin_pushes(STEP); // more
-    FOR_SECONDS(0.08) spin_pushes(STEP); // less
+    FOR_SECONDS(0.24) spin_pushes(STEP); /* more */
+    FOR_SECONDS(0.08) spin_pushes(STEP); /* less */
 }
 
 static void memory(void)
 {
-    FOR_SECONDS(0.04) for (int i = 0; i < 20; i++) memmove(buffer[0], buffer[1], buffer_size); // memmove
-    FOR_SECONDS(0.04) for (int i = 0; i < 20; i++) fill_bytes(buffer[0], buffer_size);         // fill_bytes
+    FOR_SECONDS(0.04) for (int i = 0; i < 20; i++) memmove(buffer[0], buffer[1], buffer_size); /* memmove */
+    FOR_SECONDS(0.04) for (int i = 0; i < 20; i++) fill_bytes(buffer[0], buffer_size);         /* fill_bytes */
 }
 
 static void own(void)
 {
     static volatile double sum;
     FOR_SECONDS(0.05)
-        for (int i = 0; i < STEP; i++) sum = sum * 0.5 + 1; // own
+        for (int i = 0; i < STEP; i++) sum = sum * 0.5 + 1; /* own */
 }
 
 static void *worker(void *unused)
 {
-    FOR_SECONDS(0.05) spin_pushes(STEP); // worker
+    FOR_SECONDS(0.05) spin_pushes(STEP); /* worker */
     return unused;
 }
 
@@ -68,7 +69,7 @@ static void family(void)
     pthread_create(&thread, NULL, worker, NULL);
     pthread_join(thread, NULL);
     if (fork() == 0) {
-        FOR_SECONDS(0.05) spin_realigned(STEP); // forked
+        FOR_SECONDS(0.05) spin_realigned(STEP); /* forked */
         _exit(0);
     }
     wait(NULL);
@@ -83,18 +84,18 @@ static void late(void)
 {
     own();
     void (*spin)(long) = (void (*)(long))dlsym(dlopen(getenv("LATE_LIBRARY"), RTLD_NOW), "spin_pushes");
-    FOR_SECONDS(0.05) spin(STEP); // late
+    FOR_SECONDS(0.05) spin(STEP); /* late */
 }
-// clang-format on
+/* clang-format on */
 
-// A sampler's interrupts must not show.
+/* A sampler's interrupts must not show. */
 static int polls(void)
 {
     struct epoll_event event;
     const int poller = epoll_create1(0);
     FOR_SECONDS(0.05)
-        if (epoll_wait(poller, &event, 1, rand() % 500 == 0) < 0)
-            return errno;
+    if (epoll_wait(poller, &event, 1, rand() % 500 == 0) < 0)
+        return errno;
     return 0;
 }
 
@@ -103,7 +104,8 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } ways[] = {{"frames", frames}, {"shares", shares}, {"memory", memory}, {"own", own}, {"family", family}, {"late", late}};
+    } ways[] = {{"frames", frames}, {"shares", shares}, {"memory", memory},
+                {"own", own},       {"family", family}, {"late", late}};
     const char *way = argv[argc - 1];
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
         if (strcmp(way, ways[i].name) == 0)

@@ -14,7 +14,7 @@
 FUNCTION spin_pushes
         push    rbp
         push    rbx
-        lea     rbp, [rip + spin_pushes] /* what looks like a return address, and is none */
+        lea     rbp, [rip + pushes_loop] /* what looks like a return address, and is none */
         push    rbp
         SPIN    pushes_loop
         pop     rbp

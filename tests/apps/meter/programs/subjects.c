@@ -1,5 +1,5 @@
-// Functions for wavemeter bench, whose errors or failures are known. Those that check their
-// arguments abort on a wrong one.
+/* Functions for wavemeter bench, whose errors or failures are known. Those that check their
+ * arguments abort on a wrong one. */
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -8,7 +8,7 @@
 
 typedef float f32x4 __attribute__((vector_size(16)));
 
-// The right root, moved up by three places.
+/* The right root, moved up by three places. */
 double three_places_off(double x)
 {
     double root = sqrt(x);
@@ -40,7 +40,7 @@ int checked_arrays(int n, const float *x, double scale, long mode, float *y, siz
     return 0;
 }
 
-// Left to feed on its own results, it would reach 1.
+/* Left to feed on its own results, it would reach 1. */
 void root_in_place(double *x, size_t n)
 {
     for (size_t i = 0; i < n; i++) {

@@ -1,0 +1,152 @@
+#!/usr/bin/env python3
+"""Checks wavemeter bench against known costs, and sets wavemeter profile beside perf.
+
+Usage: bench/meter/run.py [cycles|callers|overhead]...
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+WAVEMETER = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve() / "bin/wavemeter"
+HASWELL = {"OPENBLAS_CORETYPE": "Haswell", "OPENBLAS_NUM_THREADS": "1"}
+ROUNDS = 7
+
+# Latencies in cycles by CPU family. These cores start two 256-bit FMAs or adds in a cycle.
+LATENCIES = {"25": {"fma": 4, "add": 3}, "26": {"fma": 4, "add": 2}}
+
+# perf's usual stack copy, and its largest.
+PERF = {
+    f"perf, {size // 1024} KB": f"perf record -q -N -e cpu-clock:u -F 1000 --call-graph dwarf,{size}".split()
+    for size in (8192, 65528)
+}
+OURS = {
+    f"wavemeter, {method}": [str(WAVEMETER), "profile", "--method", method]
+    for method in ("perf", "ptrace")
+}
+
+
+def run(*command: object) -> str:
+    words = list(map(str, command))
+    return subprocess.run(
+        words, env={**os.environ, **HASWELL}, check=True, capture_output=True, text=True
+    ).stdout
+
+
+def build_programs() -> dict[str, tuple[list[str], str]]:
+    """Each program's command, and the name of its hot symbol."""
+    example = ROOT / "examples/meter/profile"
+    run("cc", "-shared", example / "copy.S", "-o", "libvendor.so")
+    run("cc", "-O2", "-g", example / "filter.c", "./libvendor.so", "-o", "filter")
+    programs = {"label": (["./filter", "80000"], "LOOPgas_2")}
+    try:
+        run(
+            "cc",
+            "-O2",
+            "-g",
+            ROOT / "tests/apps/meter/programs/dgemm.c",
+            "-lopenblas",
+            "-o",
+            "dgemm",
+        )
+        programs["dgemm"] = (["./dgemm", "25"], "dgemm_kernel_HASWELL")
+    except subprocess.CalledProcessError:
+        print("OpenBLAS: missing")
+    return programs
+
+
+def cycles() -> None:
+    cpu = dict(
+        map(str.strip, line.partition(":")[::2])
+        for line in Path("/proc/cpuinfo").read_text().splitlines()
+    )
+    run("cc", "-shared", ROOT / "bench/meter/known_costs.S", "-o", "libknown.so")
+    names = [
+        f"{op}_{form}" for form in ("chain_1", "chain_32", "spread_96") for op in ("fma", "add")
+    ]
+    symbols = [f"--symbol={name}" for name in names]
+    report = run(
+        WAVEMETER, "bench", "--json", "--lib=libknown.so", "--signature=f64x4(f64x4)", *symbols
+    )
+    print("Cycles for one instruction: measured, published, error")
+    for function in json.loads(report)["functions"]:
+        operation, form, count = function["symbol"].split("_")
+        figure = "latency" if form == "chain" else "throughput"
+        measured = function[figure]["cycles_per_call"] / int(count)
+        latencies = LATENCIES.get(cpu["cpu family"])
+        known = latencies and (latencies[operation] if form == "chain" else 0.5)
+        verdict = (
+            f"{known:5.1f} {measured / known - 1:+7.1%}" if known else "  not listed for this CPU"
+        )
+        print(f"  {operation} {figure + ', ' + count + ' a call':24} {measured:6.3f} {verdict}")
+
+
+def our_stacks(tool: list[str], command: list[str]) -> list[tuple[str, int]]:
+    run(*tool, "--folded", "stacks", "--", *command)
+    rows = (line.rpartition(" ") for line in Path("stacks").read_text().splitlines())
+    return [(stack, int(count)) for stack, _, count in rows]
+
+
+def perf_stacks(tool: list[str], command: list[str]) -> list[tuple[str, int]]:
+    run(*tool, "--", *command)
+    samples = run("perf", "script", "--no-inline", "-F", "ip,sym").split("\n\n")
+    return [
+        (";".join(line.split()[-1] for line in reversed(sample.strip().splitlines())), 1)
+        for sample in samples
+        if sample.strip()
+    ]
+
+
+def tools() -> dict[str, list[str]]:
+    if shutil.which("perf"):
+        return OURS | PERF
+    print("perf: missing")
+    return OURS
+
+
+def callers() -> None:
+    print("Samples in the hot symbol whose stack reaches main")
+    for program, (command, symbol) in build_programs().items():
+        for name, tool in tools().items():
+            stacks = (our_stacks if name in OURS else perf_stacks)(tool, command)
+            hot = [(stack.split(";"), count) for stack, count in stacks if stack.endswith(symbol)]
+            total = sum(count for _, count in hot)
+            found = sum(count for frames, count in hot if "main" in frames)
+            print(f"  {program:6} {name:18} {found:5} of {total:5} {found / max(total, 1):7.1%}")
+
+
+def overhead() -> None:
+    print(f"Added time at 1 kHz, best of {ROUNDS} interleaved runs: to the program, and in all")
+    command = build_programs().get("dgemm", ([], ""))[0]
+    runners = {"native": [], **{name: [*tool, "--"] for name, tool in tools().items()}}
+    inner: dict[str, list[float]] = {name: [] for name in runners}
+    outer: dict[str, list[float]] = {name: [] for name in runners}
+    for _ in range(ROUNDS if command else 0):
+        for name, runner in runners.items():
+            start = time.perf_counter()
+            inner[name].append(float(run(*runner, *command)))
+            outer[name].append(time.perf_counter() - start)
+    for name in list(runners)[1:] if command else []:
+        slowdown = min(inner[name]) / min(inner["native"]) - 1
+        added = min(outer[name]) - min(outer["native"])
+        print(
+            f"  {name:18} {slowdown:+7.1%} {1000 * added:+6.0f} ms on {min(outer['native']):.2f} s"
+        )
+
+
+def main() -> None:
+    cases = {"cycles": cycles, "callers": callers, "overhead": overhead}
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in sys.argv[1:] or cases:
+            cases[name]()
+
+
+if __name__ == "__main__":
+    main()

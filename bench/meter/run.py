@@ -23,7 +23,7 @@ LATENCIES = {"25": {"fma": 4, "add": 3}, "26": {"fma": 4, "add": 2}}
 
 # perf's usual stack copy, and its largest.
 PERF = {
-    f"perf, {size // 1024} KB": f"perf record -q -N -e cpu-clock:u -F 1000 --call-graph dwarf,{size}".split()
+    f"perf, {size // 1024} KB": f"perf record -qN -o data -e cpu-clock:u -F 1000 --call-graph dwarf,{size}".split()
     for size in (8192, 65528)
 }
 OURS = {
@@ -95,7 +95,7 @@ def our_stacks(tool: list[str], command: list[str]) -> list[tuple[str, int]]:
 
 def perf_stacks(tool: list[str], command: list[str]) -> list[tuple[str, int]]:
     run(*tool, "--", *command)
-    samples = run("perf", "script", "--no-inline", "-F", "ip,sym").split("\n\n")
+    samples = run("perf", "script", "-i", "data", "--no-inline", "-F", "ip,sym").split("\n\n")
     return [
         (";".join(line.split()[-1] for line in reversed(sample.strip().splitlines())), 1)
         for sample in samples

@@ -76,6 +76,7 @@ static void print_costs(const table *out, json_t *fastest)
     print_heading(out, "Core cycles");
     print_row(out, "throughput, per element", "throughput", "cycles_per_element", 1, "%.3f");
     print_row(out, "throughput, per call", "throughput", "cycles_per_call", 1, "%.2f");
+    print_row(out, "  of an empty function", "throughput", "empty_call_cycles", 1, "%.2f");
     print_row(out, "latency, per element", "latency", "cycles_per_element", 1, "%.3f");
     print_row(out, "latency, per call", "latency", "cycles_per_call", 1, "%.2f");
     print_row(out, "spread (median over best)", "throughput", "spread", 100, "+%.0f%%");

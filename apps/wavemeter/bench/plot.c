@@ -34,23 +34,26 @@ wk_status plot_sweeps(json_t *report, const char *path)
 
     ceilings machine;
     ceilings_find_levels(&machine);
-    const double heights[2] = {0, 1.05 * highest};
-    double edges[MAX_MEMORY_LEVELS][2];
-    const char *names[MAX_MEMORY_LEVELS][2];
+    const double heights[3] = {0, 0.03 * highest, 1.3 * highest}; /* room for the legend */
+    struct {
+        double x[3];
+        const char *labels[3];
+    } marks[MAX_MEMORY_LEVELS];
     for (size_t i = 0; i + 1 < machine.level_count; i++) {
-        edges[i][0] = edges[i][1] = (double)machine.levels[i].capacity / 1024;
-        names[i][0] = machine.levels[i].name;
-        names[i][1] = "";
-        LIST_ADD(series, (plot_series){.x = edges[i],
+        for (size_t k = 0; k < 3; k++) {
+            marks[i].x[k] = (double)machine.levels[i].capacity / 1024;
+            marks[i].labels[k] = k == 1 ? machine.levels[i].name : "";
+        }
+        LIST_ADD(series, (plot_series){.x = marks[i].x,
                                        .y = heights,
-                                       .count = 2,
+                                       .count = 3,
                                        .style = PLOT_DASHES,
                                        .colour = GREY,
-                                       .point_labels = names[i]});
+                                       .point_labels = marks[i].labels});
     }
     const plot_panel panel = {.title = "Cost through the caches",
                               .x = {.label = "all arrays (KB)", .log = true},
-                              .y = {.label = "core cycles per element", .to = heights[1]},
+                              .y = {.label = "core cycles per element", .to = heights[2]},
                               .series = series.items,
                               .series_count = series.count};
     const wk_status status =

@@ -9,25 +9,50 @@
 typedef long vector __attribute__((vector_size(REGISTER_BYTES), may_alias));
 typedef vector callee(vector, vector, vector, long, long);
 
+/* A few needless loads would add a third to the cost of a fast exp, so the usual signatures, with
+ * one or two `vectors` and nothing else, have loops that pass no more. */
+REGISTER_TARGET __attribute__((always_inline)) static inline void
+SIZED(call_all)(const trial *run, size_t repeats, int vectors)
+{
+    any_function *const function = run->function;
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        const vector *x = run->registers[0], *y = run->registers[1], *z = run->registers[2];
+        for (vector *result = run->output.data, *end = result + run->calls; result < end;
+             result++) {
+            if (vectors == 1)
+                *result = ((vector(*)(vector))function)(*x++);
+            else if (vectors == 2)
+                *result = ((vector(*)(vector, vector))function)(*x++, *y++);
+            else
+                *result =
+                    ((callee *)function)(*x++, *y++, *z++, run->integers[0], run->integers[1]);
+        }
+    }
+}
+
 REGISTER_TARGET static void SIZED(overlapped)(void *context, size_t repeats)
 {
     const trial *run = context;
-    callee *const function = (callee *)run->function;
-    const vector *x = run->registers[0], *y = run->registers[1], *z = run->registers[2];
-    vector *results = run->output.data;
-    for (size_t repeat = 0; repeat < repeats; repeat++)
-        for (size_t i = 0; i < run->calls; i++)
-            results[i] = function(x[i], y[i], z[i], run->integers[0], run->integers[1]);
+    if (run->shape->count == 1)
+        SIZED(call_all)(run, repeats, 1);
+    else if (run->shape->count == 2 && run->inputs[1].data)
+        SIZED(call_all)(run, repeats, 2);
+    else
+        SIZED(call_all)(run, repeats, MAX_REGISTER_PARAMETERS);
 }
 
-/* Gives *next, but not before `result` is ready, so that inputs stay in their range. */
+/* Gives *next, but not before `result` is ready, so that inputs stay in their range. The link is
+ * long on purpose: it outlasts the call and return, which would otherwise hide a short latency. */
 REGISTER_TARGET static inline vector SIZED(once_ready)(vector result, const vector *next)
 {
     vector zero = {0};
     HIDE_VALUE(zero);
-    vector nothing = result & zero;
-    HIDE_VALUE(nothing);
-    return nothing | *next;
+#pragma GCC unroll 7
+    for (int i = 0; i < 7; i++) {
+        result &= zero;
+        HIDE_VALUE(result);
+    }
+    return result | *next;
 }
 
 REGISTER_TARGET static void SIZED(chained)(void *context, size_t repeats)

@@ -73,10 +73,13 @@ static json_t *time_function(const subject *function, bool with_latency)
     json_t *members = json_pack("{sI sI sb sf so}", "elements", (json_int_t)run.elements, "bytes",
                                 (json_int_t)run.footprint, "in_place", run.restored_count > 0,
                                 "clock_ghz", cost.hertz / 1e9, "throughput", cost_json(&run, cost));
-    if (with_latency)
+    if (with_latency) {
         json_object_set_new(members, "latency",
                             run.chained ? cost_json(&run, trial_latency(&run, function->seconds))
                                         : json_null());
+        json_object_set_new(json_object_get(members, "throughput"), "empty_call_cycles",
+                            json_real(trial_empty_call(&run, function->seconds / 8)));
+    }
     pool_free(&run.pool);
     return members;
 }

@@ -34,6 +34,18 @@ timing trial_latency(trial *run, double seconds)
     return net_cost(run, run->chained, run->chained_extra, seconds);
 }
 
+static void do_nothing(void)
+{
+}
+
+double trial_empty_call(const trial *run, double seconds)
+{
+    trial empty = *run;
+    empty.function = do_nothing;
+    empty.restored_count = 0;
+    return stopwatch_measure(empty.overlapped, &empty, seconds).cycles / (double)empty.calls;
+}
+
 double column_at(column values, size_t element)
 {
     return real_at(values.data, element / values.lanes * values.stride + element % values.lanes,

@@ -48,6 +48,9 @@ void trial_of_arrays(trial *run, const value_range ranges[2]);
 timing trial_throughput(trial *run, double seconds);
 timing trial_latency(trial *run, double seconds);
 
+/* Cycles for one call of a function that does nothing, which bounds any throughput. */
+double trial_empty_call(const trial *run, double seconds);
+
 double column_at(column values, size_t element);
 
 /* NULL if this CPU has registers of that size, and else the extension that it lacks. */

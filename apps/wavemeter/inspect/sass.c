@@ -164,7 +164,7 @@ static const char *meaning_of(const parts *cut, size_t word)
                 : sass_opcode_named(cut->words[0]).meaning;
 }
 
-// Registers have suffixes too: "R4.reuse", "[R2.64]", "|R3|.H0_H0".
+/* Registers have suffixes too: "R4.reuse", "[R2.64]", "|R3|.H0_H0". */
 static void explain_operands(const char *operands, json_t *glossary)
 {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
@@ -174,7 +174,8 @@ static void explain_operands(const char *operands, json_t *glossary)
         if (length && is_in_register && c[-1] == '.') {
             char *key = new_text("operands.%.*s", (int)length, c);
             json_object_set_new(glossary, "operands", json_string("suffixes on registers"));
-            json_object_set_new(glossary, key, json_text(sass_suffix_meaning("", strchr(key, '.') + 1)));
+            json_object_set_new(glossary, key,
+                                json_text(sass_suffix_meaning("", strchr(key, '.') + 1)));
             free(key);
         } else if (length) {
             is_in_register = c[*c == 'U'] == 'R';

@@ -60,8 +60,8 @@ static void print_region(FILE *to, json_t *region, bool is_loop)
     fprintf(
         to, "    %-9s %.0f instructions, %.0f FLOP%s, %.0f bytes loaded and %.0f stored%s%s\n",
         is_loop ? "each pass" : "in all", member_number(region, "instructions"),
-        member_number(region, "flops"), plural(member_number(region, "flops")), member_number(region, "bytes_loaded"),
-        member_number(region, "bytes_stored"),
+        member_number(region, "flops"), plural(member_number(region, "flops")),
+        member_number(region, "bytes_loaded"), member_number(region, "bytes_stored"),
         json_is_false(json_object_get(region, "is_innermost")) ? ", besides its inner loops" : "",
         json_is_true(json_object_get(region, "has_branches")) ? ", summed over all branches" : "");
     fprintf(to, "    %-9s", "mix");
@@ -130,9 +130,10 @@ static void print_listing(FILE *to, json_t *function)
     FOR_EACH_IN (line, function, "listing") {
         const char *position = member_text(line, "file") ? member_text(line, "position") : "",
                    *meaning = member_text(line, "meaning");
-        fprintf(to, "%s  %8s  %-20s %-*s%s%s\n", line_index ? "" : "\n", member_text(line, "address"),
-                strcmp(position, last) != 0 ? position : "", meaning ? 52 : 0,
-                member_text(line, "text"), meaning ? " " : "", meaning ? meaning : "");
+        fprintf(to, "%s  %8s  %-20s %-*s%s%s\n", line_index ? "" : "\n",
+                member_text(line, "address"), strcmp(position, last) != 0 ? position : "",
+                meaning ? 52 : 0, member_text(line, "text"), meaning ? " " : "",
+                meaning ? meaning : "");
         last = position;
     }
 }

@@ -35,5 +35,8 @@ frame_rule frame_rule_of_frame_pointer(void);
 bool frame_rule_from_table(binary *file, uint64_t address, frame_rule *rule);
 /* By following the code from `address` to its return. False if no return is found. */
 bool frame_rule_from_code(binary *file, uint64_t address, frame_rule *rule);
+/* Skips the instructions from `address` on that cannot change that rule, such as vector arithmetic.
+ */
+uint64_t frame_rule_last_alike(const binary *file, uint64_t address);
 
 #endif

@@ -144,17 +144,18 @@ static bool rule_on_return(path at, frame_rule *rule)
 
 typedef struct {
     binary *file;
+    size_t instructions;
     key_index visited;
     LIST(path) untried;
     bool has_tail_call;
     frame_rule after_tail_call;
 } search;
 
+/* Only jumps need remembering, since every loop has one. */
 static bool first_visit(search *walk, uint64_t address)
 {
     const size_t before = walk->visited.entries.count;
-    return before < MAX_INSTRUCTIONS &&
-           index_of(&walk->visited, &address, sizeof address) == before;
+    return index_of(&walk->visited, &address, sizeof address) == before;
 }
 
 /* Code runs on into the next function only after a call that never returns. */
@@ -169,7 +170,8 @@ static bool follow(search *walk, path at, frame_rule *rule)
 {
     x86_instruction instruction;
     bool follows_call = false;
-    while (first_visit(walk, at.address) && x86_decode_at(walk->file, at.address, &instruction)) {
+    while (walk->instructions++ < MAX_INSTRUCTIONS &&
+           x86_decode_at(walk->file, at.address, &instruction)) {
         if (follows_call && starts_function(walk->file, at.address))
             return false;
         const control_flow flow = x86_flow(&instruction);
@@ -183,6 +185,8 @@ static bool follow(search *walk, path at, frame_rule *rule)
             apply(&at, &instruction);
         } else if (flow == FLOW_CALL) {
             continue;
+        } else if (!first_visit(walk, instruction.address)) {
+            return false;
         } else if (!x86_direct_target(&instruction, &target)) {
             /* A tail call through a pointer is as good as a return, but this may be a switch. */
             if (!walk->has_tail_call)
@@ -199,6 +203,27 @@ static bool follow(search *walk, path at, frame_rule *rule)
         }
     }
     return false;
+}
+
+static bool leaves_frame_alone(const x86_instruction *instruction)
+{
+    for (unsigned i = 0; i < instruction->info.operand_count; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
+            (operand->type == ZYDIS_OPERAND_TYPE_REGISTER
+                 ? x86_register_number(operand->reg.value) >= 0
+                 : operand->size == 64))
+            return false;
+    }
+    return x86_flow(instruction) == FLOW_NEXT;
+}
+
+uint64_t frame_rule_last_alike(const binary *file, uint64_t address)
+{
+    x86_instruction instruction;
+    while (x86_decode_at(file, address, &instruction) && leaves_frame_alone(&instruction))
+        address = instruction.next;
+    return address;
 }
 
 bool frame_rule_from_code(binary *file, uint64_t address, frame_rule *rule)

@@ -11,6 +11,7 @@
 struct known_place {
     bool has_table_rule, code_was_followed, has_code_rule, can_be_returned_to;
     frame_rule table_rule, code_rule;
+    known_place *alike; /* holds the code rule for this place */
 };
 
 typedef struct {
@@ -97,6 +98,22 @@ static bool try_rule(const context *in, const frame_rule *rule, frame *at)
     return true;
 }
 
+/* Following the code is slow, so the many places in a stretch of arithmetic share one search. */
+static const frame_rule *rule_from_code(unwinder *cache, known_place *known, code_location place,
+                                        bool made_call)
+{
+    if (!known->alike) {
+        place.address =
+            made_call ? place.address : frame_rule_last_alike(place.file, place.address);
+        known_place *alike = known->alike = study(cache, place, made_call);
+        if (!alike->code_was_followed)
+            alike->has_code_rule =
+                frame_rule_from_code(place.file, place.address + made_call, &alike->code_rule);
+        alike->code_was_followed = true;
+    }
+    return known->alike->has_code_rule ? &known->alike->code_rule : NULL;
+}
+
 static bool step(const context *in, code_location place, frame *at, bool *is_outermost)
 {
     if (!place.file) {
@@ -111,12 +128,8 @@ static bool step(const context *in, code_location place, frame *at, bool *is_out
         if (*is_outermost || try_rule(in, &known->table_rule, at))
             return !*is_outermost;
     }
-    if (!known->code_was_followed) {
-        known->code_was_followed = true;
-        known->has_code_rule =
-            frame_rule_from_code(place.file, place.address + at->made_call, &known->code_rule);
-    }
-    return known->has_code_rule && try_rule(in, &known->code_rule, at);
+    const frame_rule *from_code = rule_from_code(in->cache, known, place, at->made_call);
+    return from_code && try_rule(in, from_code, at);
 }
 
 void unwind(unwinder *cache, const address_space *space, const thread_state *thread,

@@ -72,8 +72,7 @@ static row_list choose_rows(const kernel_request *request)
         add_matching_rows(&rows, *name);
     if (rows.count == 0)
         for (size_t i = 0; i < COUNT_OF(core_rows); i++)
-            if ((core_rows[i].make || wk_function_named(core_rows[i].name)) &&
-                (!core_rows[i].from_memory || !request->elements))
+            if (!core_rows[i].from_memory || !request->elements)
                 LIST_ADD(rows, core_rows[i]);
     return rows;
 }

@@ -80,7 +80,7 @@ def test_kernels_by_name_as_text(wavemeter):
 
 def test_every_kernel_runs(bench):
     rows = bench("--all", "--seconds", "1e-6")["kernels"]
-    assert len(rows) > 150
+    assert len(rows) > 200
     assert all(row["cycles_per_element"] > 0 for row in rows)
 
 

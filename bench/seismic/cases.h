@@ -7,6 +7,7 @@
 #include "harness/bench.h"
 
 void bench_semblance(int argc, char **argv);
+void bench_crs(int argc, char **argv);
 void bench_trace_sums(int argc, char **argv);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef WAVEKERN_SEISMIC_H
 #define WAVEKERN_SEISMIC_H
 
+#include <wavekern/seismic/crs.h>
 #include <wavekern/seismic/gather.h>
 #include <wavekern/seismic/pick.h>
 #include <wavekern/seismic/semblance.h>

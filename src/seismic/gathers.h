@@ -15,6 +15,10 @@ wk_status wk_check_gathers(const wk_gather *gathers, size_t count);
 wk_status wk_check_velocities(const float *velocities, size_t count);
 wk_status wk_check_stretch_mute(float stretch_mute);
 
+/* The gather with its samples on the card, and its stride spelt out. */
+struct wk_gpu;
+wk_gather wk_gather_on_gpu(struct wk_gpu *gpu, const wk_gather *gather);
+
 static inline const float *wk_trace(const wk_gather *gather, size_t index)
 {
     return gather->data + index * (gather->stride ? gather->stride : gather->axis.samples);

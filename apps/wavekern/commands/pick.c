@@ -24,12 +24,6 @@ static const struct poptOption options[] = {
     SEISMIC_INPUT_OPTIONS,
     POPT_TABLEEND};
 
-/* Zero leaves the choice to the data. */
-static double optional_number(const char *option, double value, double low, double high)
-{
-    return value == 0 ? 0 : option_number(option, value, low, high);
-}
-
 static wk_pick_options read_options(void)
 {
     wk_pick_options chosen = wk_pick_defaults();

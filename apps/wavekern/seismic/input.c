@@ -62,6 +62,11 @@ double option_number(const char *option, double value, double low, double high)
     return value;
 }
 
+double optional_number(const char *option, double value, double low, double high)
+{
+    return value == 0 ? 0 : option_number(option, value, low, high);
+}
+
 size_t option_count(const char *option, int value, int low, int high)
 {
     return (size_t)option_number(option, value, low, high);

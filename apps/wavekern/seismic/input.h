@@ -45,6 +45,7 @@ bool has_extension(const char *path, const char *extension);
 
 /* Each exits unless the option's value is from `low` to `high`. */
 double option_number(const char *option, double value, double low, double high);
+double optional_number(const char *option, double value, double low, double high); /* or 0 */
 size_t option_count(const char *option, int value, int low, int high);
 
 #endif

@@ -28,30 +28,13 @@ static float time_squared(wk_time_axis axis, size_t sample)
     return (float)(time * time);
 }
 
-WK_INLINE unsigned live_bits(const float *trace, size_t first, size_t samples)
-{
-    return m_bits(m_not(v_eq(v_load_samples(trace, first, samples), v_set(0))));
-}
-
 static void WK_NAME(list_spans)(const wk_gather *gather, const wk_trace_spans *spans)
 {
-    size_t samples = gather->axis.samples;
     for (size_t x = 0; x < gather->traces; x++) {
-        const float *trace = wk_trace(gather, x);
-        size_t first = 0, last = (samples - 1) / LANES * LANES;
-        while (first < samples && !live_bits(trace, first, samples))
-            first += LANES;
+        data_span span = span_of(wk_trace(gather, x), gather->axis.samples);
         spans->offset[x] = gather->offsets[x] * gather->offsets[x];
-        spans->top[x] = INFINITY;
-        spans->bottom[x] = 0;
-        if (first >= samples)
-            continue;
-        while (!live_bits(trace, last, samples))
-            last -= LANES;
-        first += __builtin_ctz(live_bits(trace, first, samples));
-        last += 31 - __builtin_clz(live_bits(trace, last, samples));
-        spans->top[x] = time_squared(gather->axis, first);
-        spans->bottom[x] = time_squared(gather->axis, last);
+        spans->top[x] = time_squared(gather->axis, span.first);
+        spans->bottom[x] = span.end ? time_squared(gather->axis, span.end - 1) : 0;
     }
 }
 

@@ -46,15 +46,9 @@ static scan_arguments plan_scan(wk_gpu *gpu, const wk_semblance_options *options
 
 static device_gather place_gather(wk_gpu *gpu, const wk_gather *gather, size_t first_trace)
 {
-    size_t samples = gather->axis.samples, stride = gather->stride ? gather->stride : samples;
-    device_gather placed = {
-        gather->data, stride, first_trace, gather->traces, wk_start_sample(gather->axis), 0};
-    if (gather->traces > 0 && !wk_gpu_holds(gpu, gather->data)) {
-        placed.data = wk_gpu_input_rows(gpu, gather->data, samples * sizeof(float),
-                                        stride * sizeof(float), gather->traces);
-        placed.stride = samples;
-    }
-    return placed;
+    wk_gather placed = wk_gather_on_gpu(gpu, gather);
+    return (device_gather){
+        placed.data, placed.stride, first_trace, placed.traces, wk_start_sample(placed.axis), 0};
 }
 
 static void describe_traces(const wk_gather *gather, uint32_t index,

@@ -1,6 +1,6 @@
 /* Velocity scans on the device. A block takes a few velocities of one gather, tile by tile down
  * the time axis. A thread takes one sample at all of them. */
-#include "gpu/device.h"
+#include "seismic/device_samples.h"
 #include "seismic/semblance/lines.h"
 
 /* Preparation: a warp takes a trace. */
@@ -11,25 +11,11 @@ GPU_INLINE const float *trace_data(const scan_arguments *job, size_t trace)
     return gather->data + (trace - gather->first_trace) * gather->stride;
 }
 
-GPU_INLINE float finite_or_zero(float x)
-{
-    return fabsf(x) <= FLT_MAX ? x : 0;
-}
-
 GPU_KERNEL(semblance_find_peaks, SCAN_BLOCK, scan_arguments, job)
 {
     size_t trace = gpu_thread() / WARP;
-    if (trace >= job.trace_count)
-        return;
-    const float *data = trace_data(&job, trace);
-    float peak = 0;
-    for (int i = gpu_lane(); i < job.samples; i += WARP)
-        peak = fmaxf(peak, fabsf(finite_or_zero(data[i])));
-    UNROLL
-    for (int distance = 1; distance < WARP; distance *= 2)
-        peak = fmaxf(peak, __shfl_xor_sync(ALL_LANES, peak, distance));
-    if (gpu_lane() == 0) /* the bits of positive floats are in their order */
-        atomicMax(&job.gathers[job.traces[trace].gather].peak_bits, __float_as_uint(peak));
+    if (trace < job.trace_count)
+        raise_peak(trace_data(&job, trace), job.samples, &job.gathers[job.traces[trace].gather].peak_bits);
 }
 
 GPU_KERNEL(semblance_make_lines, SCAN_BLOCK, scan_arguments, job)

@@ -9,15 +9,18 @@
 #include "seismic/stack/sinc.h"
 
 enum {
-    FRACTION_BITS = 9,  /* sunmo rounds positions to 1/512 of a sample */
+    FRACTION_BITS = 9, /* sunmo rounds positions to 1/512 of a sample */
+    STEPS = 1 << FRACTION_BITS,
     PADDING = 3 * LANES /* zeros after a trace: at least a window and its taps */
 };
 
 typedef struct {
     int samples, length; /* the second in whole vectors */
     float start;
-    float *sloth; /* 1 / (v dt)^2 */
-    float *trace; /* with zeros on both sides */
+    float *sloth;   /* 1 / (v dt)^2 */
+    float *trace;   /* with zeros on both sides */
+    float *slopes;  /* dt / dT, the reciprocal of the stretch */
+    int32_t *steps; /* the lag, in fractions of a sample */
     vreal *sum;
     vint *fold;
 } workspace;
@@ -26,8 +29,10 @@ static workspace carve_workspace(wk_arena *arena, size_t samples)
 {
     size_t length = wk_round_up(samples, LANES);
     workspace work = {.samples = (int)samples, .length = (int)length};
-    work.sloth = wk_carve(arena, length + 2 * LANES, sizeof(float));
+    work.sloth = wk_carve(arena, length, sizeof(float));
     work.trace = wk_carve(arena, LANES + length + PADDING, sizeof(float));
+    work.slopes = wk_carve(arena, length, sizeof(float));
+    work.steps = wk_carve(arena, length, sizeof(int32_t));
     work.sum = wk_carve(arena, length, sizeof(float));
     work.fold = wk_carve(arena, length, sizeof(int32_t));
     return work;
@@ -41,7 +46,7 @@ static workspace start_gather(const wk_gather *gather, const float *velocities, 
     memset(work.fold, 0, work.length * sizeof(int32_t));
     v_store(work.trace, v_set(0));
     work.trace += LANES;
-    for (int i = 0; velocities && i < work.length + 2 * LANES; i += LANES) {
+    for (int i = 0; velocities && i < work.length; i += LANES) {
         int from = WK_MIN(i, work.samples - 1), count = WK_MIN(work.samples - from, LANES);
         vreal step = v_select(m_first(count), v_load_first(velocities + from, count),
                               v_set(velocities[work.samples - 1])) *
@@ -61,13 +66,11 @@ WK_INLINE vreal lags_at(const workspace *work, float offset_squared, int first)
     return moveout / (traveltime + time);
 }
 
-WK_INLINE vreal resample(const workspace *work, vreal lags, int first)
+WK_INLINE vreal resample(const workspace *work, int first)
 {
-    enum { STEPS = 1 << FRACTION_BITS };
-    vint steps =
-        v_to_int(v_fma(v_min(lags, v_set(WK_SEISMIC_MAX_SAMPLES * 2)), v_set(STEPS), v_set(0.5F)));
+    vint steps = (vint)v_load((const float *)(work->steps + first));
+    int base = work->steps[first] >> FRACTION_BITS, beyond = work->samples + SINC_BEFORE;
     vint left = (steps >> FRACTION_BITS) + v_lane_numbers();
-    int base = left[0], beyond = work->samples + SINC_BEFORE;
     const float *window = work->trace - SINC_BEFORE;
     vreal taps[SINC_TAPS];
     if (__builtin_expect(v_within_window(left - base), 1)) {
@@ -93,35 +96,26 @@ WK_INLINE void add_to_stack(const workspace *work, int first, vreal amplitude)
     work->fold[at] = v_tally(work->fold[at], m_not(v_eq(amplitude, v_set(0))));
 }
 
-/* Walks down a trace a vector at a time. The lags run ahead, so that their roots and quotients
- * overlap the interpolation. */
-typedef struct {
-    int first;
-    vreal before, lags, ahead;
-} cursor;
-
-WK_INLINE void advance(cursor *at, const workspace *work, float offset_squared)
+/* Fills in the steps and slopes, and returns the first sample below the mute. This is a pass of its
+ * own because, with the interpolation, it makes a chain too long for the CPU to overlap. */
+WK_INLINE int plan_moveout(const workspace *work, float offset_squared, float stretch_mute)
 {
-    *at = (cursor){at->first + LANES, at->lags, at->ahead,
-                   lags_at(work, offset_squared, at->first + 2 * LANES)};
-}
-
-/* dt / dT, the reciprocal of the stretch. */
-WK_INLINE vreal slopes(const cursor *at)
-{
-    return at->lags - v_previous(at->before, at->lags) + 1;
-}
-
-/* Moves to the vector with the first sample below the mute, and returns that sample. */
-WK_INLINE int skip_mute(cursor *at, const workspace *work, float offset_squared, float stretch_mute)
-{
-    vreal lags = lags_at(work, offset_squared, 0);
-    *at = (cursor){0, v_set(2 * lags[0] - lags[1]), lags, lags_at(work, offset_squared, LANES)};
-    for (;; advance(at, work, offset_squared)) {
-        unsigned unmuted = m_bits(v_ge(slopes(at), v_set(1 / stretch_mute)));
-        if (unmuted || at->first + LANES >= work->samples)
-            return WK_MIN(at->first + __builtin_ctz(unmuted | 1U << LANES), work->samples - 1);
+    vreal before = lags_at(work, offset_squared, 0);
+    before = v_set(2 * before[0] - before[1]);
+    for (int i = 0; i < work->samples; i += LANES) {
+        vreal lags = lags_at(work, offset_squared, i);
+        vreal steps =
+            v_fma(v_min(lags, v_set(WK_SEISMIC_MAX_SAMPLES * 2)), v_set(STEPS), v_set(0.5F));
+        v_store((float *)(work->steps + i), (vreal)v_to_int(steps));
+        v_store(work->slopes + i, lags - v_previous(before, lags) + 1);
+        before = lags;
     }
+    for (int i = 0; i < work->samples; i += LANES) {
+        unsigned unmuted = m_bits(v_ge(v_load(work->slopes + i), v_set(1 / stretch_mute)));
+        if (unmuted)
+            return WK_MIN(i + __builtin_ctz(unmuted), work->samples - 1);
+    }
+    return work->samples - 1;
 }
 
 /* Corrects a trace, either onto the stack or into `corrected`. */
@@ -132,25 +126,25 @@ WK_INLINE void correct_trace(const workspace *shared, const wk_gather *gather, s
     const float *next_trace = wk_trace(gather, WK_MIN(index + 1, gather->traces - 1));
     copy_scaled(wk_trace(gather, index), work.samples, 1, work.trace, work.length + PADDING);
     float offset_squared = WK_MIN(gather->offsets[index] * gather->offsets[index], FLT_MAX);
-    cursor at;
-    int unmuted = skip_mute(&at, &work, offset_squared, options->stretch_mute);
+    int unmuted = plan_moveout(&work, offset_squared, options->stretch_mute);
+    int first = unmuted / LANES * LANES;
     float taper = (float)WK_MAX(options->mute_taper, 1), taper_end = (float)unmuted + taper;
     bool scales = options->scale_by_stretch;
     if (!stacks)
-        memset(corrected, 0, at.first * sizeof *corrected);
-    for (; at.first < work.samples; advance(&at, &work, offset_squared)) {
-        __builtin_prefetch(next_trace + at.first);
-        vreal amplitude = resample(&work, at.lags, at.first);
+        memset(corrected, 0, first * sizeof *corrected);
+    for (; first < work.samples; first += LANES) {
+        __builtin_prefetch(next_trace + first);
+        vreal amplitude = resample(&work, first);
         if (scales)
-            amplitude *= slopes(&at);
-        if (__builtin_expect((float)at.first < taper_end, 0)) {
-            vreal ramp = v_to_real(v_lane_numbers() + (at.first - unmuted + 1)) / taper;
+            amplitude *= v_load(work.slopes + first);
+        if (__builtin_expect((float)first < taper_end, 0)) {
+            vreal ramp = v_to_real(v_lane_numbers() + (first - unmuted + 1)) / taper;
             amplitude = v_keep(v_gt(ramp, v_set(0)), amplitude * v_min(ramp, v_set(1)));
         }
         if (stacks)
-            add_to_stack(&work, at.first, amplitude);
+            add_to_stack(&work, first, amplitude);
         else
-            store_part(corrected, at.first, work.samples, amplitude);
+            store_part(corrected, first, work.samples, amplitude);
     }
 }
 

@@ -38,7 +38,8 @@ static workspace carve_workspace(wk_arena *arena, size_t samples)
     return work;
 }
 
-static workspace start_gather(const wk_gather *gather, const float *velocities, void *block)
+__attribute__((nonnull(3))) static workspace start_gather(const wk_gather *gather,
+                                                          const float *velocities, void *block)
 {
     workspace work = carve_workspace(&(wk_arena){block, 0}, gather->axis.samples);
     work.start = wk_start_sample(gather->axis);

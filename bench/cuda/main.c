@@ -62,11 +62,12 @@ static void run_on_cpu(void *context)
 void race(const gpu_case *c)
 {
     contender field[] = {{"wavekern, arrays on the card", run_on_card, (void *)c, 0},
-                         {"plain kernel", run_baseline, (void *)c, 0},
                          {"wavekern, host to host", run_from_host, (void *)c, 0},
-                         {"wavekern on all CPU cores", run_on_cpu, (void *)c, 0}};
-    bench_race(field, WK_LENGTH(field), rounds);
-    bench_report(c->title, field, WK_LENGTH(field), c->points, "point");
+                         {"wavekern on all CPU cores", run_on_cpu, (void *)c, 0},
+                         {"plain kernel", run_baseline, (void *)c, 0}};
+    size_t count = WK_LENGTH(field) - !c->baseline;
+    bench_race(field, count, rounds);
+    bench_report(c->title, field, count, c->points, "point");
     printf("  on the card: %.4g G points/s\n", c->points / field->seconds / 1e9);
 }
 
@@ -85,5 +86,7 @@ int main(int argc, char **argv)
         bench_semblance(shrink);
     if (tiny || bench_wanted(argc, argv, "gridding"))
         bench_gridding(shrink);
+    if (tiny || bench_wanted(argc, argv, "imaging"))
+        bench_wgridding(shrink);
     return 0;
 }

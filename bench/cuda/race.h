@@ -11,7 +11,7 @@ typedef struct {
     double points;
     wk_status (*ours)(const void *job, wk_run run);
     const void *on_host, *on_card;
-    const char *baseline; /* a kernel of baselines.f32.cu */
+    const char *baseline; /* a kernel of baselines.f32.cu, or NULL */
     const void *baseline_arguments;
     size_t baseline_threads;
 } gpu_case;
@@ -25,5 +25,6 @@ void *to_card(const void *host, size_t bytes);
 void bench_trace_sums(size_t shrink);
 void bench_semblance(size_t shrink);
 void bench_gridding(size_t shrink);
+void bench_wgridding(size_t shrink);
 
 #endif

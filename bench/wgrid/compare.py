@@ -24,6 +24,7 @@ from observations import LIGHT_SPEED, Observation, compact_array, long_baselines
 Array = NDArray[Any]
 Transform = Callable[[Observation, Array, float, bool, int], Array]
 EPSILON = {32: 1e-4, 64: 1e-10}
+FINEST = {32: 1e-5, 64: 1e-12}
 
 
 @dataclass(frozen=True)
@@ -164,9 +165,9 @@ class Race:
             theirs = {who: self.take_turn(peers[who], score) for who, score in theirs.items()}
             ours = self.take_turn(library.transform, ours)
             least = min((score.error for score in theirs.values()), default=np.inf)
-            while ours.error > least:
+            while ours.error > least and ours.epsilon > FINEST[self.case.bits]:
                 finer = ours.epsilon * min(least / ours.error, 0.7)
-                ours = self.take_turn(library.transform, Score(finer))
+                ours = self.take_turn(library.transform, Score(max(finer, FINEST[self.case.bits])))
         return {"wavekern": ours, **theirs}
 
 

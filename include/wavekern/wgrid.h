@@ -101,7 +101,8 @@ WK_API wk_status wk_wgrid_degrid_f64(wk_wgrid_plan *plan, const double *image, c
                                      wk_cf64 *vis);
 
 /* The dirty image of a model: degrids it without weights, and grids the result with them. This is
- * the work of a major cycle. The visibilities stay in the plan, on its device. */
+ * the work of a major cycle. The visibilities stay in the plan, on its device. On the CPU the
+ * first call adds their size to the plan's bytes, outside its memory limit. */
 WK_API wk_status wk_wgrid_normal_f32(wk_wgrid_plan *plan, const float *model, const float *weight,
                                      float *image);
 WK_API wk_status wk_wgrid_normal_f64(wk_wgrid_plan *plan, const double *model, const double *weight,

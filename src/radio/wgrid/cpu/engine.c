@@ -321,8 +321,12 @@ static wk_status cpu_execute(wk_wgrid_plan *plan, wgrid_call call)
     if (call.operation == WGRID_DEGRID)
         return degrid(e, call.in, call.weight, call.out);
     e->steps *= 2;
-    if (!e->vis && !(e->vis = wk_alloc(1, wgrid_vis_bytes(plan))))
-        return WK_ERROR_MEMORY;
+    if (!e->vis) {
+        e->vis = wk_alloc(1, wgrid_vis_bytes(plan));
+        if (!e->vis)
+            return WK_ERROR_MEMORY;
+        plan->info.bytes += wgrid_vis_bytes(plan);
+    }
     WK_TRY(degrid(e, call.in, NULL, e->vis));
     return grid(e, e->vis, call.weight, call.out);
 }

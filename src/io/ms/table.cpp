@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <exception>
 
 #include <casacore/measures/Measures/MDirection.h>
@@ -28,6 +29,10 @@ template <typename Action> wk_status guarded(const String &name, Action action)
         action();
         return WK_OK;
     } catch (const std::exception &error) {
+        /* After a short write, casacore reports whatever errno held before. */
+        if (std::strstr(error.what(), "write error"))
+            return wk_fail(WK_ERROR_IO, "cannot write %s: the disk or a quota may be full",
+                           name.c_str());
         return wk_fail(WK_ERROR_DATA, "%s: %s", name.c_str(), error.what());
     }
 }
@@ -236,6 +241,7 @@ wk_status ms_move_column(ms_table *table, const char *from, const char *to)
 {
     return guarded(table, [&] {
         Table &main = table->table;
+        main.flush(); /* A full disk must show itself before anything is removed. */
         if (ms_has_column(table, to) && !main.canRemoveColumn(to)) {
             /* It shares its tiles with another column, so its values are replaced instead. */
             ArrayColumn<Complex>(main, to).putColumn(ArrayColumn<Complex>(main, from));
@@ -247,6 +253,7 @@ wk_status ms_move_column(ms_table *table, const char *from, const char *to)
             main.removeColumn(to);
         }
         main.renameColumn(to, from);
+        main.flush();
     });
 }
 

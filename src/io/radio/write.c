@@ -235,8 +235,9 @@ static wk_status fill_column(const wk_model_target *target, model_writer *writer
                                        &file->contents.setups[file->runs[0].setup]));
     wk_status status = write_setups(writer);
     if (status == WK_OK)
-        return file->backend->commit_column(file->handle, UNFINISHED_COLUMN, name);
-    file->backend->discard_column(file->handle, UNFINISHED_COLUMN);
+        status = file->backend->commit_column(file->handle, UNFINISHED_COLUMN, name);
+    if (status != WK_OK)
+        file->backend->discard_column(file->handle, UNFINISHED_COLUMN);
     return status;
 }
 

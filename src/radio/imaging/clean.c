@@ -16,15 +16,16 @@ static const double SIGMA_PER_MEDIAN = 1.4826;
 enum { FEWEST_SEGMENTS = 1024, MOST_SEGMENTS = 16384, NOISE_SAMPLES = 1 << 18 };
 enum { DROPPED_BITS = 17, MAGNITUDES = 1 << (31 - DROPPED_BITS) };
 
-/* The magnitude, to 1%, that about `share` of the nonzero ones among every stride-th value exceed.
- */
-static float magnitude_exceeded_by(const float *values, size_t count, size_t stride, double share)
+/* The distance from `centre`, to 1%, that about `share` of the nonzero ones among every stride-th
+ * value exceed. */
+static float distance_exceeded_by(const float *values, size_t count, size_t stride, float centre,
+                                  double share)
 {
     uint32_t histogram[MAGNITUDES] = {0}, bits = 0;
     size_t total = 0;
     for (size_t i = 0; i < count; i += stride) {
-        memcpy(&bits, &values[i], sizeof bits);
-        histogram[(bits & INT32_MAX) >> DROPPED_BITS] += values[i] != 0;
+        memcpy(&bits, &(float){fabsf(values[i] - centre)}, sizeof bits);
+        histogram[bits >> DROPPED_BITS] += values[i] != 0;
         total += values[i] != 0;
     }
     uint32_t bin = MAGNITUDES - 1;
@@ -34,6 +35,20 @@ static float magnitude_exceeded_by(const float *values, size_t count, size_t str
     float magnitude;
     memcpy(&magnitude, &bits, sizeof magnitude);
     return magnitude;
+}
+
+/* From the median deviation, which bright sources hardly move. Short baselines can lift a whole
+ * image, so it is taken about the mean. */
+static double estimate_noise(const float *image, size_t pixels)
+{
+    size_t stride = pixels / NOISE_SAMPLES | 1, count = 0;
+    double sum = 0;
+    for (size_t i = 0; i < pixels; i += stride) {
+        sum += image[i];
+        count += image[i] != 0;
+    }
+    float mean = (float)(sum / (double)WK_MAX(count, 1));
+    return SIGMA_PER_MEDIAN * distance_exceeded_by(image, pixels, stride, mean, 0.5);
 }
 
 static size_t segments_per_row(const wk_clean_plane *plane)
@@ -165,7 +180,7 @@ static float choose_level(wk_clean_plane *plane, const wk_clean_options *options
         WK_MAX(FEWEST_SEGMENTS, WK_MIN(options->iterations - report->iterations, MOST_SEGMENTS));
     if (count_at_least(peaks, total, (float)level) > wanted) {
         double share = (double)wanted / (double)count_at_least(peaks, total, FLT_TRUE_MIN);
-        level = fmax(level, fmin(magnitude_exceeded_by(peaks, total, 1, share),
+        level = fmax(level, fmin(distance_exceeded_by(peaks, total, 1, 0, share),
                                  0.9 * report->residual_peak));
     }
     plane->reached_limit = level <= limit;
@@ -180,9 +195,7 @@ wk_status wk_clean_propose(wk_clean_plane *plane, const wk_clean_options *option
         return WK_ERROR_MEMORY;
     wk_plane_report *report = plane->report;
     report->residual_peak = find_peaks(plane, options->mask, peaks);
-    report->residual_noise =
-        SIGMA_PER_MEDIAN *
-        magnitude_exceeded_by(plane->residual, pixels, pixels / NOISE_SAMPLES | 1, 0.5);
+    report->residual_noise = estimate_noise(plane->residual, pixels);
     if (report->major_cycles == 0)
         plane->faintest = fmax(0.1 * accuracy * report->residual_peak, FLT_MIN);
     report->stop = reason_to_stop(plane, options);

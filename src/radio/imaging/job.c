@@ -86,6 +86,9 @@ wk_status wk_job_gridder(wk_image_job *job, size_t plane, const wk_gridder **res
         wk_gridder_plan(&coverage, &job->result->grid, &job->run, job->options->accuracy,
                         job->plan_memory - job->kept_plan_bytes, gridder);
     wk_free(mask);
+    if (status == WK_ERROR_MEMORY)
+        wk_fail(status, "%s (the images and visibilities hold the rest of %.4g MB)",
+                wk_last_error(), (double)job->memory_limit / 1e6);
     return status;
 }
 

@@ -1,4 +1,5 @@
 import os
+import resource
 import shutil
 import subprocess
 
@@ -144,6 +145,22 @@ def test_predicts_into_a_column_and_replaces_only_when_told(
             "DATA_DESC_ID",
             "MODEL_DATA",
         ]
+
+
+@pytest.mark.parametrize("times", [20, 2000])
+def test_a_full_disk_leaves_the_set_as_it_was(wavekern, image, tmp_path, times):
+    path = tmp_path / "sky.ms"
+    wavekern("simulate", "-o", path, "--antennas", 6, "--times", times, "--channels", 2)
+    image(path, *GRID, "--niter", 1)
+    data, files = read(path, "DATA"), set(path.iterdir())
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000))
+
+    options = ("--model", tmp_path / "out-model.fits", "--column", "DATA", "--replace")
+    done = wavekern("predict", path, *options, status=1, preexec_fn=limit_files)
+    assert "may be full" in done.stderr
+    assert (read(path, "DATA") == data).all() and set(path.iterdir()) == files
 
 
 def test_damaged_sets(refused, small, tmp_path):

@@ -270,11 +270,12 @@ def test_predict_refuses_what_would_be_wrong(refused, tmp_path):
         ("PTYPE1", "'XX'", "no UU"),
         ("CRVAL4", -1e9, "positive frequency"),
         ("CRVAL7", 95, "phase centre"),
+        ("TFIELDS", 10**8, "no usable TFIELDS"),
         ("PSCAL1", "'big'", "scale"),
     ],
 )
 def test_damaged_headers(refused, tmp_path, key, value, words):
-    path = Observation().write(tmp_path / "in.uvfits")
+    path = Observation(offsets=(0, 1e8)).write(tmp_path / "in.uvfits")
     content = path.read_bytes()
     at = content.index(f"{key:8}=".encode())
     path.write_bytes(content[:at] + f"{key:8}= {value:>20}".ljust(80).encode() + content[at + 80 :])

@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Times `wavekern image` beside WSClean, from a Measurement Set in the page cache to FITS files.
+
+Usage: compare.py [--rounds N] [--threads N...] [CASE...]
+"""
+
+import argparse
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+WAVEKERN = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve() / "bin/wavekern"
+
+
+@dataclass
+class Case:
+    observation: str  # options of `wavekern simulate`
+    pixels: int
+    arcseconds: float
+    iterations: int = 0
+    robust: float | None = None
+
+
+CASES = {
+    "medium": Case("--times 78 --channels 64", 2048, 2),
+    "medium-clean": Case("--times 78 --channels 64", 2048, 2, 10000),
+    "small": Case("--times 6 --channels 8", 512, 2),
+    "small-clean": Case("--times 6 --channels 8", 512, 2, 10000),
+    "briggs": Case("--times 20 --channels 200 --declination -10deg", 1500, 1.5, robust=0),
+}
+# WSClean takes about a minute for the one that is left out.
+DEFAULT_CASES = ["medium", "small", "small-clean", "briggs"]
+
+
+def measure(command: list[str]) -> tuple[float, float]:
+    """Seconds, and peak resident megabytes."""
+    start = time.perf_counter()
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # WSClean refuses to start otherwise
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{command[0]} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+
+
+def simulate(case: Case) -> None:
+    """A hundred sources, of 1 / k Jy, over most of the image."""
+    rng, reach = random.Random(1), 0.44 * case.pixels * case.arcseconds
+    sources = [
+        f"--source={rng.uniform(-reach, reach)}arcsec,{rng.uniform(-reach, reach)}arcsec,{1 / k}"
+        for k in range(1, 101)
+    ]
+    measure([str(WAVEKERN), "simulate", "-o", "obs.ms", *case.observation.split(), *sources])
+
+
+def contenders(case: Case, threads: int) -> dict[str, list[str]]:
+    ours = f"image obs.ms -o ours --size {case.pixels} --cell {case.arcseconds}arcsec"
+    ours += f" --threads {threads} --niter {case.iterations}"
+    ours += f" --robust {case.robust}" * (case.robust is not None)
+    commands = {"wavekern": [str(WAVEKERN), *ours.split()]}
+    if not shutil.which("wsclean"):
+        print("  WSClean is missing")
+        return commands
+    peer = f"wsclean -name peer -size {case.pixels} {case.pixels} -scale {case.arcseconds}asec"
+    peer += f" -j {threads} -use-wgridder -weight "
+    peer += "natural" if case.robust is None else f"briggs {case.robust}"
+    if case.iterations:
+        peer += f" -niter {case.iterations} -mgain 0.8 -no-update-model-required"
+    else:
+        commands["WSClean, with its PSF"] = [*peer.split(), "-make-psf", "obs.ms"]
+    return commands | {"WSClean": [*peer.split(), "obs.ms"]}
+
+
+def race(commands: dict[str, list[str]], rounds: int) -> None:
+    turns = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
+    best = {name: min(turn[name] for turn in turns) for name in commands}
+    for name, (seconds, megabytes) in best.items():
+        ratio = seconds / best["wavekern"][0]
+        print(f"  {name:22}{seconds:8.3f} s{megabytes:7.0f} MB{ratio:7.2f}x", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
+    arguments = parser.parse_args()
+    for name in arguments.cases or DEFAULT_CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            simulate(CASES[name])
+            for threads in arguments.threads:
+                print(f"{name}, {threads} thread{'s' * (threads > 1)}", flush=True)
+                race(contenders(CASES[name], threads), arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()

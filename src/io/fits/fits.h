@@ -12,6 +12,8 @@
 
 /* Paths are taken literally: CFITSIO's syntax for URLs and filters does not apply. */
 wk_status fits_open_path(const char *path, fitsfile **fits, size_t *file_bytes);
+/* The keyword that is unusable in some table's header, followed by other text; or null. */
+const char *fits_find_damaged_table(fitsfile *fits, int descriptor);
 /* Replaces the empty file at `path`. CFITSIO's calls do nothing once `*status` is set. */
 void fits_create_path(const char *path, fitsfile **fits, int *status);
 /* Closes `fits`, and turns CFITSIO's status into ours. `name` is for the message. */

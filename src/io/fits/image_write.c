@@ -114,8 +114,8 @@ wk_status fits_write_sky_image(const char *path, const wk_sky_grid *grid,
         fits_write_axis(fits, 3, "BAND", "", (fits_scale){0, 0, 1}, &status);
     fits_write_axis(fits, 4, "STOKES", "", (fits_scale){grid->stokes.first + 1.0, 0, 1}, &status);
     fits_write_pointing(fits, &grid->pointing, &status);
-    fits_write_img_flt(fits, 1, 1, (LONGLONG)(grid->width * grid->height * planes),
-                       (float *)image->pixels, &status);
+    fits_write_img_flt(fits, 1, 1, lengths[0] * lengths[1] * (long)planes, (float *)image->pixels,
+                       &status);
     if (image->beams && planes > 1)
         write_beam_table(fits, grid, image->beams, &status);
     if (!even)

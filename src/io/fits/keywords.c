@@ -11,8 +11,6 @@
 
 #include "io/fits/fits.h"
 
-enum { CARD = 80 };
-
 wk_status fits_failure(int status, const char *name)
 {
     char text[FLEN_STATUS];
@@ -28,48 +26,6 @@ static const char *literal(const char *path, char buffer[PATH_MAX])
     return buffer;
 }
 
-/* The first keyword of a table's fixed opening that is not as the standard has it, or null. */
-static const char *damaged_table_keyword(const char *cards)
-{
-    static const struct {
-        const char *start;
-        double most;
-    } opening[] = {{"BITPIX  =", 8},    {"NAXIS   =", 2}, {"NAXIS1  =", 1e9}, {"NAXIS2  =", 1e15},
-                   {"PCOUNT  =", 1e15}, {"GCOUNT  =", 1}, {"TFIELDS =", 999}};
-    if (strncmp(cards, "XTENSION", 8) != 0 || !memmem(cards, CARD, "TABLE", 5))
-        return NULL;
-    for (size_t i = 0; i < WK_LENGTH(opening); i++) {
-        char card[CARD + 1] = "";
-        memcpy(card, cards + (i + 1) * CARD, CARD);
-        const char *value = card + 9 + strspn(card + 9, " +"),
-                   *end = value + strspn(value, "0123456789");
-        bool whole =
-            end > value && (*end == ' ' || *end == '/') && strtod(value, NULL) <= opening[i].most;
-        if (!whole || memcmp(card, opening[i].start, 9) != 0)
-            return opening[i].start;
-    }
-    return NULL;
-}
-
-/* CFITSIO 4.2 allocates for as many columns as a table claims, and for an arbitrary number if the
- * opening cannot be parsed. So each extension is looked at before CFITSIO moves there. */
-static const char *find_damaged_table(fitsfile *fits, int descriptor)
-{
-    const char *damaged = NULL;
-    for (int status = 0; !damaged && status == 0;) {
-        LONGLONG header = 0, start = 0, end = 0;
-        char cards[8 * CARD];
-        fits_get_hduaddrll(fits, &header, &start, &end, &status);
-        if (end <= header || pread(descriptor, cards, sizeof cards, end) != sizeof cards)
-            break;
-        damaged = damaged_table_keyword(cards);
-        if (!damaged)
-            fits_movrel_hdu(fits, 1, NULL, &status);
-    }
-    fits_movabs_hdu(fits, 1, NULL, &(int){0});
-    return damaged;
-}
-
 static wk_status open_checked(const char *path, int descriptor, fitsfile **fits, size_t *file_bytes)
 {
     struct stat info;
@@ -80,12 +36,12 @@ static wk_status open_checked(const char *path, int descriptor, fitsfile **fits,
     int status = 0;
     if (fits_open_diskfile(fits, literal(path, buffer), READONLY, &status))
         return fits_failure(status, path);
-    const char *damaged = find_damaged_table(*fits, descriptor);
+    const char *damaged = fits_find_damaged_table(*fits, descriptor);
     if (!damaged)
         return WK_OK;
     fits_close_quietly(*fits);
     *fits = NULL;
-    return wk_fail(WK_ERROR_DATA, "%s is damaged: a table has no usable %.*s", path,
+    return wk_fail(WK_ERROR_DATA, "%s is damaged or cut short: a table has no usable %.*s", path,
                    (int)strcspn(damaged, " ="), damaged);
 }
 

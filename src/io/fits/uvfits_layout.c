@@ -23,7 +23,9 @@ static wk_status read_axes(fitsfile *fits, const char *path, uvfits_layout *layo
     for (size_t kind = 0; kind < AXIS_KINDS; kind++)
         layout->axes[kind].length = 1;
     *values = 1;
-    for (int index = 2, last = (int)fits_number(fits, "NAXIS", 0, 0); index <= last; index++) {
+    int last = 0;
+    fits_get_img_dim(fits, &last, &(int){0});
+    for (int index = 2; index <= last; index++) {
         char type[FLEN_VALUE];
         fits_text(fits, "CTYPE", index, type);
         double length = fits_number(fits, "NAXIS", index, 0);

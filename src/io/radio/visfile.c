@@ -82,15 +82,25 @@ static wk_status start_run(wk_visfile *file, size_t row, size_t field, size_t se
         !spectrum_is_physical(&contents->setups[setup].spectrum))
         return wk_fail(WK_ERROR_DATA, "%s: window %zu lacks a positive frequency for each channel",
                        file->path, contents->setups[setup].first_window);
-    bool full = (file->run_count & (file->run_count - 1)) == 0;
+    bool full = !file->runs || (file->run_count & (file->run_count - 1)) == 0;
     if (full) {
         wk_row_run *runs = realloc(file->runs, (2 * file->run_count + 1) * sizeof *runs);
         if (!runs)
             return wk_fail(WK_ERROR_MEMORY, "%s: no memory for the index of rows", file->path);
         file->runs = runs;
     }
-    file->runs[file->run_count++] = (wk_row_run){.first = row, .field = field, .setup = setup};
+    file->runs[file->run_count++] = (wk_row_run){row, 1, field, setup};
     return WK_OK;
+}
+
+/* Adds a row to the last run, if it belongs there. */
+static bool continues_run(wk_visfile *file, size_t field, size_t setup)
+{
+    wk_row_run *last = file->runs ? &file->runs[file->run_count - 1] : NULL;
+    if (!last || last->field != field || last->setup != setup)
+        return false;
+    last->count++;
+    return true;
 }
 
 static wk_status index_rows(wk_visfile *file)
@@ -102,10 +112,8 @@ static wk_status index_rows(wk_visfile *file)
         WK_TRY(file->backend->read_keys(file->handle, first, count, fields, setups));
         for (size_t i = 0; i < count; i++) {
             size_t field = (size_t)fields[i], setup = (size_t)setups[i];
-            const wk_row_run *last = file->run_count ? &file->runs[file->run_count - 1] : NULL;
-            if (!last || last->field != field || last->setup != setup)
+            if (!continues_run(file, field, setup))
                 WK_TRY(start_run(file, first + i, field, setup));
-            file->runs[file->run_count - 1].count++;
             contents->fields[field].rows++;
             contents->setups[setup].rows++;
         }
@@ -114,9 +122,9 @@ static wk_status index_rows(wk_visfile *file)
 }
 
 wk_status wk_visfile_open_as(const char *path, wk_vis_format format, bool writable,
-                             wk_visfile **result)
+                             wk_visfile **opened)
 {
-    *result = NULL;
+    *opened = NULL;
     const wk_vis_backend *backend = NULL;
     WK_TRY(wk_vis_backend_load(format, &backend));
     wk_visfile *file = calloc(1, sizeof *file);
@@ -132,7 +140,7 @@ wk_status wk_visfile_open_as(const char *path, wk_vis_format format, bool writab
         status = index_rows(file);
     if (status != WK_OK)
         return wk_visfile_finish(file, status);
-    *result = file;
+    *opened = file;
     return WK_OK;
 }
 

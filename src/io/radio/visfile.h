@@ -28,7 +28,7 @@ wk_status wk_vis_backend_load(wk_vis_format format, const wk_vis_backend **backe
 /* The format of an existing file, or an error that says why it has none. */
 wk_status wk_vis_format_require(const char *path, wk_vis_format *format);
 wk_status wk_visfile_open_as(const char *path, wk_vis_format format, bool writable,
-                             wk_visfile **file);
+                             wk_visfile **opened);
 /* Closes a file that was written to. Returns `status` if that is a failure already. */
 wk_status wk_visfile_finish(wk_visfile *file, wk_status status);
 /* The stored spelling of a column's name in any letter case, or null. */

@@ -45,7 +45,7 @@ wk_status wk_job_reserve(wk_image_job *job, double image_bytes);
  * their imaging weights. */
 wk_status wk_job_pass(wk_image_job *job, wk_plane_visitor *visit, double progress);
 /* The plan for a plane's band, during a pass. */
-wk_status wk_job_gridder(wk_image_job *job, size_t plane, const wk_gridder **gridder);
+wk_status wk_job_gridder(wk_image_job *job, size_t plane, const wk_gridder **result);
 wk_status wk_job_combine(const wk_image_job *job, void *values, size_t count, wk_combination how);
 
 wk_status wk_image_check_options(const wk_vis_source *source, const wk_image_options *options);

@@ -42,6 +42,7 @@ wk_status wk_gridder_plan(const wk_wgrid_coverage *coverage, const wk_sky_grid *
     options.run = *run;
     options.epsilon = accuracy;
     options.memory_limit = memory_limit;
+    options.steady_weights = grid->stokes.count == 1; /* Each has its own weights. */
     *gridder = (wk_gridder){.wide = needs_double(accuracy),
                             .samples = coverage->rows * coverage->channels,
                             .pixels = grid->width * grid->height};

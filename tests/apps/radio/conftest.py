@@ -12,8 +12,10 @@ from astropy.wcs import WCS
 def image(wavekern, tmp_path):
     """Runs `wavekern image`. Gives the summary, and each image as [stokes, band, y, x]."""
 
-    def run(path, *options, name="out"):
-        done = wavekern("image", path, "-o", tmp_path / name, "--json", "--no-preview", *options)
+    def run(path, *options, name="out", env=None):
+        done = wavekern(
+            "image", path, "-o", tmp_path / name, "--json", "--no-preview", *options, env=env
+        )
         result = SimpleNamespace(**json.loads(done.stdout), stderr=done.stderr)
         for kind in ("dirty", "psf", "model", "residual", "restored"):
             file = tmp_path / f"{name}-{kind}.fits"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from astropy.io import fits
-from radio_reference import assert_close
+from radio_reference import Observation, assert_close
 
 # East and north in pixels of one arcsecond, and Jy. Two lie between pixels.
 SOURCES = [(0, 0, 1.0), (60.4, -35.7, 0.5), (-90, 80, 0.2), (-41.5, -70.5, 0.1)]
@@ -91,3 +91,15 @@ def test_data_larger_than_memory_give_the_same_images(image, sky):
     assert whole.batches == 1 and pieces.batches > 1 and pieces.visibilities == whole.visibilities
     for kind in ("dirty", "psf", "restored"):
         assert_close(getattr(pieces, kind), getattr(whole, kind), 2e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stokes", ["I", "IQ"])
+def test_the_device_gives_the_same_images(build, image, tmp_path, stokes):
+    if not (build / "shim/libcufft.so").exists():
+        pytest.skip("this build has no stand-in for a GPU")
+    path = Observation(rows=12, channels=1).write(tmp_path / "in.uvfits")
+    options = ("--size", 12, "--cell", "20arcsec", "--stokes", stokes, "--niter", 4)
+    shim = {"LD_LIBRARY_PATH": str(build / "shim")}
+    device = image(path, *options, "--device", "cuda", name="device", env=shim)
+    assert_close(device.residual, image(path, *options).residual, 3e-4)

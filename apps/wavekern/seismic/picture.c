@@ -86,6 +86,18 @@ static void fill_column(const wk_gather *traces, double position, double reach, 
         column[i] = in_gap ? NAN : traces->data[nearest * samples + i];
 }
 
+/* So that a few extreme values do not leave the rest in one colour. */
+static void span_most_values(const wk_gather *traces, plot_image *image)
+{
+    float values[CLIP_SAMPLES + 1];
+    size_t total = traces->traces * traces->axis.samples, count = 0;
+    for (size_t i = 0; i < total; i += (total / CLIP_SAMPLES + 1) | 1)
+        values[count++] = traces->data[i];
+    qsort(values, count, sizeof *values, compare_floats);
+    image->low = count ? values[count / 50] : 0;
+    image->high = count ? values[count - 1 - count / 50] : 0;
+}
+
 wk_status quantity_panel(const wk_gather *traces, const char *position_label, const char *quantity,
                          plot_panel *panel)
 {
@@ -106,6 +118,8 @@ wk_status quantity_panel(const wk_gather *traces, const char *position_label, co
         return WK_ERROR_MEMORY;
     double spacing = lay_out_columns(traces, scratch, image);
     wk_free(scratch);
+    if (quantity)
+        span_most_values(traces, image);
     float *cells = wk_alloc(image->columns, axis.samples * sizeof *cells);
     for (size_t i = 0; cells && i < image->columns; i++)
         fill_column(traces, image->x0 + (double)i * image->dx, fmax(spacing, image->dx),

@@ -216,8 +216,11 @@ static wk_status fill_set(ms_table *set, const wk_observation *observation)
 wk_status ms_create_observation(const char *path, const wk_observation *observation)
 {
     ms_table *set = NULL;
-    WK_TRY(ms_create(path, observation->row_count,
-                     (size_t[]){observation->correlations, observation->spectrum.channels}, &set));
+    const ms_new_module *module = NULL;
+    size_t shape[] = {observation->correlations, observation->spectrum.channels};
+    WK_TRY(wk_load_module("ms_new", "casacore (casacore-dev)", (const void **)&module));
+    WK_TRY(module->create(path, observation->row_count, shape));
+    WK_TRY(ms_open(path, true, &set));
     wk_status filled = fill_set(set, observation), closed = ms_close(set);
     return filled != WK_OK ? filled : closed;
 }

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
-#include <exception>
 
-#include <casacore/measures/Measures/MDirection.h>
-#include <casacore/ms/MeasurementSets/MeasurementSet.h>
-#include <casacore/tables/DataMan/TiledShapeStMan.h>
 #include <casacore/tables/Tables/ArrColDesc.h>
 #include <casacore/tables/Tables/ArrayColumn.h>
 #include <casacore/tables/Tables/ScalarColumn.h>
-#include <casacore/tables/Tables/SetupNewTab.h>
 #include <casacore/tables/Tables/TableRecord.h>
+
+#include "io/ms/casacore.hpp"
 
 using namespace casacore;
 
@@ -23,23 +19,9 @@ struct ms_table {
 namespace
 {
 
-template <typename Action> wk_status guarded(const String &name, Action action)
-{
-    try {
-        action();
-        return WK_OK;
-    } catch (const std::exception &error) {
-        /* After a short write, casacore reports whatever errno held before. */
-        if (std::strstr(error.what(), "write error"))
-            return wk_fail(WK_ERROR_IO, "cannot write %s: the disk or a quota may be full",
-                           name.c_str());
-        return wk_fail(WK_ERROR_DATA, "%s: %s", name.c_str(), error.what());
-    }
-}
-
 template <typename Action> wk_status guarded(const ms_table *table, Action action)
 {
-    return guarded(table->table.tableName(), action);
+    return ::guarded(table->table.tableName(), action);
 }
 
 template <typename T>
@@ -69,13 +51,6 @@ wk_status transfer(const ms_table *table, const ms_cells *cells, void *values, b
     return guarded(table, [&] { by_type[cells->type](table->table, *cells, values, put); });
 }
 
-/* Tiles of whole rows, with about 32,000 samples each. */
-TiledShapeStMan tiled(const String &name, const size_t shape[2])
-{
-    size_t rows = std::max<size_t>(1, 32768 / (shape[0] * shape[1]));
-    return {name, IPosition(3, ssize_t(shape[0]), ssize_t(shape[1]), ssize_t(rows))};
-}
-
 bool has_manager(const Table &table, const String &name)
 {
     Record managers = table.dataManagerInfo();
@@ -98,7 +73,7 @@ String frame_name(const Table &table, const String &column, size_t row)
         return references.asString(row);
     uInt code = uInt(references.asInt64(row));
     if (!info.isDefined("TabRefCodes"))
-        return MDirection::showType(code);
+        return code == 0 ? "J2000" : code == 4 ? "B1950" : code == 21 ? "ICRS" : "OTHER";
     std::vector<uInt> codes = info.toArrayuInt("TabRefCodes").tovector();
     return info.asArrayString("TabRefTypes")
         .tovector()
@@ -111,7 +86,7 @@ wk_status ms_open(const char *path, bool writable, ms_table **table)
 {
     /* A reader takes no lock. A writer fails at once, rather than wait for another program. */
     TableLock lock(writable ? TableLock::PermanentLocking : TableLock::AutoNoReadLocking);
-    return guarded(path, [&] {
+    return ::guarded(path, [&] {
         *table = new ms_table{Table(path, lock, writable ? Table::Update : Table::Old)};
     });
 }
@@ -123,22 +98,6 @@ wk_status ms_open_subtable(ms_table *parent, const char *name, ms_table **table)
                        parent->table.tableName().c_str(), name);
     return guarded(parent,
                    [&] { *table = new ms_table{parent->table.keywordSet().asTable(name)}; });
-}
-
-wk_status ms_create(const char *path, size_t rows, const size_t shape[2], ms_table **table)
-{
-    return guarded(path, [&] {
-        TableDesc description = MS::requiredTableDesc();
-        MS::addColumnToDesc(description, MS::DATA, 2);
-        for (const char *column : {"WEIGHT", "SIGMA"})
-            description.rwColumnDesc(column).setShape(IPosition(1, ssize_t(shape[0])), true);
-        SetupNewTable setup(path, description, Table::NewNoReplace);
-        setup.bindColumn("DATA", tiled("TiledData", shape));
-        setup.bindColumn("FLAG", tiled("TiledFlag", shape));
-        MeasurementSet set(setup, rows, true);
-        set.createDefaultSubtables(Table::New);
-        *table = new ms_table{set};
-    });
 }
 
 wk_status ms_close(ms_table *table)

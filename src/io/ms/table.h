@@ -19,10 +19,13 @@ typedef struct {
     size_t shape[2];
 } ms_cells;
 
+typedef struct {
+    /* Writes every required column and subtable, and `rows` rows for samples of `shape`. */
+    wk_status (*create)(const char *path, size_t rows, const size_t shape[2]);
+} ms_new_module;
+
 wk_status ms_open(const char *path, bool writable, ms_table **table);
 wk_status ms_open_subtable(ms_table *parent, const char *name, ms_table **table);
-/* A Measurement Set with every required column and subtable, and `rows` rows in the main table. */
-wk_status ms_create(const char *path, size_t rows, const size_t shape[2], ms_table **table);
 /* Writes what is pending. Accepts null. */
 wk_status ms_close(ms_table *table);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "report.h"
+#include "results.h"
 
 void attribution_start(attribution *sums)
 {

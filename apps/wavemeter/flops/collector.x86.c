@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "common/json.h"
-#include "report.h"
+#include "results.h"
 #include "shared/grow.h"
 #include "shared/stopwatch.h"
 

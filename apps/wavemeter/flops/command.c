@@ -6,13 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <wavekern/output.h>
-
 #include "common/cli.h"
-#include "common/json.h"
+
 #include "methods.h"
 #include "ranks.h"
-#include "report.h"
+#include "results.h"
 #include "shared/ceilings.h"
 #include "shared/grow.h"
 #include "wording.h"
@@ -81,8 +79,7 @@ static void add_machine(json_t *report, bool with_bandwidths)
     if (with_bandwidths)
         ceilings_measure(&machine);
     else if (number_at(report, "flops", "total") > 0)
-        ceilings_measure_arithmetic(&machine,
-                                    fmin(0.005 * number_at(report, NULL, "seconds"), 0.1));
+        ceilings_measure_arithmetic(&machine, fmin(0.005 * member_number(report, "seconds"), 0.1));
     else
         return;
     json_object_set_new(report, "machine", ceilings_json(&machine));
@@ -120,31 +117,14 @@ static wk_status merge(const char *const *paths, json_t **merged)
     return status;
 }
 
-// Before the command runs, so that a long run is not lost to a mistyped folder.
-static wk_status check_output(const char *path, const char *const *operands)
+// Before the command runs, so that a long run is not lost to a mistyped folder. The file is not
+// kept open, since the command might come across it.
+static void check_output(const char *path, const char *const *operands)
 {
     struct stat existing;
-    if (!path || strcmp(path, "-") == 0 ||
-        (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode)))
-        return WK_OK;
-    wk_status status = WK_OK;
-    for (; status == WK_OK && *operands; operands++)
-        status = wk_output_check_distinct(*operands, path);
-    wk_output *trial = NULL;
-    if (status == WK_OK)
-        status = wk_output_open(path, &trial);
-    wk_output_discard(trial);
-    return status;
-}
-
-static wk_status write_html(const json_t *report, const char *path)
-{
-    wk_output *output;
-    const wk_status status = wk_output_open(path, &output);
-    if (status != WK_OK)
-        return status;
-    print_html_report(wk_output_stream(output), report);
-    return wk_output_commit(output);
+    if (path && strcmp(path, "-") != 0 &&
+        !(stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode)))
+        wk_output_discard(report_open(path, operands));
 }
 
 // In one piece, so that the reports of ranks do not run into each other.
@@ -159,15 +139,15 @@ static void print_whole(FILE *to, const json_t *report, size_t rows)
     free(text);
 }
 
-static wk_status publish(json_t *report, job_rank rank, const char *json, const char *html)
+static bool publish(json_t *report, job_rank rank, const char *json, const char *html)
 {
     const bool output_is_free =
         wants_merge && !(json && strcmp(json, "-") == 0) && !(html && strcmp(html, "-") == 0);
     set_rates(report);
     print_whole(output_is_free ? stdout : stderr, report,
                 rank.number >= 0 && json ? 0 : (size_t)top);
-    const wk_status status = json ? json_write_report(json_incref(report), json) : WK_OK;
-    return status == WK_OK && html ? write_html(report, html) : status;
+    return report_write(report_open(json, NULL), NULL, report_print_json, report) &&
+           report_write(report_open(html, NULL), NULL, print_html_report, report);
 }
 
 static void check_options(job_rank rank)
@@ -188,16 +168,13 @@ static int run(int argc, const char **argv)
     const job_rank rank = wants_merge ? (job_rank){-1, 0} : rank_from_environment();
     check_options(rank);
     char *json = path_for_rank(json_option, rank), *html = path_for_rank(html_option, rank);
+    check_output(json, operands);
+    check_output(html, operands);
     json_t *report = NULL;
-    wk_status status = check_output(json, operands);
-    if (status == WK_OK)
-        status = check_output(html, operands);
-    if (status == WK_OK)
-        status = wants_merge ? merge(operands, &report) : measure(operands, rank, &report);
-    if (status == WK_OK)
-        status = publish(report, rank, json, html);
-
-    const int own_status = cli_finish(status);
+    int own_status =
+        cli_finish(wants_merge ? merge(operands, &report) : measure(operands, rank, &report));
+    if (own_status == CLI_DONE && !publish(report, rank, json, html))
+        own_status = CLI_FAILED;
     const int command_status =
         wants_merge ? 0 : (int)json_integer_value(json_object_get(report, "exit_status"));
     json_decref(report);

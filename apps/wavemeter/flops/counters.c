@@ -9,7 +9,7 @@
 
 #include "events.h"
 #include "methods.h"
-#include "report.h"
+#include "results.h"
 #include "shared/probes.h"
 
 // Unequal amounts, so that no mix-up of precisions or widths cancels out.

@@ -1,5 +1,5 @@
 // One page that needs no other file, no network and no script.
-#include "report.h"
+#include "results.h"
 #include "wording.h"
 
 enum { MAX_ROWS = 100 };
@@ -10,7 +10,7 @@ static const char style[] =
     "@media(prefers-color-scheme:dark){:root{--ink:#e6eaf0;--soft:#9aa5b4;--rule:#333c49;"
     "--page:#14181f;--roof:#7fb0e6;--point:#fb923c;--region:#4fd1c5}}"
     "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--page);"
-    "max-width:60rem;margin:2rem auto;padding:0 1rem}"
+    "max-width:64rem;margin:2rem auto;padding:0 1rem}"
     "h1{font-size:1.45rem;line-height:1.3;margin:.4rem 0}h2{font-size:1.1rem;margin:2rem 0 .4rem}"
     "p{margin:.25rem 0}code,figcaption,.more{color:var(--soft);overflow-wrap:anywhere}"
     ".warning{border-left:4px solid var(--point);padding-left:.7rem;margin:.6rem 0;"
@@ -20,7 +20,7 @@ static const char style[] =
     "th,td{padding:.2rem .6rem;text-align:right;white-space:nowrap;"
     "border-bottom:1px solid var(--rule)}th{color:var(--soft);font-weight:600}"
     "tr>:first-child{text-align:left;white-space:normal;overflow-wrap:anywhere;width:100%;"
-    "min-width:10rem;padding-left:0}"
+    "min-width:7rem;padding-left:0}"
     "svg{width:100%;min-width:40rem;font-size:13px}svg text{fill:var(--soft)}"
     ".grid{stroke:var(--rule)}.roof{stroke:var(--roof);stroke-width:2;fill:none}"
     "svg text.roof-name{fill:var(--roof)}.program{color:var(--point)}.region{color:var(--region)}"
@@ -60,11 +60,11 @@ static void print_table(FILE *to, const json_t *table)
         fputs("</tr>\n", to);
     }
     fputs("</table></div>\n", to);
-    if (number_at(table, NULL, "omitted") > 0)
-        fprintf(to, "<p class=more>and %.0f more</p>\n", number_at(table, NULL, "omitted"));
+    if (member_number(table, "omitted") > 0)
+        fprintf(to, "<p class=more>and %.0f more</p>\n", member_number(table, "omitted"));
 }
 
-void print_html_report(FILE *to, const json_t *report)
+void print_html_report(FILE *to, json_t *report)
 {
     json_t *command = command_line(report), *sentences = summary_sentences(report);
     json_t *tables = report_tables(report, MAX_ROWS), *item;

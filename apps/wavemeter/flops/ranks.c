@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "report.h"
+#include "results.h"
 #include "shared/grow.h"
 
 static int variable_or(const char *name, int otherwise)
@@ -53,7 +53,7 @@ static wk_status load_report(const char *path, json_t *reports)
     json_array_append_new(reports, report);
     if (!json_is_object(json_object_get(report, "flops")) || !*text_at(report, "method") ||
         !json_is_array(json_object_get(report, "command")) ||
-        isnan(number_at(report, NULL, "seconds") + number_at(report, NULL, "cores")))
+        isnan(member_number(report, "seconds") + member_number(report, "cores")))
         return wk_fail(WK_ERROR_DATA, "%s is not a report of wavemeter flops --json", path);
     if (json_object_get(report, "ranks"))
         return wk_fail(WK_ERROR_DATA, "%s is a merged report; give those of the ranks", path);
@@ -115,7 +115,7 @@ static double longest(const json_t *reports, const char *key)
     size_t index;
     json_t *report;
     json_array_foreach (reports, index, report) {
-        const double value = number_at(report, NULL, key);
+        const double value = member_number(report, key);
         most = isnan(value) || value > most ? value : most;
     }
     return most;
@@ -134,9 +134,7 @@ static json_t *rank_entry(json_t *report, size_t index)
 
 static void take_in(json_t *merged, json_t *report, size_t index)
 {
-    size_t position;
-    json_t *warning;
-    json_array_foreach (json_object_get(report, "warnings"), position, warning)
+    FOR_EACH_IN (warning, report, "warnings")
         if (json_is_string(warning))
             add_warning(merged, false, "rank %lld: %s", rank_of(report, index),
                         json_string_value(warning));
@@ -144,7 +142,7 @@ static void take_in(json_t *merged, json_t *report, size_t index)
         json_object_set_new(merged, "complete", json_false());
     if (strcmp(text_at(merged, "method"), text_at(report, "method")) != 0)
         json_object_set_new(merged, "method", json_string("translation and counters"));
-    if (number_at(merged, NULL, "exit_status") == 0)
+    if (member_number(merged, "exit_status") == 0)
         json_object_set(merged, "exit_status", json_object_get(report, "exit_status"));
     if (!json_is_object(json_object_get(merged, "machine")))
         json_object_set(merged, "machine", json_object_get(report, "machine"));
@@ -177,7 +175,7 @@ static json_t *sum_reports(const json_t *reports)
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         json_object_set_new(merged, lists[i], merged_list(reports, lists[i]));
 
-    const double job_size = number_at(first, NULL, "job_size");
+    const double job_size = member_number(first, "job_size");
     if (job_size > (double)json_array_size(reports))
         add_warning(merged, true, "only %zu of the job's %.0f ranks were merged",
                     json_array_size(reports), job_size);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "results.h"
 #include "shared/grow.h"
 #include "wording.h"
 
@@ -68,12 +68,12 @@ static void add_mark(roofline_plot *plot, const json_t *entry, plot_mark mark)
 
 static void gather_marks(roofline_plot *plot, const json_t *report)
 {
-    const double cores = number_at(report, NULL, "cores");
+    const double cores = member_number(report, "cores");
     const json_t *rate = json_object_get(report, "rate");
     add_mark(plot, report,
              (plot_mark){.kind = "program",
                          .name = "whole program",
-                         .gflops = number_at(rate, NULL, "gflops") / cores,
+                         .gflops = member_number(rate, "gflops") / cores,
                          .is_lower_bound = json_is_true(json_object_get(rate, "lower_bound"))});
     size_t index;
     json_t *entry;
@@ -82,7 +82,7 @@ static void gather_marks(roofline_plot *plot, const json_t *report)
             add_mark(plot, entry,
                      (plot_mark){.kind = "region",
                                  .name = text_at(entry, "name"),
-                                 .gflops = number_at(entry, NULL, "gflops") / cores,
+                                 .gflops = member_number(entry, "gflops") / cores,
                                  .is_lower_bound = true});
     const double least_flops = 0.01 * number_at(report, "flops", "total");
     json_array_foreach (json_object_get(report, "functions"), index, entry)
@@ -117,7 +117,7 @@ static void print_axes(const roofline_plot *plot)
 
 static void print_memory_roof(const roofline_plot *plot, const json_t *level, double peak)
 {
-    const double bandwidth = number_at(level, NULL, "read_gbs");
+    const double bandwidth = member_number(level, "read_gbs");
     if (!(bandwidth > 0))
         return;
     const double start = fmax(pow(10, plot->x.low), pow(10, plot->y.low) / bandwidth);
@@ -198,7 +198,7 @@ void print_roofline(FILE *to, const json_t *report)
     const json_t *levels = json_object_get(json_object_get(report, "machine"), "levels");
     const double f32_peak = number_at(report, "machine", "f32_gflops");
     const double f64_peak = number_at(report, "machine", "f64_gflops");
-    const double fastest = number_at(json_array_get(levels, 0), NULL, "read_gbs");
+    const double fastest = member_number(json_array_get(levels, 0), "read_gbs");
     if (!(f32_peak > 0 && f64_peak > 0 && fastest > 0)) {
         fputs("<p>This machine's ceilings were not measured.</p>\n", to);
         return;
@@ -221,7 +221,7 @@ void print_roofline(FILE *to, const json_t *report)
         print_mark(&plot, i);
     fprintf(to, "</svg></div><figcaption>%s</figcaption></figure>\n",
             plot.mark_count
-                ? "Each sloping roof is the most that one core can do on data from that level. An "
+                ? "Each sloping roof is the rate at which one core reads from that level. An "
                   "arrow marks a lower bound. Functions are not timed: a dashed line shows where "
                   "each lies along the axis, and so which roofs can limit it."
                 : "The program has no place under these roofs: it did no FLOPs, or its bytes were "

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "report.h"
+#include "results.h"
 #include "wording.h"
 
 enum { MAX_COLUMNS = 16 };
@@ -30,16 +30,16 @@ static void print_table(FILE *to, const json_t *table)
         fputs("  ", to);
         print_line(to, json_array_get(row, name));
     }
-    if (number_at(table, NULL, "omitted") > 0)
-        fprintf(to, "  and %.0f more\n", number_at(table, NULL, "omitted"));
+    if (member_number(table, "omitted") > 0)
+        fprintf(to, "  and %.0f more\n", member_number(table, "omitted"));
 }
 
 void print_text_report(FILE *to, const json_t *report, size_t rows)
 {
     json_t *sentences = summary_sentences(report), *tables = report_tables(report, rows), *item;
     size_t index;
-    if (!isnan(number_at(report, NULL, "rank")))
-        fprintf(to, "Rank %.0f: ", number_at(report, NULL, "rank"));
+    if (!isnan(member_number(report, "rank")))
+        fprintf(to, "Rank %.0f: ", member_number(report, "rank"));
     json_array_foreach (sentences, index, item)
         if (rows || index == 0)
             print_line(to, item);

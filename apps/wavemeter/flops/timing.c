@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "methods.h"
-#include "report.h"
+#include "results.h"
 #include "shared/stopwatch.h"
 
 enum { CHORE_MILLISECONDS = 40 };
@@ -59,9 +59,9 @@ void time_natively(const char *const *command, json_t *report)
     if (child_start(&child, command, launch_silenced, NULL) != 0 ||
         run_timed(&child, command[0], (chore){0}, native) != WK_OK) {
         add_warning(report, false, "the native run could not be started");
-    } else if (number_at(native, NULL, "exit_status") != number_at(report, NULL, "exit_status")) {
+    } else if (member_number(native, "exit_status") != member_number(report, "exit_status")) {
         add_warning(report, false, "the native run ended with status %.0f, so its time is not used",
-                    number_at(native, NULL, "exit_status"));
+                    member_number(native, "exit_status"));
     } else {
         json_object_set(report, "native_seconds", json_object_get(native, "seconds"));
         json_object_set(report, "cores", json_object_get(native, "cores"));

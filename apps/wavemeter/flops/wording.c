@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "results.h"
 #include "shared/grow.h"
 
 figure rounded(double value)
@@ -45,9 +45,9 @@ static json_t *answer(const json_t *report)
     const bool bounded =
         json_is_true(json_object_get(json_object_get(report, "rate"), "lower_bound"));
     const bool complete = json_is_true(json_object_get(report, "complete"));
-    const double native = number_at(report, NULL, "native_seconds");
+    const double native = member_number(report, "native_seconds");
     const double total = number_at(report, "flops", "total");
-    const figure seconds = rounded(isnan(native) ? number_at(report, NULL, "seconds") : native);
+    const figure seconds = rounded(isnan(native) ? member_number(report, "seconds") : native);
     if (isnan(total))
         return json_sprintf("The FLOPs of these %s s are not known.", seconds.text);
     return json_sprintf("%s%s in %s s%s: %s%s, counted by %s.", complete ? "" : "At least ",
@@ -60,12 +60,12 @@ static json_t *answer(const json_t *report)
 static json_t *peak_sentence(const json_t *report)
 {
     const double peak = number_at(report, "rate", "peak_gflops");
-    const double cores = number_at(report, NULL, "cores");
+    const double cores = member_number(report, "cores");
     if (isnan(peak))
         return NULL;
     return json_sprintf("That is %s of the peak measured for %.0f core%s, %s GFLOP/s (%s).",
                         percent(number_at(report, "rate", "gflops"), peak).text, cores,
-                        cores == 1 ? "" : "s", rounded(peak).text,
+                        plural(cores), rounded(peak).text,
                         text_at(json_object_get(report, "machine"), "vectors"));
 }
 
@@ -85,7 +85,7 @@ static json_t *traffic_sentence(const json_t *report)
     if (!(bytes_moved(report) > 0))
         return NULL;
     return json_sprintf("It ran %s instructions, loaded %s and stored %s: %s FLOPs a byte.",
-                        with_prefix(number_at(report, NULL, "instructions"), "").text,
+                        with_prefix(member_number(report, "instructions"), "").text,
                         with_prefix(number_at(report, "bytes", "loaded"), "B").text,
                         with_prefix(number_at(report, "bytes", "stored"), "B").text,
                         rounded(number_at(report, "flops", "total") / bytes_moved(report)).text);
@@ -93,7 +93,7 @@ static json_t *traffic_sentence(const json_t *report)
 
 static json_t *slowdown_sentence(const json_t *report)
 {
-    const double native = number_at(report, NULL, "native_seconds");
+    const double native = member_number(report, "native_seconds");
     if (strcmp(text_at(report, "method"), "counters") == 0 ||
         !(number_at(report, "flops", "total") > 0))
         return NULL;
@@ -101,7 +101,7 @@ static json_t *slowdown_sentence(const json_t *report)
         return json_string("The time includes the meter's own. --native-time runs the program "
                            "again for the true rate.");
     return json_sprintf("The counted run took %.2f times as long.",
-                        number_at(report, NULL, "seconds") / native);
+                        member_number(report, "seconds") / native);
 }
 
 json_t *summary_sentences(const json_t *report)
@@ -171,7 +171,7 @@ static figure main_kind(const json_t *entry)
 static json_t *label_of(const json_t *entry)
 {
     const char *name = text_at(entry, "name"), *library = basename(text_at(entry, "path"));
-    const double tid = number_at(entry, NULL, "tid"), rank = number_at(entry, NULL, "rank");
+    const double tid = member_number(entry, "tid"), rank = member_number(entry, "rank");
     if (!isnan(tid) && !isnan(rank))
         return json_sprintf("%s, thread %.0f of rank %.0f", name, tid, rank);
     if (!isnan(tid))
@@ -192,9 +192,9 @@ static json_t *entry_row(const json_t *entry, double total, bool timed)
     add_cell(row, with_prefix(number_at(entry, "bytes", "loaded"), "B"));
     add_cell(row, with_prefix(number_at(entry, "bytes", "stored"), "B"));
     if (timed) {
-        add_cell(row, with_prefix(number_at(entry, NULL, "calls"), ""));
-        add_cell(row, rounded(number_at(entry, NULL, "seconds")));
-        add_cell(row, rounded(number_at(entry, NULL, "gflops")));
+        add_cell(row, with_prefix(member_number(entry, "calls"), ""));
+        add_cell(row, rounded(member_number(entry, "seconds")));
+        add_cell(row, rounded(member_number(entry, "gflops")));
     }
     json_array_append_new(row, label_of(entry));
     return row;

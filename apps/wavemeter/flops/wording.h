@@ -26,7 +26,7 @@ json_t *report_tables(const json_t *report, size_t limit);
 json_t *command_line(const json_t *report);
 
 void print_text_report(FILE *to, const json_t *report, size_t rows);
-void print_html_report(FILE *to, const json_t *report);
+void print_html_report(FILE *to, json_t *report);
 
 // An SVG element and its caption, or a paragraph that says why there is none.
 void print_roofline(FILE *to, const json_t *report);

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import platform
 import shutil
 import subprocess
@@ -64,3 +65,21 @@ def counted(wavemeter, tmp_path_factory):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def assert_as_stepped(compiled):
+    """Checks a region's counts against those that the single-stepper gets for the command."""
+
+    def check(region, *command, env=None):
+        stepper = [compiled("stepper.c"), *command]
+        done = subprocess.run(
+            stepper, env=os.environ | (env or {}), capture_output=True, check=False
+        )
+        if done.returncode == 77:
+            pytest.skip("ptrace is denied")
+        flops = [region["flops"][key] for key in ["f32", "f64", "f80", "fused", "masked"]]
+        assert [region["instructions"], *flops] == list(map(int, done.stdout.split()))
+        assert min(flops[:2]) > 100
+
+    return check

@@ -30,6 +30,7 @@ REWRITTEN = 3 * sum(range(21))
         ("unusual_code.c", "rewritten_in_place", REWRITTEN),
         ("unusual_code.c", "rewritten_through_an_alias", REWRITTEN),
         ("unusual_code.c", "rewrites_its_next_instruction", 0),
+        ("unusual_code.c", "rewritten_through_proc", REWRITTEN),
         ("unusual_code.c", "far_away", 0),
         ("unusual_code.c", "checks_alignment", 0),
         ("unusual_code.c", "lent_registers", 0),
@@ -138,6 +139,16 @@ def test_a_limit_on_address_space(counted, compiled, unsanitized_build):
 
     done = counted(compiled("processes.c"), "threads", preexec_fn=limit)
     assert done.report["flops"]["total"] == 10_000_000
+
+
+def test_a_full_ledger_is_reported(counted, compiled):
+    def leave_room_for_one_program():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300 << 20, 300 << 20))
+
+    command = [compiled("processes.c"), "forks"]
+    done = counted(*command, complete=False, preexec_fn=leave_room_for_one_program)
+    assert "too many threads or processes" in done.stderr
+    assert done.report["flops"]["total"] == 21
 
 
 def test_an_unknown_instruction_runs_and_is_reported(counted, compiled):

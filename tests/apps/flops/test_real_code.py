@@ -24,7 +24,7 @@ needs_blas = pytest.mark.skipif(not ctypes.util.find_library("openblas"), reason
     ],
 )
 def test_counts_equal_a_single_steppers(
-    counted, compiled, request, cpu_flags, library, core, needs
+    counted, compiled, assert_as_stepped, request, cpu_flags, library, core, needs
 ):
     if needs not in cpu_flags:
         pytest.skip(f"this processor lacks {needs}")
@@ -32,15 +32,7 @@ def test_counts_equal_a_single_steppers(
         library = request.getfixturevalue("unsanitized_build") / "lib/libwavekern.so"
     command = [compiled("library_code.c", "-lm", "-ldl"), library]
     env = ONE_THREAD | {"OPENBLAS_CORETYPE": core}
-    stepped = subprocess.run(
-        [compiled("stepper.c"), *command], env=os.environ | env, capture_output=True, check=False
-    )
-    if stepped.returncode == 77:
-        pytest.skip("ptrace is denied")
-    region = counted(*command, env=env).regions["work"]
-    flops = [region["flops"][key] for key in ["f32", "f64", "f80", "fused", "masked"]]
-    assert [region["instructions"], *flops] == list(map(int, stepped.stdout.split()))
-    assert min(flops[:2]) > 100
+    assert_as_stepped(counted(*command, env=env).regions["work"], *command, env=env)
 
 
 @needs_blas

@@ -11,9 +11,15 @@
 
 static void tick(guest_thread *self, code_trace *trace, unsigned steps_done)
 {
-    if (steps_done) {
-        self->bank->counters[counter_after(trace, steps_done)]++;
+    if (steps_done == 0)
+        return;
+    uint32_t counter = trace->steps[steps_done - 1].counter;
+    if (!counter) { // every system call comes here, so the lock is taken only the first time
+        lock();
+        counter = counter_after(trace, steps_done);
+        unlock();
     }
+    self->bank->counters[counter]++;
 }
 
 // Does what the edge of a call would have done.
@@ -33,31 +39,35 @@ static void abandon_stale_trace(guest_thread *self, code_trace *stale)
     uint64_t flags = (ax >> 8 & 0xff) | (ax & 1) << 11;
     self->flags = (self->flags & ~(uint64_t)ARITHMETIC_FLAGS) | (flags & ARITHMETIC_FLAGS);
     self->registers[RAX] = self->borrowed_r11;
+    lock();
     retire_trace(stale);
+    unlock();
 }
 
 static void take_exit(guest_thread *self, uint32_t number)
 {
     const trace_exit *exit = &exits[number];
     self->pc = exit->target;
-    if (exit->kind == EXIT_CALL || exit->kind == EXIT_INDIRECT_CALL) {
-        complete_call(self, exit);
-    }
-    lock();
     tick(self, exit->from, exit->steps_done);
-    if (exit->kind <= EXIT_RETURNED) {
-        link_exit(number);
-    } else if (exit->kind == EXIT_STALE) {
-        abandon_stale_trace(self, exit->from);
-    }
-    unlock();
-
-    if (exit->kind == EXIT_SYSCALL) {
+    switch (exit->kind) {
+    case EXIT_SYSCALL:
         perform_syscall(self, exit->from->guest + exit->from->guest_length);
-    } else if (exit->kind == EXIT_REGION_BEGIN) {
+        break;
+    case EXIT_REGION_BEGIN:
         begin_region(self, self->registers[RAX]);
-    } else if (exit->kind == EXIT_REGION_END) {
+        break;
+    case EXIT_REGION_END:
         end_region(self, self->registers[RAX]);
+        break;
+    case EXIT_STALE:
+        abandon_stale_trace(self, exit->from);
+        break;
+    default:
+        if (exit->kind == EXIT_CALL || exit->kind == EXIT_INDIRECT_CALL)
+            complete_call(self, exit);
+        lock();
+        link_exit(number);
+        unlock();
     }
 }
 
@@ -69,20 +79,23 @@ static void follow_indirect_branch(guest_thread *self)
     unlock();
 }
 
+static void count_native_instruction(guest_thread *self)
+{
+    static uint32_t counter;
+    lock();
+    if (!counter)
+        counter = add_charge(&(tick_charge){.instructions = 1, .unknown = 1});
+    self->bank->counters[counter]++;
+    unlock();
+}
+
 // Counts the work up to where a signal stopped the thread.
 static void settle_interruption(guest_thread *self)
 {
-    static uint32_t unknown_counter;
-    lock();
-    if (self->interrupted.trace) {
+    if (self->interrupted.trace)
         tick(self, self->interrupted.trace, self->interrupted.step);
-    } else if (!self->pending) { // an instruction has run natively
-        if (!unknown_counter) {
-            unknown_counter = add_charge(&(tick_charge){.instructions = 1, .unknown = 1});
-        }
-        self->bank->counters[unknown_counter]++;
-    }
-    unlock();
+    else if (!self->pending)
+        count_native_instruction(self);
 }
 
 void dispatch(guest_thread *self)

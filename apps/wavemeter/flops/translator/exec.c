@@ -1,6 +1,7 @@
 #include "exec.h"
 
 #include "flops/launch.h"
+#include "mappings.h"
 #include "runtime.h"
 
 #include <errno.h>
@@ -10,16 +11,21 @@
 
 enum { PROC_NAME = 32 };
 
-static bool names_own_executable(const char *path)
+// Whether `path` is this process's entry of that name in /proc.
+static bool is_own_entry(const char *path, const char *name)
 {
-    if (strncmp(path, "/proc/", 6) != 0) {
+    if (strncmp(path, "/proc/", 6) != 0)
         return false;
-    }
-    char by_number[PROC_NAME];
-    stpcpy(append_number(by_number, (unsigned long)KERNEL(SYS_getpid, 0)), "/exe");
+    char number[PROC_NAME];
+    append_number(number, (unsigned long)KERNEL(SYS_getpid, 0));
+    const char *folders[] = {"self", "thread-self", number};
     path += 6;
-    return strcmp(path, "self/exe") == 0 || strcmp(path, "thread-self/exe") == 0 ||
-           strcmp(path, by_number) == 0;
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        size_t size = strlen(folders[i]);
+        if (strncmp(path, folders[i], size) == 0 && path[size] == '/')
+            return strcmp(path + size + 1, name) == 0;
+    }
+    return false;
 }
 
 static long read_own_link(void *buffer, int capacity)
@@ -35,12 +41,18 @@ static long read_own_link(void *buffer, int capacity)
 long call_with_path(long number, long arguments[6], int path_index)
 {
     char path[PROC_NAME];
-    if (copy_string(path, (uint64_t)arguments[path_index], sizeof path) &&
-        names_own_executable(path)) {
-        if (number == SYS_readlink || number == SYS_readlinkat) {
-            return read_own_link((void *)arguments[path_index + 1], (int)arguments[path_index + 2]);
-        }
+    const long *rest = &arguments[path_index + 1];
+    bool opens = number == SYS_open || number == SYS_openat;
+    if (!copy_string(path, (uint64_t)arguments[path_index], sizeof path))
+        return guarded_call(number, arguments);
+    if (is_own_entry(path, "exe")) {
+        if (!opens)
+            return read_own_link((void *)rest[0], (int)rest[1]);
         arguments[path_index] = (long)program_path();
+    } else if (opens && (rest[0] & O_ACCMODE) != O_RDONLY && is_own_entry(path, "mem")) {
+        lock();
+        distrust_all_mappings();
+        unlock();
     }
     return guarded_call(number, arguments);
 }
@@ -77,7 +89,7 @@ long emulate_exec(guest_thread *self, long number, const long arguments[6])
     const char *name =
         relative_to(number == SYS_execveat ? (int)arguments[0] : AT_FDCWD, buffer + PROC_NAME);
     exec_launch launch = {
-        .path = names_own_executable(name) ? program_path() : name,
+        .path = is_own_entry(name, "exe") ? program_path() : name,
         .name = name,
         .arguments = (const char *const *)rest[1],
         .environment = (const char *const *)rest[2],

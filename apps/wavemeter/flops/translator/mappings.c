@@ -12,6 +12,7 @@ enum { MAX_MAPPINGS = 1 << 16, LINE_CAPACITY = PATH_MAX + 256, READ_SIZE = 1024 
 // Only what code has run from. The kernel is asked about anything else.
 static code_mapping known[MAX_MAPPINGS];
 static size_t known_count;
+static bool all_rewritable;
 
 static void remember(code_mapping mapping)
 {
@@ -47,7 +48,7 @@ static bool examine_line(const char *line, uint64_t address, code_mapping *found
         return false;
     }
     if (start <= address && line[0] == 'r' && line[2] == 'x') {
-        bool rewritable = line[1] == 'w' || line[3] == 's';
+        bool rewritable = line[1] == 'w' || line[3] == 's' || all_rewritable;
         line = skip_field(line);
         uint64_t offset = read_hexadecimal(&line);
         const char *name = skip_field(skip_field(line));
@@ -128,4 +129,10 @@ void forget_mappings(uint64_t start, uint64_t size)
             remember(after);
         }
     }
+}
+
+void distrust_all_mappings(void)
+{
+    all_rewritable = true;
+    forget_mappings(0, INT64_MAX);
 }

@@ -1,4 +1,4 @@
-// The program's executable memory. Both functions need the lock.
+// The program's executable memory. All of it needs the lock.
 #ifndef TRANSLATOR_MAPPINGS_H
 #define TRANSLATOR_MAPPINGS_H
 
@@ -18,5 +18,8 @@ bool find_mapping(uint64_t address, code_mapping *found);
 
 // Drops all knowledge of a range that is being unmapped or changed, and its translations.
 void forget_mappings(uint64_t start, uint64_t size);
+
+// From now on all code counts as rewritable.
+void distrust_all_mappings(void);
 
 #endif

@@ -1,5 +1,6 @@
 // Code that is generated, rewritten or written against convention.
 #include <asm/prctl.h>
+#include <fcntl.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -61,6 +62,19 @@ static void rewritten_through_an_alias(void)
     const int fd = memfd_create("code", 0);
     EXPECT(ftruncate(fd, PAGE) == 0);
     rewrite(map(WRITE, MAP_SHARED, fd), map(RUN, MAP_SHARED, fd));
+}
+
+static void rewritten_through_proc(void)
+{
+    uint8_t *code = map(RUN, MAP_PRIVATE, -1), version[PAGE / 8];
+    const int fd = open("/proc/self/mem", O_RDWR);
+    for (int n = 1; n <= VERSIONS; n++) {
+        generate(version, n);
+        if (pwrite(fd, version, sizeof version, (off_t)code) < 0) // some kernels forbid it
+            do_flops(3L * n);
+        else
+            run_thrice(code, n);
+    }
 }
 
 static void rewrites_its_next_instruction(void)
@@ -192,6 +206,6 @@ static void sets_gs(void)
 }
 
 MAIN(SCENARIO(reprotected), SCENARIO(rewritten_in_place), SCENARIO(rewritten_through_an_alias),
-     SCENARIO(rewrites_its_next_instruction), SCENARIO(far_away), SCENARIO(checks_alignment),
-     SCENARIO(lent_registers), SCENARIO(conventions), SCENARIO(coroutines), SCENARIO(recursion),
-     SCENARIO(unknown_instruction), SCENARIO(sets_gs))
+     SCENARIO(rewrites_its_next_instruction), SCENARIO(rewritten_through_proc), SCENARIO(far_away),
+     SCENARIO(checks_alignment), SCENARIO(lent_registers), SCENARIO(conventions),
+     SCENARIO(coroutines), SCENARIO(recursion), SCENARIO(unknown_instruction), SCENARIO(sets_gs))

@@ -1,4 +1,4 @@
-#include "report.h"
+#include "results.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -116,7 +116,7 @@ void file_entry(json_t *table, json_t *entry, bool concurrent)
     } else {
         add_counts(sum, entry);
         if (json_object_get(entry, "calls")) {
-            const double a = number_at(sum, NULL, "seconds"), b = number_at(entry, NULL, "seconds");
+            const double a = member_number(sum, "seconds"), b = member_number(entry, "seconds");
             add_member(sum, "calls", json_object_get(entry, "calls"));
             json_object_set_new(sum, "seconds",
                                 json_number_or_null(concurrent ? fmax(a, b) : a + b));
@@ -128,13 +128,12 @@ void file_entry(json_t *table, json_t *entry, bool concurrent)
 
 double number_at(const json_t *entry, const char *group, const char *key)
 {
-    const json_t *value = json_object_get(group ? json_object_get(entry, group) : entry, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
+    return member_number(json_object_get(entry, group), key);
 }
 
 const char *text_at(const json_t *entry, const char *key)
 {
-    const char *text = json_string_value(json_object_get(entry, key));
+    const char *text = member_text(entry, key);
     return text ? text : "";
 }
 
@@ -148,7 +147,7 @@ static int most_work_first(const void *first, const void *second)
     const json_t *a = *(json_t *const *)first, *b = *(json_t *const *)second;
     const int order = ORDER(number_at(b, "flops", "total"), number_at(a, "flops", "total"));
     return order ? order
-                 : ORDER(number_at(b, NULL, "instructions"), number_at(a, NULL, "instructions"));
+                 : ORDER(member_number(b, "instructions"), member_number(a, "instructions"));
 }
 
 json_t *ranked(json_t *entries)
@@ -197,10 +196,10 @@ static double peak_for_mix(const json_t *report)
 
 void set_rates(json_t *report)
 {
-    const double native = number_at(report, NULL, "native_seconds");
-    const double seconds = isnan(native) ? number_at(report, NULL, "seconds") : native;
+    const double native = member_number(report, "native_seconds");
+    const double seconds = isnan(native) ? member_number(report, "seconds") : native;
     const double gflops = number_at(report, "flops", "total") / seconds / 1e9;
-    const double peak = peak_for_mix(report) * number_at(report, NULL, "cores");
+    const double peak = peak_for_mix(report) * member_number(report, "cores");
     const bool slowed = isnan(native) && strcmp(text_at(report, "method"), "counters") != 0;
     json_object_set_new(
         report, "rate",
@@ -208,10 +207,8 @@ void set_rates(json_t *report)
                   slowed || json_is_false(json_object_get(report, "complete")), "peak_gflops",
                   json_number_or_null(peak), "share_of_peak", json_number_or_null(gflops / peak)));
 
-    size_t index;
-    json_t *region;
-    json_array_foreach (json_object_get(report, "regions"), index, region)
+    FOR_EACH_IN (region, report, "regions")
         json_object_set_new(region, "gflops",
                             json_number_or_null(number_at(region, "flops", "total") /
-                                                number_at(region, NULL, "seconds") / 1e9));
+                                                member_number(region, "seconds") / 1e9));
 }

@@ -2,14 +2,15 @@
 //
 // An entry is an object with "flops", "widths", "bytes", "instructions" and
 // "unknown_instructions". The report is one, and so is each item in its lists.
-#ifndef WAVEMETER_FLOPS_REPORT_H
-#define WAVEMETER_FLOPS_REPORT_H
+#ifndef WAVEMETER_FLOPS_RESULTS_H
+#define WAVEMETER_FLOPS_RESULTS_H
 
 #include <jansson.h>
 #include <stdbool.h>
 
 #include <wavekern/core.h>
 
+#include "shared/report.h"
 #include "tally.h"
 
 extern const char *const precision_names[PRECISION_COUNT];
@@ -31,7 +32,7 @@ void file_entry(json_t *table, json_t *entry, bool concurrent);
 // Takes over a table or a list, and returns its entries in a list, most FLOPs first.
 json_t *ranked(json_t *entries);
 
-// The number at entry[group][key], or at entry[key] without a group. NaN if it is not known.
+// The number at entry[group][key]. NaN if it is not known.
 double number_at(const json_t *entry, const char *group, const char *key);
 
 // The string at entry[key], or "".

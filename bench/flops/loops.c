@@ -15,7 +15,9 @@ static int dgemm(void)
     void (*multiply)(int, int, int, int, int, int, double, const double *, int, const double *, int,
                      double, double *, int) = bench_peer("libopenblas.so.0", "cblas_dgemm");
     const size_t size = (size_t)ORDER * ORDER;
-    double *a = bench_random_f64(size, -1, 1), *c = bench_alloc(size, sizeof *c);
+    double *a = bench_alloc(size, sizeof *a), *c = bench_alloc(size, sizeof *c);
+    for (size_t i = 0; i < size; i++)
+        a[i] = 1e-6 * (int)i;
     for (int i = 0; multiply && i < 4; i++)
         multiply(ROW_MAJOR, AS_IS, AS_IS, ORDER, ORDER, ORDER, 1, a, ORDER, a, ORDER, 0, c, ORDER);
     return !multiply;

@@ -79,7 +79,7 @@ static void add_machine(json_t *report, bool with_bandwidths)
     if (with_bandwidths)
         ceilings_measure(&machine);
     else if (number_at(report, "flops", "total") > 0)
-        ceilings_measure_arithmetic(&machine, fmin(0.005 * member_number(report, "seconds"), 0.1));
+        ceilings_measure_arithmetic(&machine, fmin(0.002 * member_number(report, "seconds"), 0.1));
     else
         return;
     json_object_set_new(report, "machine", ceilings_json(&machine));

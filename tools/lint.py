@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PLAIN_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-Iinclude", "-Iinclude/wavekern/compat"]
+PLAIN_FLAGS = ["-D_GNU_SOURCE", "-Iinclude", "-Iinclude/wavekern/compat"]
 
 
 def passes(*command: object) -> bool:

@@ -56,8 +56,11 @@ wk_status collector_open(ledger_collector *collector)
         return wk_fail(WK_ERROR_UNSUPPORTED, "no shared memory to count in: %s", strerror(error));
     }
     madvise(shared, ledger_size(books), MADV_DONTDUMP);
-    struct stat namespace = {0};
+    struct stat file = {0}, namespace = {0};
+    fstat(fd, &file);
     stat("/proc/self/ns/pid", &namespace);
+    shared->device = file.st_dev;
+    shared->inode = file.st_ino;
     shared->pid_namespace = namespace.st_ino;
     shared->book_capacity = books;
     shared->bank_capacity = books * LEDGER_BANKS_PER_BOOK;

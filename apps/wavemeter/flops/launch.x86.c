@@ -220,9 +220,17 @@ static int make_environment(exec_launch *launch, workspace *space)
     return 0;
 }
 
+// If wavemeter has been killed, its path may by now lead to a file of another process.
+static bool is_reachable(const ledger_header *ledger)
+{
+    struct stat file = {0};
+    return !ledger->abandoned && KERNEL(SYS_stat, (long)ledger->path, (long)&file) == 0 &&
+           file.st_dev == ledger->device && file.st_ino == ledger->inode;
+}
+
 static int open_ledger(exec_launch *launch, const ledger_header *ledger)
 {
-    if (!ledger->abandoned && KERNEL(SYS_access, (long)ledger->translator, X_OK) == 0) {
+    if (is_reachable(ledger) && KERNEL(SYS_access, (long)ledger->translator, X_OK) == 0) {
         launch->ledger_fd = (int)KERNEL(SYS_open, (long)ledger->path, O_RDWR);
     }
     return launch->ledger_fd < 0

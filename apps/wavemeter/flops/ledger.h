@@ -50,7 +50,8 @@ typedef struct {
     atomic_bool abandoned;     // the collector has made its report
     atomic_uint problem_slots; // taken so far
     atomic_uint problem_count; // reasons why the counts are incomplete
-    char path[64];             // by which to open this file
+    uint64_t device, inode;    // of this file
+    char path[64];             // by which to open it
     char translator[PATH_MAX];
     ledger_entry books[LEDGER_BOOKS];
     ledger_entry banks[LEDGER_BANKS];

@@ -94,8 +94,11 @@ static void add_member(json_t *sum, const char *key, json_t *part)
         json_object_foreach (part, inner_key, inner)
             add_member(own, inner_key, inner);
     } else if (json_is_integer(own) && json_is_integer(part)) {
-        json_integer_set(own, (json_int_t)((uint64_t)json_integer_value(own) +
-                                           (uint64_t)json_integer_value(part)));
+        json_int_t total;
+        if (__builtin_add_overflow(json_integer_value(own), json_integer_value(part), &total))
+            json_object_set_new(sum, key, json_null());
+        else
+            json_integer_set(own, total);
     } else {
         json_object_set_new(sum, key, json_null());
     }

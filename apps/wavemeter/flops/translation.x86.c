@@ -47,7 +47,8 @@ static int prepare_command(translation_session *session, const char *const *comm
         return prepare_file(session, command[0], command);
     }
     int error = -ENOENT;
-    const char *folder = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    const char *folder = getenv("PATH");
+    folder = folder ? folder : "/bin:/usr/bin";
     for (bool more = command[0][0]; more; more = *folder++) {
         const int length = (int)strcspn(folder, ":");
         snprintf(session->path, sizeof session->path, "%.*s%s%s", length, folder, length ? "/" : "",

@@ -50,6 +50,9 @@ static json_t *answer(const json_t *report)
     const figure seconds = rounded(isnan(native) ? member_number(report, "seconds") : native);
     if (isnan(total))
         return json_sprintf("The FLOPs of these %s s are not known.", seconds.text);
+    if (total == 0)
+        return json_sprintf("No FLOPs were counted by %s in %s s.", text_at(report, "method"),
+                            seconds.text);
     return json_sprintf("%s%s in %s s%s: %s%s, counted by %s.", complete ? "" : "At least ",
                         with_prefix(total, "FLOP").text, seconds.text,
                         isnan(native) ? "" : " of a native run", bounded ? "at least " : "",

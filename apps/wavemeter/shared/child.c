@@ -14,7 +14,8 @@ enum { DIVERTED_COUNT = sizeof diverted / sizeof diverted[0] };
 static struct sigaction original_actions[DIVERTED_COUNT];
 static volatile sig_atomic_t current_child;
 
-static void pass_on(int signal, siginfo_t *info, void *context) {
+static void pass_on(int signal, siginfo_t *info, void *context)
+{
     (void)context;
     // The terminal signals the whole foreground group, so the child has that one already.
     if (current_child > 0 && info->si_code != SI_KERNEL && info->si_pid != current_child) {
@@ -24,7 +25,8 @@ static void pass_on(int signal, siginfo_t *info, void *context) {
     }
 }
 
-static void divert_signals(void) {
+static void divert_signals(void)
+{
     struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
     struct sigaction keeping_status = {.sa_handler = SIG_DFL}; // an ignored SIGCHLD discards it
     for (size_t i = 0; i < DIVERTED_COUNT; i++) {
@@ -34,7 +36,8 @@ static void divert_signals(void) {
 }
 
 static _Noreturn void run_child(int channel, const char *const *command, child_launcher *launch,
-                                void *context) {
+                                void *context)
+{
     char released = 0;
     if (read(channel, &released, 1) == 1) {
         if (launch) {
@@ -49,7 +52,8 @@ static _Noreturn void run_child(int channel, const char *const *command, child_l
 }
 
 int child_start(child_process *child, const char *const *command, child_launcher *launch,
-                void *context) {
+                void *context)
+{
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return errno;
@@ -71,7 +75,8 @@ int child_start(child_process *child, const char *const *command, child_launcher
     return 0;
 }
 
-int child_release(child_process *child) {
+int child_release(child_process *child)
+{
     int error = 0;
     send(child->channel, "", 1, MSG_NOSIGNAL);
     // A successful exec closes the other end and leaves `error` alone.
@@ -81,13 +86,15 @@ int child_release(child_process *child) {
     return error;
 }
 
-void child_abandon(child_process *child) {
+void child_abandon(child_process *child)
+{
     int wait_status = 0;
     kill(child->pid, SIGKILL);
     child_wait(child, -1, &wait_status);
 }
 
-static bool reap_within(pid_t pid, int milliseconds, int *wait_status) {
+static bool reap_within(pid_t pid, int milliseconds, int *wait_status)
+{
     sigset_t child_changed;
     sigset_t original;
     sigemptyset(&child_changed);
@@ -103,7 +110,8 @@ static bool reap_within(pid_t pid, int milliseconds, int *wait_status) {
     return ended;
 }
 
-bool child_wait(child_process *child, int milliseconds, int *wait_status) {
+bool child_wait(child_process *child, int milliseconds, int *wait_status)
+{
     bool ended = milliseconds < 0 ? waitpid(child->pid, wait_status, 0) == child->pid
                                   : reap_within(child->pid, milliseconds, wait_status);
     if (ended) {
@@ -112,7 +120,8 @@ bool child_wait(child_process *child, int milliseconds, int *wait_status) {
     return ended;
 }
 
-void child_finish(child_process *child) {
+void child_finish(child_process *child)
+{
     if (!current_child) {
         return;
     }
@@ -123,6 +132,7 @@ void child_finish(child_process *child) {
     }
 }
 
-int child_exit_status(int wait_status) {
+int child_exit_status(int wait_status)
+{
     return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }

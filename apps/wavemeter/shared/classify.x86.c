@@ -16,21 +16,22 @@ typedef struct {
 
 // The first stem that matches counts, so a stem comes before any that it starts with.
 static const family families[] = {
-    {"fmaddc", OPERATION_FUSED, 8, true},   {"fcmaddc", OPERATION_FUSED, 8, true},
-    {"fmulc", OPERATION_FUSED, 6, true},    {"fcmulc", OPERATION_FUSED, 6, true},
-    {"fmadd", OPERATION_FUSED, 2, false},   {"fmsub", OPERATION_FUSED, 2, false},
-    {"fnmadd", OPERATION_FUSED, 2, false},  {"fnmsub", OPERATION_FUSED, 2, false},
-    {"4fmadd", OPERATION_FUSED, 8, false},  {"4fnmadd", OPERATION_FUSED, 8, false},
-    {"dpbf16", OPERATION_FUSED, 4, false},  {"dp", OPERATION_FUSED, 2, false},
-    {"add", OPERATION_ADD, 1, false},       {"sub", OPERATION_ADD, 1, false},
-    {"hadd", OPERATION_ADD, 1, false},      {"hsub", OPERATION_ADD, 1, false},
-    {"mul", OPERATION_MULTIPLY, 1, false},  {"div", OPERATION_DIVIDE, 1, false},
-    {"sqrt", OPERATION_ROOT, 1, false},     {"rsqrt", OPERATION_ESTIMATE, 1, false},
-    {"rcp", OPERATION_ESTIMATE, 1, false},  {"min", OPERATION_MIN_MAX, 1, false},
-    {"max", OPERATION_MIN_MAX, 1, false},   {"range", OPERATION_MIN_MAX, 1, false},
+    {"fmaddc", OPERATION_FUSED, 8, true},  {"fcmaddc", OPERATION_FUSED, 8, true},
+    {"fmulc", OPERATION_FUSED, 6, true},   {"fcmulc", OPERATION_FUSED, 6, true},
+    {"fmadd", OPERATION_FUSED, 2, false},  {"fmsub", OPERATION_FUSED, 2, false},
+    {"fnmadd", OPERATION_FUSED, 2, false}, {"fnmsub", OPERATION_FUSED, 2, false},
+    {"4fmadd", OPERATION_FUSED, 8, false}, {"4fnmadd", OPERATION_FUSED, 8, false},
+    {"dpbf16", OPERATION_FUSED, 4, false}, {"dp", OPERATION_FUSED, 2, false},
+    {"add", OPERATION_ADD, 1, false},      {"sub", OPERATION_ADD, 1, false},
+    {"hadd", OPERATION_ADD, 1, false},     {"hsub", OPERATION_ADD, 1, false},
+    {"mul", OPERATION_MULTIPLY, 1, false}, {"div", OPERATION_DIVIDE, 1, false},
+    {"sqrt", OPERATION_ROOT, 1, false},    {"rsqrt", OPERATION_ESTIMATE, 1, false},
+    {"rcp", OPERATION_ESTIMATE, 1, false}, {"min", OPERATION_MIN_MAX, 1, false},
+    {"max", OPERATION_MIN_MAX, 1, false},  {"range", OPERATION_MIN_MAX, 1, false},
 };
 
-static const family *find_family(const char *name) {
+static const family *find_family(const char *name)
+{
     name += name[0] == 'v';
     for (size_t i = 0; i < LENGTH(families); i++) {
         const char *stem = families[i].stem;
@@ -41,7 +42,8 @@ static const family *find_family(const char *name) {
     return NULL;
 }
 
-static void classify_vector(const ZydisDecodedInstruction *instruction, instruction_cost *cost) {
+static void classify_vector(const ZydisDecodedInstruction *instruction, instruction_cost *cost)
+{
     const char *name = ZydisMnemonicGetString(instruction->mnemonic);
     const family *known = find_family(name);
     if (!known) {
@@ -67,7 +69,8 @@ static void classify_vector(const ZydisDecodedInstruction *instruction, instruct
     cost->masked = instruction->avx.mask.reg > ZYDIS_REGISTER_K0;
 }
 
-static operation x87_operation(ZydisMnemonic mnemonic) {
+static operation x87_operation(ZydisMnemonic mnemonic)
+{
     switch (mnemonic) {
     case ZYDIS_MNEMONIC_FADD:
     case ZYDIS_MNEMONIC_FADDP:
@@ -97,7 +100,8 @@ static operation x87_operation(ZydisMnemonic mnemonic) {
     }
 }
 
-static void classify_x87(ZydisMnemonic mnemonic, instruction_cost *cost) {
+static void classify_x87(ZydisMnemonic mnemonic, instruction_cost *cost)
+{
     cost->operation = x87_operation(mnemonic);
     if (cost->operation != OPERATION_NONE) {
         cost->precision = PRECISION_F80;
@@ -106,7 +110,8 @@ static void classify_x87(ZydisMnemonic mnemonic, instruction_cost *cost) {
     }
 }
 
-static unsigned vector_register_bits(ZydisRegister reg) {
+static unsigned vector_register_bits(ZydisRegister reg)
+{
     if (reg < ZYDIS_REGISTER_XMM0 || reg > ZYDIS_REGISTER_ZMM31) {
         return 0;
     }
@@ -114,7 +119,8 @@ static unsigned vector_register_bits(ZydisRegister reg) {
 }
 
 // Hints and no-ops name an address without moving data.
-static bool moves_data(const ZydisDecodedInstruction *instruction) {
+static bool moves_data(const ZydisDecodedInstruction *instruction)
+{
     switch (instruction->meta.category) {
     case ZYDIS_CATEGORY_NOP:
     case ZYDIS_CATEGORY_WIDENOP:
@@ -132,7 +138,8 @@ static bool moves_data(const ZydisDecodedInstruction *instruction) {
 // A gather or scatter moves as many elements as both its index and its data register hold.
 static unsigned gathered_bytes(const ZydisDecodedInstruction *instruction,
                                const ZydisDecodedOperand *operands,
-                               const ZydisDecodedOperand *memory) {
+                               const ZydisDecodedOperand *memory)
+{
     unsigned index_bits = instruction->opcode & 1 ? 64 : 32;
     unsigned indexed = vector_register_bits(memory->mem.index) / index_bits * memory->size;
     for (unsigned i = 0; i < instruction->operand_count_visible; i++) {
@@ -148,7 +155,8 @@ static unsigned gathered_bytes(const ZydisDecodedInstruction *instruction,
 
 static void add_memory_operand(const ZydisDecodedInstruction *instruction,
                                const ZydisDecodedOperand *operands,
-                               const ZydisDecodedOperand *memory, instruction_cost *cost) {
+                               const ZydisDecodedOperand *memory, instruction_cost *cost)
+{
     unsigned bytes = 0;
     if (memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB) {
         bytes = gathered_bytes(instruction, operands, memory);
@@ -164,7 +172,8 @@ static void add_memory_operand(const ZydisDecodedInstruction *instruction,
 }
 
 instruction_cost classify_instruction(const ZydisDecodedInstruction *instruction,
-                                      const ZydisDecodedOperand *operands) {
+                                      const ZydisDecodedOperand *operands)
+{
     instruction_cost cost = {0};
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         if (operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY) {
@@ -174,10 +183,9 @@ instruction_cost classify_instruction(const ZydisDecodedInstruction *instruction
             cost.register_bits = bits > cost.register_bits ? bits : cost.register_bits;
         }
     }
-    cost.repeated =
-        instruction->attributes & (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE |
-                                   ZYDIS_ATTRIB_HAS_REPNE) &&
-        instruction->meta.category == ZYDIS_CATEGORY_STRINGOP;
+    cost.repeated = instruction->attributes &
+                        (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE) &&
+                    instruction->meta.category == ZYDIS_CATEGORY_STRINGOP;
 
     if (cost.register_bits) {
         classify_vector(instruction, &cost);

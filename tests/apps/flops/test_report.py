@@ -177,3 +177,10 @@ def test_the_page_in_a_browser(page, tmp_path):
     intensity = report["flops"]["total"] / sum(report["bytes"].values())
     rate = report["rate"]["gflops"] / report["cores"]
     assert seen["program"] == pytest.approx([intensity, rate], rel=0.02)
+
+
+def test_the_example(counted, compiled):
+    example = Path(__file__).parents[3] / "examples/flops/regions.c"
+    regions = counted(compiled(example, "-O3", "-march=native")).regions
+    assert regions["horner"]["flops"]["f64"] == 1000 * 1024 * (2 * 8 + 1)
+    assert regions["powers"]["flops"]["f64"] > regions["horner"]["flops"]["f64"]

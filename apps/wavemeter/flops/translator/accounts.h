@@ -24,7 +24,7 @@ void open_book(ledger_account book);
 
 ledger_account claim_bank(void);
 void open_bank(ledger_account bank);
-void close_bank(ledger_account bank);
+void close_bank(ledger_account closing);
 
 // Gives back a book or bank that was never opened.
 void discard_account(ledger_account unused);

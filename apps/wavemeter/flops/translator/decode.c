@@ -153,7 +153,7 @@ const decoded_trace *decode_trace(uint64_t start)
 
 bool uses_gs(uint64_t address)
 {
-    guest_instruction first;
+    guest_instruction first = {0};
     if (!find_mapping(address, &decoded.mapping)) {
         return false;
     }

@@ -70,9 +70,9 @@ typedef struct {
 
 void decoder_start(void);
 
-// Returns the trace at `address`, valid until the next call, or NULL if the instruction there
+// Returns the trace at `start`, valid until the next call, or NULL if the instruction there
 // cannot be translated. Needs the lock.
-const decoded_trace *decode_trace(uint64_t address);
+const decoded_trace *decode_trace(uint64_t start);
 
 // Whether the instruction at `address` needs GS, which is the translator's. Needs the lock.
 bool uses_gs(uint64_t address);

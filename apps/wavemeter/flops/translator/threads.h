@@ -31,18 +31,14 @@ typedef struct guest_thread {
     uint64_t borrowed_r11;                              // what translated code left there
     alignas(64) uint8_t vectors[VECTOR_STATE_CAPACITY]; // as xsave leaves them
 
-    // While `holding`, signals are blocked and the program's own mask is `held_mask`.
-    volatile bool holding;
-    uint64_t held_mask;
+    uint64_t held_mask;    // the program's own signal mask, while `holding`
     uint64_t waiting_mask; // that of sigsuspend or the like, if `was_waiting`
-    bool was_waiting;
-    uint64_t postponed; // unblockable signals that came while another was pending
+    uint64_t postponed;    // unblockable signals that came while another was pending
     siginfo_t signal_info;
-    uint64_t fault_details[3];   // the error code, trap number and address of a fault
-    position interrupted;        // where the signal stopped it; no trace if outside any
-    volatile bool runs_natively; // for one instruction
-    stack_t signal_stack;        // the program's
-    signal_action *actions;      // by signal number
+    uint64_t fault_details[3]; // the error code, trap number and address of a fault
+    position interrupted;      // where the signal stopped it; no trace if outside any
+    stack_t signal_stack;      // the program's
+    signal_action *actions;    // by signal number
     signal_action own_actions[SIGNAL_COUNT + 1]; // where it does not share them
 
     ledger_account account;
@@ -51,6 +47,10 @@ typedef struct guest_thread {
     tally total;
     char *workspace; // for exec
     struct guest_thread *next;
+
+    volatile bool holding;       // signals are blocked on the translator's behalf
+    volatile bool runs_natively; // for one instruction
+    bool was_waiting;
     bool running;
     bool borrowed_by_vfork;
 } guest_thread;

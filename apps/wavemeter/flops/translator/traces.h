@@ -90,7 +90,7 @@ void publish_trace(code_trace *trace);
 uint32_t add_exit(trace_exit exit);
 
 code_trace *find_trace(uint64_t guest);
-void withdraw_trace(code_trace *trace);
+void withdraw_trace(code_trace *withdrawn);
 
 // The counter for leaving `trace` after so many steps.
 uint32_t counter_after(code_trace *trace, unsigned steps_done);

@@ -18,6 +18,8 @@ static long open_fake(const struct perf_event_attr *attributes, long pid)
     fprintf(stderr, "event %#llx %s\n", attributes->config,
             pid && attributes->inherit && attributes->enable_on_exec ? "child" : "self");
     next = next ? next : getenv("FAKE_READINGS");
+    if (!next)
+        abort();
     for (int i = 0; i < 3; i++) {
         reading[i] = strtol(next, &next, 10);
         next += *next == ',';
@@ -32,6 +34,7 @@ static long open_fake(const struct perf_event_attr *attributes, long pid)
     return ends[0];
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's name is reserved
 long syscall(long number, ...)
 {
     long a[6];

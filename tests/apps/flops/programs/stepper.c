@@ -119,7 +119,8 @@ static void step_through_region(pid_t pid)
     for (uint64_t last = 0; ptrace(PTRACE_GETREGS, pid, 0, &registers) == 0; last = registers.rip) {
         const long words[2] = {ptrace(PTRACE_PEEKTEXT, pid, registers.rip, 0),
                                ptrace(PTRACE_PEEKTEXT, pid, registers.rip + 8, 0)};
-        const uint8_t *code = (const uint8_t *)words;
+        uint8_t code[2 * sizeof words] = {0};
+        memcpy(code, words, sizeof words);
         if (inside && registers.rip != last) // a rep instruction stops after each repetition
             count(pid, code);
         if (memcmp(code, "\x0f\x1f\x80\x01\x0e\x4b\x57", 7) == 0)

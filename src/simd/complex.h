@@ -34,6 +34,7 @@ typedef struct {
 #define V_ODD_LANES(i) (2 * i + 1)
 #define V_ZIP_LOW(i) (i / 2 + i % 2 * LANES)
 #define V_ZIP_HIGH(i) (V_ZIP_LOW(i) + LANES / 2)
+#define V_EACH_TWICE(i) (i / 2)
 #define V_ALTERNATE(i) (i + i % 2 * LANES)
 #define V_REVERSED(i) (LANES - 1 - i)
 #define V_REVERSED_PAIRS(i) (V_REVERSED(i) ^ 1)
@@ -62,7 +63,22 @@ WK_INLINE vreal v_alternate(vreal even, vreal odd)
 
 WK_INLINE vreal v_set_pairs(complex_real z)
 {
-    return v_alternate(v_set(z.re), v_set(z.im));
+#if WK_BITS == 32
+    typedef uint64_t vpairs __attribute__((vector_size(V_BYTES)));
+    uint64_t pair;
+    memcpy(&pair, &z, sizeof pair);
+    return (vreal)(pair + (vpairs){0});
+#else
+    typedef double pair __attribute__((vector_size(16)));
+    pair one = {z.re, z.im};
+#if defined(WK_SIMD_AVX512)
+    return _mm512_broadcast_f64x2(one);
+#elif defined(WK_SIMD_AVX2)
+    return _mm256_set_m128d(one, one);
+#else
+    return one;
+#endif
+#endif
 }
 
 WK_INLINE vreal v_reverse(vreal x)
@@ -111,6 +127,25 @@ WK_INLINE vmask v_unordered(vreal a, vreal b)
     return (vmask)MM(cmp)(a, b, _CMP_UNORD_Q);
 #else
     return m_not(v_eq(a, a) & v_eq(b, b));
+#endif
+}
+
+/* a if a < b (or a > b), and otherwise b, even where either is NaN. No flag is raised. */
+WK_INLINE vreal v_lesser_or_second(vreal a, vreal b)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(min_round)(a, b, _MM_FROUND_NO_EXC);
+#else
+    return v_select(v_lt(a, b), a, b);
+#endif
+}
+
+WK_INLINE vreal v_greater_or_second(vreal a, vreal b)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(max_round)(a, b, _MM_FROUND_NO_EXC);
+#else
+    return v_select(v_gt(a, b), a, b);
 #endif
 }
 
@@ -184,6 +219,23 @@ WK_INLINE vreal v_load_pairs(const complex_real *p, size_t n)
     if (n == LANES / 2)
         return v_load_once(&p->re);
     return v_select(m_first(2 * n), v_load_first(&p->re, 2 * n), v_set_pairs(*p));
+}
+
+/* Up to LANES / 2 reals, each in both lanes of a pair. */
+WK_INLINE vreal v_load_twice(const real *p, size_t n)
+{
+    vreal x;
+#if defined(WK_SIMD_AVX512)
+    if (n == LANES / 2)
+        x = (vreal)_mm512_castsi256_si512(_mm256_loadu_si256((const void *)p));
+    else
+#elif defined(WK_SIMD_AVX2)
+    if (n == LANES / 2)
+        x = (vreal)_mm256_castsi128_si256(_mm_loadu_si128((const void *)p));
+    else
+#endif
+        x = v_load_tail(p, n);
+    return V_SHUFFLE(x, x, V_EACH_TWICE);
 }
 
 WK_INLINE void v_store_pairs(complex_real *p, vreal pairs, size_t n)

@@ -27,20 +27,34 @@ WK_INLINE vreal v_load_integers(const void *p, size_t n, integer_type type)
     return MM(cvtepi32)(x);
 }
 
-WK_INLINE vint32 v_nearest_int32(vreal x)
+/* The conversions give INT32_MIN or UINT32_MAX for what does not fit, and narrowing saturates. */
+WK_INLINE m_int32 v_nearest_integers(vreal x, integer_type type)
 {
-    return (vint32)BY_PRECISION(_mm512_cvt_roundps_epi32, _mm512_cvt_roundpd_epi32)(
-        x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+    enum { NEAREST = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC };
+    if (!type.is_signed)
+        return BY_PRECISION(_mm512_cvt_roundps_epu32,
+                            _mm512_cvt_roundpd_epu32)(v_greater_or_second(x, v_set(0)), NEAREST);
+    vreal held = v_lesser_or_second(x, v_set(BY_PRECISION(0x1p31F - 128, INT32_MAX)));
+    m_int32 whole = BY_PRECISION(_mm512_maskz_cvt_roundps_epi32,
+                                 _mm512_maskz_cvt_roundpd_epi32)(v_eq(x, x), held, NEAREST);
+    if (WK_BITS == 32 && type.size == 4) /* INT32_MAX is not a float */
+        return MM_INT32(mask_set1_epi32)(whole, v_gt(x, held), INT32_MAX);
+    return whole;
 }
 
-WK_INLINE void v_store_low_bytes(void *p, vint32 x, size_t n, size_t size)
+WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
 {
-    if (size == 4)
-        MM_INT32(mask_storeu_epi32)(p, m_count(n), (m_int32)x);
-    else if (size == 2)
-        MM_INT16(mask_storeu_epi16)(p, m_count(n), MM_INT32(cvtepi32_epi16)((m_int32)x));
+    m_int32 whole = v_nearest_integers(x, type);
+    if (type.size == 4)
+        MM_INT32(mask_storeu_epi32)(p, m_count(n), whole);
+    else if (type.size == 2)
+        MM_INT16(mask_storeu_epi16)
+        (p, m_count(n),
+         type.is_signed ? MM_INT32(cvtsepi32_epi16)(whole) : MM_INT32(cvtusepi32_epi16)(whole));
     else
-        _mm_mask_storeu_epi8(p, m_count(n), MM_INT32(cvtepi32_epi8)((m_int32)x));
+        _mm_mask_storeu_epi8(p, m_count(n),
+                             type.is_signed ? MM_INT32(cvtsepi32_epi8)(whole)
+                                            : MM_INT32(cvtusepi32_epi8)(whole));
 }
 
 WK_INLINE vreal v_load_other(const other_real *p, size_t n)

@@ -5,7 +5,7 @@
  * `op` is given the row's inputs and constants in order, then the old output if the shape updates
  * it, and returns the output. Real values are a vreal each, and complex ones a vcomplex.
  *
- *     MAP_PAIRS(name, SHAPE, op)        all operands are complex, and stay in pairs
+ *     MAP_PAIRS(name, tag, SHAPE, op)   complex values stay in pairs, and a real fills its pair
  *     MAP_TWO(name, tag, SHAPE, op)     op returns a vcomplex, whose parts are the two outputs
  *     MAP_LONG(name, tag, SHAPE, op)    as MAP, for an op so long that unrolling gains nothing
  */
@@ -64,8 +64,8 @@ WK_INLINE void map(map_step *step, const void *operands, map_layout layout, size
     MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_ONE, LANES, 1)
 #define MAP_TWO(name, tag, shape, op)                                                              \
     MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_TWO, LANES, 1)
-#define MAP_PAIRS(name, shape, op)                                                                 \
-    MAP_KERNEL(name, cf, shape, op, PAIRS, MAP_STORE_PAIRS, LANES / 2, 4)
+#define MAP_PAIRS(name, tag, shape, op)                                                            \
+    MAP_KERNEL(name, tag, shape, op, PAIRS, MAP_STORE_PAIRS, LANES / 2, 4)
 
 /* The rest is how those macros bind an operation to map(). */
 
@@ -90,7 +90,7 @@ WK_INLINE void map(map_step *step, const void *operands, map_layout layout, size
 
 /* Each yields a comma and an argument of op, in the scope of the step above. */
 #define MAP_LOAD_APART(role, tag, name) MAP_##role(tag, name)
-#define MAP_LOAD_PAIRS(role, tag, name) MAP_##role(pairs, name)
+#define MAP_LOAD_PAIRS(role, tag, name) MAP_##role(tag##_pairs, name)
 #define MAP_INPUT(form, name) , V_LOAD_##form(o->name + first, count)
 #define MAP_UPDATE MAP_INPUT
 #define MAP_CONSTANT(form, name) , V_SET_##form(o->name)
@@ -102,10 +102,11 @@ WK_INLINE void map(map_step *step, const void *operands, map_layout layout, size
 
 #define V_LOAD_f v_load_reals
 #define V_LOAD_cf v_load_complex
-#define V_LOAD_pairs v_load_pairs
+#define V_LOAD_cf_pairs v_load_pairs
+#define V_LOAD_f_pairs v_load_twice
 #define V_SET_f v_set
 #define V_SET_cf v_set_complex
-#define V_SET_pairs v_set_pairs
+#define V_SET_cf_pairs v_set_pairs
 #define V_STORE_FOR(element) _Generic(element, real : v_store_reals, complex_real : v_store_complex)
 
 WK_INLINE void store_parts(real *re, real *im, vcomplex z, size_t count)

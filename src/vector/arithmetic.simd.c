@@ -1,5 +1,5 @@
 /* Sums, products and rounding, element by element. */
-#include "vector/magnitude.h"
+#include "vector/parts.h"
 
 WK_INLINE vreal sub(vreal a, vreal b)
 {
@@ -21,24 +21,18 @@ MAP(mul_const, f, BY_CONSTANT, mul)
 MAP(add_product, f, ACCUMULATE, v_fma)
 MAP(add_scaled, f, ADD_SCALED, v_fma)
 
-MAP_PAIRS(add, BINARY, v_add)
-MAP_PAIRS(sub, BINARY, sub)
-MAP_PAIRS(mul, BINARY, v_cmul)
-MAP_PAIRS(mul_conj, BINARY, v_cmul_conj)
-MAP_PAIRS(add_const, BY_CONSTANT, v_add)
-MAP_PAIRS(sub_const, BY_CONSTANT, sub)
-MAP_PAIRS(const_sub, OF_CONSTANT, sub)
-MAP_PAIRS(mul_const, BY_CONSTANT, v_cmul)
-MAP_PAIRS(add_product, ACCUMULATE, v_cfma)
-MAP_PAIRS(add_product_conj, ACCUMULATE, v_cfma_conj)
-MAP_PAIRS(add_scaled, ADD_SCALED, v_cfma)
-
-WK_INLINE vcomplex mul_real(vcomplex a, vreal b)
-{
-    return (vcomplex){a.re * b, a.im * b};
-}
-
-MAP(mul_real, cf, BY_REAL, mul_real)
+MAP_PAIRS(add, cf, BINARY, v_add)
+MAP_PAIRS(sub, cf, BINARY, sub)
+MAP_PAIRS(mul, cf, BINARY, v_cmul)
+MAP_PAIRS(mul_conj, cf, BINARY, v_cmul_conj)
+MAP_PAIRS(add_const, cf, BY_CONSTANT, v_add)
+MAP_PAIRS(sub_const, cf, BY_CONSTANT, sub)
+MAP_PAIRS(const_sub, cf, OF_CONSTANT, sub)
+MAP_PAIRS(mul_const, cf, BY_CONSTANT, v_cmul)
+MAP_PAIRS(add_product, cf, ACCUMULATE, v_cfma)
+MAP_PAIRS(add_product_conj, cf, ACCUMULATE, v_cfma_conj)
+MAP_PAIRS(add_scaled, cf, ADD_SCALED, v_cfma)
+MAP_PAIRS(mul_real, cf, BY_REAL, mul)
 
 WK_INLINE vreal square(vreal x)
 {
@@ -56,7 +50,7 @@ WK_INLINE vreal add_squares(vreal a, vreal b)
 }
 
 MAP(square, f, UNARY, square)
-MAP_PAIRS(square, UNARY, square_pairs)
+MAP_PAIRS(square, cf, UNARY, square_pairs)
 MAP(add_squares, f, BINARY, add_squares)
 MAP(power, cf, TO_REAL, v_power)
 MAP(abs, f, UNARY, v_abs)

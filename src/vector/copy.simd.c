@@ -9,9 +9,9 @@ WK_INLINE vreal same(vreal x)
 }
 
 MAP(copy, f, UNARY, same)
-MAP_PAIRS(copy, UNARY, same)
+MAP_PAIRS(copy, cf, UNARY, same)
 MAP(fill, f, FILL, same)
-MAP_PAIRS(fill, FILL, same)
+MAP_PAIRS(fill, cf, FILL, same)
 
 KERNEL(zero, f, NULLARY)
 {
@@ -74,9 +74,9 @@ KERNEL(conj_flip, cf, UNARY)
     flip(reverse_conjugates, (const real *)x, (real *)y, 2 * n);
 }
 
-WK_INLINE vcomplex from_real(vreal re)
+WK_INLINE vreal without_imaginary(vreal pairs)
 {
-    return (vcomplex){re, v_set(0)};
+    return (vreal)((vint)pairs & (v_lane_numbers() % 2 - 1));
 }
 
 WK_INLINE vcomplex from_parts(vreal re, vreal im)
@@ -99,9 +99,9 @@ WK_INLINE vreal imag_part(vcomplex z)
     return z.im;
 }
 
-MAP(real_to_complex, f, TO_COMPLEX, from_real)
+MAP_PAIRS(real_to_complex, f, TO_COMPLEX, without_imaginary)
 MAP(join, f, JOIN_PARTS, from_parts)
 MAP_TWO(split, cf, TWO_RESULTS, both_parts)
 MAP(real_part, cf, TO_REAL, real_part)
 MAP(imag_part, cf, TO_REAL, imag_part)
-MAP_PAIRS(conj, UNARY, v_conj)
+MAP_PAIRS(conj, cf, UNARY, v_conj)

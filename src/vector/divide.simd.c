@@ -1,5 +1,23 @@
 /* Quotients and complex roots. Numbers too large or small to square go to the C library. */
-#include "vector/magnitude.h"
+#include <complex.h>
+
+#include "vector/parts.h"
+
+typedef BY_PRECISION(float complex, double complex) c_complex;
+
+static c_complex c_number(real re, real im)
+{
+    c_complex number;
+    memcpy(&number, (real[]){re, im}, sizeof number);
+    return number;
+}
+
+/* Whether every lane is from 2^-31 to 2^33 in size, or 2^-255 to 2^257: a quick test, on bits. */
+WK_INLINE bool all_near_one(vreal x)
+{
+    const ureal top_of_exponent = (ureal)3 << (WK_BITS - 3), least = top_of_exponent / 2;
+    return !m_any(m_not(v_ieq((vint)(((vuint)x - least) & top_of_exponent), v_set_int(0))));
+}
 
 WK_INLINE vreal divide(vreal a, vreal b)
 {
@@ -7,51 +25,82 @@ WK_INLINE vreal divide(vreal a, vreal b)
 }
 
 MAP(div, f, BINARY, divide)
-MAP(div_const, f, BY_CONSTANT, divide)
 MAP(const_div, f, OF_CONSTANT, divide)
+MAP_LONG(div_const_any, f, BY_CONSTANT, divide)
 
-/* a times the reciprocal of b, so that the size of a does not matter. */
-WK_INLINE vcomplex divide_by_moderate(vcomplex a, vcomplex b)
+WK_INLINE vreal times_sum(vreal x, vreal low, vreal high)
 {
-    vreal scale = 1 / v_power(b);
-    vreal re = b.re * scale, im = b.im * scale;
-    return (vcomplex){v_fma(a.re, re, a.im * im), v_fms(a.im, re, a.re * im)};
+    return v_fma(x, high, x * low);
 }
 
-static __attribute__((noinline, cold)) vcomplex WK_NAME(wk_div_rare)(vreal a_re, vreal a_im,
-                                                                     vreal b_re, vreal b_im)
+MAP(mul_const_in_two_parts, f, CLAMP, times_sum)
+DECLARE_KERNEL(mul_const, f, BY_CONSTANT);
+
+/* Multiplies by 1 / c in twice the precision, which is as good as dividing but for near ties.
+ * Its parts have the same sign, so that an infinite x stays infinite. */
+KERNEL(div_const, f, BY_CONSTANT)
 {
-    vcomplex a = {a_re, a_im}, b = {b_re, b_im};
-    vmask usual = v_is_moderate(b);
-    vcomplex quotient = divide_by_moderate(v_or_one(usual, a), v_or_one(usual, b));
-    for (int lane = 0; lane < LANES; lane++)
-        if (!(m_bits(usual) >> lane & 1))
-            v_set_lane(&quotient, lane, v_lane(a, lane) / v_lane(b, lane));
+    vreal divisor = v_set(c);
+    if (!V_HAS_FMA || !all_near_one(divisor)) {
+        KERNEL_NAME(div_const_any, f)(x, c, y, n);
+        return;
+    }
+    vreal high = v_set(1 / c);
+    real shortfall = v_fnma(divisor, high, v_set(1))[0];
+    if (shortfall < 0) {
+        high = (vreal)((vint)high - 1);
+        shortfall = v_fnma(divisor, high, v_set(1))[0];
+    }
+    if (shortfall == 0)
+        KERNEL_NAME(mul_const, f)(x, high[0], y, n);
+    else
+        KERNEL_NAME(mul_const_in_two_parts, f)(x, shortfall * high[0], high[0], y, n);
+}
+
+/* Of pairs: a times the reciprocal of b, so that the size of a does not matter. */
+WK_INLINE vreal divide_by_moderate(vreal a, vreal b)
+{
+    vreal squares = b * b;
+    return v_cmul_conj(a, b / (squares + v_swap_pairs(squares)));
+}
+
+WK_INLINE vmask is_moderate_pair(vreal z)
+{
+    return v_is_moderate((vcomplex){z, v_swap_pairs(z)});
+}
+
+static __attribute__((noinline)) vreal WK_NAME(wk_div_rare)(vreal a, vreal b, vmask usual)
+{
+    vreal quotient = divide_by_moderate(v_select(usual, a, v_set(1)), v_select(usual, b, v_set(1)));
+    for (int lane = 0; lane < LANES; lane += 2)
+        if (!(m_bits(usual) >> lane & 1)) {
+            c_complex q = c_number(a[lane], a[lane + 1]) / c_number(b[lane], b[lane + 1]);
+            quotient[lane] = __real__ q;
+            quotient[lane + 1] = __imag__ q;
+        }
     return quotient;
 }
 
-WK_INLINE vcomplex divide_complex(vcomplex a, vcomplex b)
+WK_INLINE vreal divide_pairs(vreal a, vreal b)
 {
-    if (__builtin_expect(m_any(m_not(v_is_moderate(b))), false))
-        return WK_NAME(wk_div_rare)(a.re, a.im, b.re, b.im);
+    if (__builtin_expect(!all_near_one(b), false) && m_any(m_not(is_moderate_pair(b))))
+        return WK_NAME(wk_div_rare)(a, b, is_moderate_pair(b));
     return divide_by_moderate(a, b);
 }
 
-MAP_LONG(div, cf, BINARY, divide_complex)
-MAP_LONG(const_div, cf, OF_CONSTANT, divide_complex)
-MAP_LONG(div_const_any, cf, BY_CONSTANT, divide_complex)
-
+MAP_PAIRS(div, cf, BINARY, divide_pairs)
+MAP_PAIRS(const_div, cf, OF_CONSTANT, divide_pairs)
+MAP_PAIRS(div_const_any, cf, BY_CONSTANT, divide_pairs)
 DECLARE_KERNEL(mul_const, cf, BY_CONSTANT);
 
 KERNEL(div_const, cf, BY_CONSTANT)
 {
-    vcomplex divisor = v_set_complex(c), one = {v_set(1), v_set(0)};
-    if (!m_any(v_is_moderate(divisor))) {
+    if (!m_any(is_moderate_pair(v_set_pairs(c)))) {
         KERNEL_NAME(div_const_any, cf)(x, c, y, n);
         return;
     }
-    vcomplex reciprocal = divide_by_moderate(one, divisor);
-    KERNEL_NAME(mul_const, cf)(x, (complex_real){reciprocal.re[0], reciprocal.im[0]}, y, n);
+    real power = c.re * c.re + c.im * c.im;
+    KERNEL_NAME(mul_const, cf)(x, (complex_real){c.re / power, -c.im / power}, y, n);
 }
 
 /* The larger part of the root is sqrt((|z| + |re|) / 2), which has no cancellation, and twice the
@@ -71,8 +120,11 @@ static __attribute__((noinline, cold)) vcomplex WK_NAME(wk_sqrt_rare)(vreal re, 
     vmask usual = v_is_moderate(z);
     vcomplex root = root_of_moderate(v_or_one(usual, z));
     for (int lane = 0; lane < LANES; lane++)
-        if (!(m_bits(usual) >> lane & 1))
-            v_set_lane(&root, lane, BY_PRECISION(csqrtf, csqrt)(v_lane(z, lane)));
+        if (!(m_bits(usual) >> lane & 1)) {
+            c_complex r = BY_PRECISION(csqrtf, csqrt)(c_number(re[lane], im[lane]));
+            root.re[lane] = __real__ r;
+            root.im[lane] = __imag__ r;
+        }
     return root;
 }
 

@@ -1,14 +1,16 @@
 /* Thresholds. NaN fails every comparison, and so passes through. */
+#include <math.h>
+
 #include "vector/magnitude.h"
 
 WK_INLINE vreal minimum(vreal a, vreal b)
 {
-    return v_select(v_eq(b, b), v_select(v_lt(b, a), b, a), b);
+    return v_select(v_eq(b, b), v_lesser_or_second(b, a), b);
 }
 
 WK_INLINE vreal maximum(vreal a, vreal b)
 {
-    return v_select(v_eq(b, b), v_select(v_gt(b, a), b, a), b);
+    return v_select(v_eq(b, b), v_greater_or_second(b, a), b);
 }
 
 /* x, unless `measure` is outside the limits. */
@@ -24,7 +26,7 @@ WK_INLINE vreal replace_outside(vreal x, vreal low, vreal high, vreal below, vre
 
 WK_INLINE vreal clamp(vreal x, vreal low, vreal high)
 {
-    return replace_outside(x, low, high, low, high);
+    return v_greater_or_second(low, v_lesser_or_second(high, x));
 }
 
 WK_INLINE vreal replace_magnitude(vreal x, vreal low, vreal high, vreal below, vreal above)
@@ -32,7 +34,7 @@ WK_INLINE vreal replace_magnitude(vreal x, vreal low, vreal high, vreal below, v
     return replace_by(v_abs(x), x, low, high, below, above);
 }
 
-WK_INLINE vreal clamp_magnitude(vreal x, vreal low, vreal high)
+WK_INLINE vreal clamp_real_magnitude(vreal x, vreal low, vreal high)
 {
     return v_with_sign_of(clamp(v_abs(x), low, high), x);
 }
@@ -42,7 +44,7 @@ MAP(maximum, f, BINARY, maximum)
 MAP(replace_outside, f, REPLACE, replace_outside)
 MAP(clamp, f, CLAMP, clamp)
 MAP(replace_magnitude, f, REPLACE, replace_magnitude)
-MAP(clamp_magnitude, f, CLAMP, clamp_magnitude)
+MAP(clamp_magnitude, f, CLAMP, clamp_real_magnitude)
 
 WK_INLINE vcomplex replace_complex(vcomplex z, vreal low, vreal high, vcomplex below,
                                    vcomplex above)

@@ -1,4 +1,28 @@
-/* Magnitude and phase. */
+/* Magnitude and phase, from the fast class of the vector math. */
 #include "vector/magnitude.h"
+#include "vmath/atan2.h"
+#include "vmath/sincos.h"
+
+WK_INLINE vreal phase(vcomplex z)
+{
+    if (__builtin_expect(m_any(atan2_is_special(z.im, z.re)), false))
+        return atan2_general(z.im, z.re, true);
+    return atan2_ordinary(z.im, z.re, true);
+}
+
+WK_INLINE vcomplex magnitude_and_phase(vcomplex z)
+{
+    return (vcomplex){v_magnitude(z), phase(z)};
+}
+
+WK_INLINE vcomplex from_polar(vreal size, vreal radians)
+{
+    bool is_rare = __builtin_expect(m_any(sincos_is_special(radians)), false);
+    sine_and_cosine unit = is_rare ? sincos_general(radians, true) : sincos_ordinary(radians, true);
+    return (vcomplex){size * unit.cosine, size * unit.sine};
+}
 
 MAP_LONG(magnitude, cf, TO_REAL, v_magnitude)
+MAP_LONG(phase, cf, TO_REAL, phase)
+MAP_TWO(to_polar, cf, TWO_RESULTS, magnitude_and_phase)
+MAP_LONG(from_polar, f, JOIN_PARTS, from_polar)

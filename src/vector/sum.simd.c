@@ -29,8 +29,9 @@ WK_INLINE partial term(terms t, size_t first, size_t count)
     if (t.kind == SUM)
         return (partial){.straight = a};
     if (t.kind == DOT_REAL) {
-        vreal b = v_load_first(t.b + first / 2, count / 2);
-        return (partial){.straight = a * v_low_pairs((vcomplex){b, b})};
+        vreal b = v_load_twice(t.b + first / 2, count / 2);
+        return (partial){.straight =
+                             a * (count == LANES ? b : v_select(m_first(count), b, v_set(0)))};
     }
     vreal b = load_some(t.b + first, count);
     return (partial){a * b, t.kind == DOT_COMPLEX ? a * v_swap_pairs(b) : v_set(0)};

@@ -56,6 +56,18 @@ WK_API void wk_magnitude_cf64(const wk_cf64 *x, double *y, size_t n);
 WK_API void wk_sqrt_cf32(const wk_cf32 *x, wk_cf32 *y, size_t n);
 WK_API void wk_sqrt_cf64(const wk_cf64 *x, wk_cf64 *y, size_t n);
 
+/* y = atan2(im(x), re(x)) */
+WK_API void wk_phase_cf32(const wk_cf32 *x, float *y, size_t n);
+WK_API void wk_phase_cf64(const wk_cf64 *x, double *y, size_t n);
+
+/* y = |x|, y2 = atan2(im(x), re(x)) */
+WK_API void wk_to_polar_cf32(const wk_cf32 *x, float *y, float *y2, size_t n);
+WK_API void wk_to_polar_cf64(const wk_cf64 *x, double *y, double *y2, size_t n);
+
+/* y = a e^(bi) */
+WK_API void wk_from_polar_f32(const float *a, const float *b, wk_cf32 *y, size_t n);
+WK_API void wk_from_polar_f64(const double *a, const double *b, wk_cf64 *y, size_t n);
+
 #ifdef __cplusplus
 }
 #endif

@@ -16,7 +16,8 @@ WK_API void wk_minimum_f64(const double *a, const double *b, double *y, size_t n
 WK_API void wk_maximum_f32(const float *a, const float *b, float *y, size_t n);
 WK_API void wk_maximum_f64(const double *a, const double *b, double *y, size_t n);
 
-/* y = low if x < low, high if x > high, else x. An infinite limit leaves that side open. */
+/* y = low if x < low, high if x > high, else x; with low <= high. An infinite limit leaves that
+ * side open. */
 WK_API void wk_clamp_f32(const float *x, float low, float high, float *y, size_t n);
 WK_API void wk_clamp_f64(const double *x, double low, double high, double *y, size_t n);
 

@@ -1,0 +1,10 @@
+/* Stands in for the signal-processing part of Intel IPP. docs/ipp.md lists what is covered.
+ * Link with -lwavekern_ipp, and for the transforms with -lwavekern_ipp_fft too. */
+#ifndef WAVEKERN_IPP_H
+#define WAVEKERN_IPP_H
+
+#include "ippcore.h"
+#include "ipps.h"
+#include "ippvm.h"
+
+#endif

@@ -1,0 +1,28 @@
+# wk_ipp_variants(TARGET FOLDER SUFFIX...): compiles the folder once for each of IPP's type suffixes,
+# such as 32fc. The sources learn which from template.h.
+function(wk_ipp_variants target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  foreach(suffix IN LISTS ARGN)
+    set(objects ${target}_${folder}_${suffix})
+    string(SUBSTRING ${suffix} 0 2 bits)
+    add_library(${objects} OBJECT ${sources})
+    target_compile_definitions(${objects} PRIVATE WK_BITS=${bits}
+      WK_IS_COMPLEX=$<STREQUAL:${suffix},${bits}fc>)
+    target_include_directories(${objects} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+  endforeach()
+endfunction()
+
+add_compile_definitions(WK_IN_IPP_DROP_IN)
+add_compile_options(-fno-plt) # a call on 16 elements would notice the extra jump
+
+wk_library(wavekern_ipp once)
+wk_ipp_variants(wavekern_ipp any_type 32f 32fc 64f 64fc)
+wk_ipp_variants(wavekern_ipp by_precision 32f 64f)
+target_link_libraries(wavekern_ipp PRIVATE wavekern)
+
+if(FFTW_F32 AND FFTW_F64)
+  wk_library(wavekern_ipp_fft ${PROJECT_SOURCE_DIR}/src/fft)
+  wk_ipp_variants(wavekern_ipp_fft transforms 32f 64f)
+  target_link_libraries(wavekern_ipp_fft PRIVATE wavekern Threads::Threads ${FFTW_F32} ${FFTW_F64})
+endif()

@@ -1,0 +1,36 @@
+/* What every entry point checks first. */
+#ifndef WK_COMPAT_IPP_CHECKS_H
+#define WK_COMPAT_IPP_CHECKS_H
+
+#include <wavekern/compat/ipp.h>
+#include <wavekern/vector.h>
+#include <wavekern/vmath.h>
+
+#include "core/common.h"
+
+#define REQUIRE(condition, error)                                                                  \
+    do {                                                                                           \
+        if (__builtin_expect(!(condition), false))                                                 \
+            return error;                                                                          \
+    } while (0)
+
+#define REQUIRE_ARRAYS(all_given, len)                                                             \
+    do {                                                                                           \
+        REQUIRE(all_given, ippStsNullPtrErr);                                                      \
+        REQUIRE((len) > 0, ippStsSizeErr);                                                         \
+    } while (0)
+
+/* The whole body of a function that only passes its arguments on. */
+#define RETURN_CHECKED(all_given, len, call)                                                       \
+    REQUIRE_ARRAYS(all_given, len);                                                                \
+    call;                                                                                          \
+    return ippStsNoErr
+
+/* What takes several passes goes in blocks, so that the later ones find the data in the cache. */
+enum { BLOCK = 1024 };
+
+#define FOR_EACH_BLOCK(first, count, len)                                                          \
+    for (size_t first = 0, count; first < (size_t)(len) && (count = WK_MIN((len)-first, BLOCK));   \
+         first += BLOCK)
+
+#endif

@@ -1,0 +1,52 @@
+/* Names for a source that is compiled once for each type: WK_BITS and WK_IS_COMPLEX say which. */
+#ifndef WK_COMPAT_IPP_TEMPLATE_H
+#define WK_COMPAT_IPP_TEMPLATE_H
+
+#include <math.h>
+
+#include "compat/ipp/checks.h"
+#include "simd/shapes.h"
+
+typedef WK_C_TYPE_f real;
+typedef WK_C_TYPE_cf complex_real;
+
+/* IPP_REAL(Abs) is ippsAbs_32f, and WK_REAL(abs) is wk_abs_f32. */
+#define IPP_NAMED(name, ending) WK_PASTE(WK_PASTE(ipps##name##_, WK_BITS), ending)
+#define IPP_REAL(name) IPP_NAMED(name, f)
+#define IPP_REAL_I(name) IPP_NAMED(name, f_I)
+#define IPP_COMPLEX(name) IPP_NAMED(name, fc)
+#define IPP_COMPLEX_I(name) IPP_NAMED(name, fc_I)
+#define WK_REAL(name) WK_PASTE(wk_##name##_f, WK_BITS)
+#define WK_COMPLEX(name) WK_PASTE(wk_##name##_cf, WK_BITS)
+
+/* IPP, IPP_I and WK name the functions for the current type, which is `element`. */
+#if WK_IS_COMPLEX
+typedef complex_real element;
+#define IPP IPP_COMPLEX
+#define IPP_I IPP_COMPLEX_I
+#define WK WK_COMPLEX
+#else
+typedef real element;
+#define IPP IPP_REAL
+#define IPP_I IPP_REAL_I
+#define WK WK_REAL
+#endif
+
+/* Each defines the _I form of a function that is already defined. */
+#define UNARY_IN_PLACE(name)                                                                       \
+    IppStatus IPP_I(name)(element * y, int len)                                                    \
+    {                                                                                              \
+        return IPP(name)(y, y, len);                                                               \
+    }
+#define BINARY_IN_PLACE(name)                                                                      \
+    IppStatus IPP_I(name)(const element *a, element *y, int len)                                   \
+    {                                                                                              \
+        return IPP(name)(a, y, y, len);                                                            \
+    }
+#define CONSTANT_IN_PLACE(name)                                                                    \
+    IppStatus IPP_I(name)(element value, element * y, int len)                                     \
+    {                                                                                              \
+        return IPP(name)(y, value, y, len);                                                        \
+    }
+
+#endif

@@ -1,0 +1,77 @@
+/* IPP warns of arguments that are outside a function's domain. The kernels do not, so the
+ * arguments are searched first: by one fast reduction, and one at a time only if that finds cause.
+ * Of several warnings, the last element's is returned. */
+#ifndef WK_COMPAT_IPP_WARNINGS_H
+#define WK_COMPAT_IPP_WARNINGS_H
+
+#include "compat/ipp/template.h"
+
+typedef void unary_function(const real *x, real *y, size_t n);
+
+typedef struct {
+    unary_function *riskiest; /* a reduction to the argument, or its size, that would warn first */
+    IppStatus (*warning)(real x);
+} hazard;
+
+WK_INLINE IppStatus latest(IppStatus earlier, IppStatus now)
+{
+    return now != ippStsNoErr ? now : earlier;
+}
+
+WK_INLINE IppStatus find_warning(hazard h, const real *x, size_t n)
+{
+    real risk;
+    h.riskiest(x, &risk, n);
+    bool either_sign = h.riskiest == WK_REAL(max_abs);
+    if (isfinite(risk) && !h.warning(risk) && !(either_sign && h.warning(-risk)))
+        return ippStsNoErr;
+    IppStatus status = ippStsNoErr;
+    while (n > 0 && status == ippStsNoErr)
+        status = h.warning(x[--n]);
+    return status;
+}
+
+WK_INLINE IppStatus apply_and_warn(unary_function *f, hazard h, const real *x, real *y, int len)
+{
+    IppStatus status = ippStsNoErr;
+    FOR_EACH_BLOCK(first, count, len)
+    {
+        status = latest(status, find_warning(h, x + first, count));
+        f(x + first, y + first, count);
+    }
+    return status;
+}
+
+WK_INLINE bool is_zero(element x)
+{
+#if WK_IS_COMPLEX
+    return x.re == 0 && x.im == 0;
+#else
+    return x == 0;
+#endif
+}
+
+WK_INLINE bool has_zero(const element *x, size_t n)
+{
+    real smallest;
+    WK_REAL(min_abs)((const real *)x, &smallest, n * (1 + WK_IS_COMPLEX));
+    if (isgreater(smallest, 0))
+        return false;
+    while (n > 0 && !is_zero(x[n - 1]))
+        n--;
+    return n > 0;
+}
+
+WK_INLINE IppStatus exp_overflow(real x)
+{
+    const real greatest = PER_PRECISION(0x1.62e42ep6F, 0x1.62e42fefa39efp9);
+    return isgreater(x, greatest) && isfinite(x) ? ippStsOverflow : ippStsNoErr;
+}
+
+WK_INLINE IppStatus exp_out_of_range(real x)
+{
+    const real least_normal = PER_PRECISION(-0x1.5d589ep6F, -0x1.6232bdd7abcd2p9);
+    return isless(x, least_normal) && isfinite(x) ? ippStsUnderflow : exp_overflow(x);
+}
+
+#endif

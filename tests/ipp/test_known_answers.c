@@ -1,0 +1,86 @@
+/* What a program may rely on, checked without the real IPP. */
+#include <ipp.h>
+#include <math.h>
+
+#include "harness/harness.h"
+
+TEST(operands_come_in_ipps_order)
+{
+    Ipp32f two = 2, eight = 8, y;
+    CHECK(ippsSub_32f(&two, &eight, &y, 1) == ippStsNoErr && y == 6);
+    CHECK(ippsDiv_32f(&two, &eight, &y, 1) == ippStsNoErr && y == 4);
+    CHECK(ippsDiv_32f_I(&two, &y, 1) == ippStsNoErr && y == 2);
+    CHECK(ippsSubCRev_32f_I(7, &y, 1) == ippStsNoErr && y == 5);
+    CHECK(ippsSub_32f_A24(&two, &eight, &y, 1) == ippStsNoErr && y == -6);
+    CHECK(ippsDiv_32f_A21(&two, &eight, &y, 1) == ippStsNoErr && y == 0.25F);
+    CHECK(ippsPhase_32f(&two, &(Ipp32f){0}, &y, 1) == ippStsNoErr && y == 0);
+}
+
+TEST(a_missing_part_is_zero)
+{
+    Ipp64f x = 3;
+    Ipp64fc z;
+    CHECK(ippsRealToCplx_64f(&x, NULL, &z, 1) == ippStsNoErr && z.re == 3 && z.im == 0);
+    CHECK(ippsRealToCplx_64f(NULL, &x, &z, 1) == ippStsNoErr && z.re == 0 && z.im == 3);
+    CHECK(ippsRealToCplx_64f(NULL, NULL, &z, 1) == -8);
+}
+
+TEST(statuses_have_ipps_numbers)
+{
+    Ipp32f x[3000], y[3000];
+    CHECK(ippsSet_32f(1, x, 0) == -6 && ippsSet_32f(1, x, 3000) == 0);
+    CHECK(ippsDivC_32f(x, 0, y, 1) == -10 && ippsThreshold_32f_I(x, 1, 0, ippCmpEq) == -5);
+    x[2999] = 0;
+    CHECK(ippsDiv_32f(x, x, y, 3000) == 2 && ippsLn_32f(x, y, 3000) == 7 && y[2999] == -INFINITY);
+    x[5] = -1;
+    CHECK(ippsSqrt_32f(x, y, 3000) == 3 && isnan(y[5]) && y[2000] == 1);
+    CHECK(ippsLn_32f(x, y, 2999) == 8 && ippsLn_32f_A21(x, y, 2999) == 19);
+    x[5] = 100;
+    x[6] = NAN;
+    CHECK(ippsExp_32f_I(x, 3000) == 12 && x[5] == INFINITY);
+    CHECK(strstr(ippGetStatusString(ippStsSizeErr), "ippStsSizeErr"));
+}
+
+TEST(conversions_round_and_saturate)
+{
+    const Ipp32f x[] = {5, -5, 1e9F};
+    const Ipp16s want[][3] = {{2, -2, 32767}, {2, -2, 32767}, {3, -3, 32767}};
+    for (IppRoundMode mode = ippRndZero; mode <= ippRndFinancial; mode++) {
+        Ipp16s y[3];
+        CHECK(ippsConvert_32f16s_Sfs(x, y, 3, mode, 1) == ippStsNoErr);
+        CHECK(memcmp(y, want[mode], sizeof y) == 0);
+    }
+}
+
+TEST(channels_interleave)
+{
+    Ipp32f left[] = {1, 3}, right[] = {2, 4}, frames[4];
+    CHECK(ippsInterleave_32f((const Ipp32f *[]){left, right}, 2, 2, frames) == ippStsNoErr);
+    CHECK(frames[1] == 2 && frames[2] == 3);
+    CHECK(ippsDeinterleave_32f(frames, 2, 2, (Ipp32f *[]){right, left}) == ippStsNoErr);
+    CHECK(left[1] == 4 && right[1] == 3);
+    CHECK(ippsDeinterleave_32f(frames, 2, 2, (Ipp32f *[]){left, NULL}) == ippStsNullPtrErr);
+}
+
+TEST(housekeeping_works)
+{
+    CHECK(ippInit() == ippStsNoErr && ippGetLibVersion()->major == IPP_VERSION_MAJOR);
+    Ipp64fc *block = ippsMalloc_64fc(3);
+    CHECK(block && ippAlignPtr(block, 64) == block && ippAlignPtr(block + 1, 32) == block + 2);
+    ippsFree(block);
+    CHECK(!ippsMalloc_8u(0) && !ippMalloc(-1));
+
+    int threads;
+    CHECK(ippSetNumThreads(3) == ippStsNoErr && ippGetNumThreads(&threads) == ippStsNoErr &&
+          threads == 3);
+
+    Ipp32f tiny = IPP_MINABS_32F, flushed, kept, read_as_zero;
+    ippSetFlushToZero(1, NULL);
+    ippsMulC_32f(&tiny, 0.5F, &flushed, 1);
+    ippSetFlushToZero(0, NULL);
+    ippsMulC_32f(&tiny, 0.5F, &kept, 1);
+    ippSetDenormAreZeros(1);
+    ippsMulC_32f(&kept, 4, &read_as_zero, 1);
+    ippSetDenormAreZeros(0);
+    CHECK(flushed == 0 && kept > 0 && read_as_zero == 0);
+}

@@ -1,0 +1,4 @@
+wk_benchmark(vector main.c cases.c)
+add_dependencies(bench_vector wavekern_ipp)
+target_compile_definitions(bench_vector PRIVATE WK_IN_IPP_DROP_IN
+  DROP_IN="$<TARGET_FILE:wavekern_ipp>")

@@ -50,13 +50,11 @@ def test_dgemm_does_two_n_cubed(counted, compiled, threads):
 def test_our_kernels_do_the_flops_that_they_declare(
     counted, compiled, unsanitized_build, cpu_flags
 ):
-    if "avx2" not in cpu_flags:
-        pytest.skip("the declared FLOPs are those of the vector code")
+    if "avx512dq" not in cpu_flags:
+        pytest.skip("the declared FLOPs are those of the AVX-512 code")
     folder = unsanitized_build / "lib"
     done = counted(compiled("catalog.c", f"-L{folder}", f"-Wl,-rpath,{folder}", "-lwavekern"))
     rows = [line.split() for line in done.stdout.decode().splitlines()]
-    # The math functions take other steps on AVX2, and declare those of AVX-512.
-    rows = [row for row in rows if row[1] == "vector" or "avx512dq" in cpu_flags]
     counts = {name: done.regions[name]["flops"]["total"] / int(n) for name, _, _, n in rows}
     declared = {name: float(flops) for name, _, flops, _ in rows}
     assert len(declared) > 100

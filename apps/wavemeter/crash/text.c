@@ -31,7 +31,7 @@ static void print_detail(FILE *to, json_t *crash)
         }
         const char *library = member_text(frame, "library");
         fprintf(to, "  %-12s %s at %s (%s)\n", frame_index ? "" : "stack",
-                member_text(frame, "function"), member_text(frame, "position"),
+                short_name(member_text(frame, "function")).text, member_text(frame, "position"),
                 json_is_true(json_object_get(frame, "inlined")) ? "inlined"
                 : library                                       ? library
                                                                 : "no file");

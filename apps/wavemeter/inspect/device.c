@@ -15,49 +15,64 @@ static json_t *resource(const char *line, const char *label)
     return found ? json_integer(strtol(found + strlen(label), NULL, 10)) : json_null();
 }
 
-/* cuobjdump prints " Function NAME:", and on the next line "REG:28 STACK:0 SHARED:2048 ...". */
-static void add_resources(FILE *text, json_t *reports)
+/* The resources of each wanted function, by linkage name. cuobjdump prints " Function NAME:", and
+ * on the next line "REG:28 STACK:0 SHARED:2048 ...". */
+static wk_status read_resources(binary *cubin, const inspection *request, json_t *resources)
 {
     static const char heading[] = " Function ";
-    json_t *by_name = json_object(), *current = NULL;
-    for (size_t i = 0; i < json_array_size(reports); i++)
-        json_object_set(by_name, member_text(json_array_get(reports, i), "linkage_name"),
-                        json_array_get(reports, i));
+    FILE *text;
+    WK_TRY(run_cuda_tool(request->tool_folder, NULL,
+                         (const char *[]){"cuobjdump", "-res-usage", binary_path(cubin), NULL},
+                         &text));
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, text) > 0;) {
-        if (current)
-            json_object_update_new(current,
-                                   json_pack("{so so so}", "registers", resource(line, "REG:"),
-                                             "shared_bytes", resource(line, "SHARED:"),
-                                             "stack_bytes", resource(line, "STACK:")));
-        const char *name =
-            strncmp(line, heading, strlen(heading)) == 0 ? line + strlen(heading) : NULL;
-        current = name ? json_object_getn(by_name, name, strcspn(name, ":")) : NULL;
+        if (strncmp(line, heading, strlen(heading)) != 0)
+            continue;
+        char *name =
+            new_text("%.*s", (int)strcspn(line + strlen(heading), ":"), line + strlen(heading));
+        if (is_wanted(request, binary_demangle(cubin, name), name) &&
+            getline(&line, &capacity, text) > 0)
+            json_object_set_new(resources, name,
+                                json_pack("{so so so}", "registers", resource(line, "REG:"),
+                                          "shared_bytes", resource(line, "SHARED:"), "stack_bytes",
+                                          resource(line, "STACK:")));
+        free(name);
     }
     free(line);
-    json_decref(by_name);
+    fclose(text);
+    return WK_OK;
+}
+
+static wk_status disassemble(binary *cubin, const inspection *request, json_t *resources,
+                             json_t *functions)
+{
+    FILE *text;
+    WK_TRY(run_cuda_tool(request->tool_folder, NULL,
+                         (const char *[]){"nvdisasm", "-c", "-gi", binary_path(cubin), NULL},
+                         &text));
+    json_t *reports = read_disassembly(text, cubin, request), *report;
+    fclose(text);
+    size_t i;
+    json_array_foreach (reports, i, report) {
+        json_object_update(report, json_object_get(resources, member_text(report, "linkage_name")));
+        json_array_append(functions, report);
+    }
+    json_decref(reports);
+    return WK_OK;
 }
 
 static wk_status inspect_cubin(const char *path, const inspection *request, json_t *functions)
 {
-    FILE *text;
-    WK_TRY(run_cuda_tool(request->tool_folder, NULL,
-                         (const char *[]){"nvdisasm", "-c", "-gi", path, NULL}, &text));
     const char *why;
     binary *cubin = binary_open(path, &why);
-    json_t *reports = cubin ? read_disassembly(text, cubin, request) : NULL;
-    binary_close(cubin);
-    fclose(text);
-    if (!reports)
+    if (!cubin)
         return wk_fail(WK_ERROR_DATA, "cannot read its device code: %s", why);
-    const wk_status status = run_cuda_tool(
-        request->tool_folder, NULL, (const char *[]){"cuobjdump", "-res-usage", path, NULL}, &text);
-    if (status == WK_OK) {
-        add_resources(text, reports);
-        fclose(text);
-        json_array_extend(functions, reports);
-    }
-    json_decref(reports);
+    json_t *resources = json_object();
+    wk_status status = read_resources(cubin, request, resources);
+    if (status == WK_OK && json_object_size(resources) > 0)
+        status = disassemble(cubin, request, resources, functions);
+    json_decref(resources);
+    binary_close(cubin);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/json.h"
 #include "inspect.h"
 #include "shared/frames.h"
 
@@ -86,10 +87,23 @@ static bool sets_frame_pointer(const x86_instruction *instruction)
            operands[1].reg.value == ZYDIS_REGISTER_RSP;
 }
 
+/* An object file's calls have no distance yet, and so no name. */
+static void note_callee(binary *file, const x86_instruction *instruction, bool leaves_function,
+                        json_t *callees)
+{
+    uint64_t target = NO_TARGET;
+    x86_direct_target(instruction, &target);
+    const char *name =
+        leaves_function && target != instruction->next ? x86_callee_name(file, instruction) : NULL;
+    if (name)
+        json_object_set_new(callees, name, json_null());
+}
+
 static json_t *inspect_function(binary *file, const char *name, uint64_t start, uint64_t end,
                                 const inspection *request)
 {
     listing function = {.name = name, .compiler = binary_producer_at(file, start)};
+    json_t *callees = json_object();
     bool has_frame_pointer = false;
     for (uint64_t address = start; address < end;) {
         x86_instruction instruction;
@@ -104,10 +118,18 @@ static json_t *inspect_function(binary *file, const char *name, uint64_t start, 
         listed.text = new_text("%s", text);
         binary_user_source_at(file, address, &listed.source);
         LIST_ADD(function.code, listed);
+        const bool jumps_out = listed.facts.kind == KIND_BRANCH && listed.flow != FLOW_RETURN &&
+                               (listed.target < start || listed.target >= end);
+        note_callee(file, &instruction, listed.flow == FLOW_CALL || jumps_out, callees);
         address = instruction.next;
     }
     json_t *report = analyse_listing(&function, request);
-    json_object_set_new(report, "architecture", json_string("x86-64"));
+    json_t *names = json_array();
+    for (void *at = json_object_iter(callees); at; at = json_object_iter_next(callees, at))
+        json_array_append_new(names, json_text(json_object_iter_key(at)));
+    json_decref(callees);
+    json_object_update_new(report,
+                           json_pack("{ss so}", "architecture", "x86-64", "callees", names));
     return report;
 }
 

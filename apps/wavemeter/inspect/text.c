@@ -103,7 +103,7 @@ static json_t *main_region(json_t *function)
 static void print_answer(FILE *to, json_t *function)
 {
     json_t *region = main_region(function);
-    fputs(member_text(function, "name"), to);
+    fputs(short_name(member_text(function, "name")).text, to);
     if (is_kernel(function))
         fprintf(to, " for %s", member_text(function, "architecture"));
     if (!json_is_object(region)) {
@@ -159,6 +159,11 @@ static void print_function(FILE *to, json_t *function)
         fputs(count_of(function, "loops") ? "  Outside the loops\n" : "", to);
         print_region(to, outside, false);
     }
+    /* The loop that the user is after may be in one of these. */
+    if (!count_of(function, "loops"))
+        FOR_EACH_IN (callee, function, "callees")
+            fprintf(to, "    %-9s %s\n", callee_index ? "" : "calls",
+                    short_name(json_string_value(callee)).text);
     print_listing(to, function);
 }
 

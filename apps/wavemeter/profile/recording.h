@@ -5,8 +5,7 @@
 #include "shared/child.h"
 #include "shared/unwind.h"
 
-/* The most that perf_event_open can copy. OpenBLAS's kernels have frames of over 28 KB. */
-enum { STACK_COPY_BYTES = 65528 - 512, PROGRAM_NAME_SIZE = 32 };
+enum { PROGRAM_NAME_SIZE = 32 };
 
 typedef struct {
     char name[PROGRAM_NAME_SIZE];

@@ -18,6 +18,9 @@
 /* Users may lock 516 KB for each CPU, and most may lock several MB more. */
 enum { LARGEST_RING = 4 << 20, SMALLEST_RING = 256 << 10, PAGE = 4096, MAX_RECORD = 1 << 16 };
 
+/* About the most that fits in a record. OpenBLAS's kernels have frames of over 28 KB. */
+enum { STACK_COPY_BYTES = MAX_RECORD - 512 };
+
 typedef struct {
     int descriptor;
     struct perf_event_mmap_page *control; /* the data follows this page */
@@ -93,44 +96,44 @@ static int open_event(pid_t child, int cpu, int hertz, size_t ring_bytes)
 
 static void detach(void *attached)
 {
-    session *open = attached;
-    for (size_t i = 0; i < open->rings.count; i++) {
-        if (open->rings.items[i].control != MAP_FAILED)
-            munmap(open->rings.items[i].control, PAGE + open->ring_bytes);
-        close(open->rings.items[i].descriptor);
+    session *events = attached;
+    for (size_t i = 0; i < events->rings.count; i++) {
+        if (events->rings.items[i].control != MAP_FAILED)
+            munmap(events->rings.items[i].control, PAGE + events->ring_bytes);
+        close(events->rings.items[i].descriptor);
     }
-    free(open->rings.items);
-    free(open);
+    free(events->rings.items);
+    free(events);
 }
 
 /* Returns 0 or an errno. */
-static int open_rings(session *open, pid_t child, int hertz)
+static int open_rings(session *events, pid_t child, int hertz)
 {
     for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
-        const int descriptor = open_event(child, cpu, hertz, open->ring_bytes);
+        const int descriptor = open_event(child, cpu, hertz, events->ring_bytes);
         if (descriptor < 0 && errno == ENODEV)
             continue; /* the CPU is offline */
         if (descriptor < 0)
             return errno;
-        void *memory =
-            mmap(NULL, PAGE + open->ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-        LIST_ADD(open->rings, (ring){descriptor, memory, 0});
+        void *memory = mmap(NULL, PAGE + events->ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
+                            descriptor, 0);
+        LIST_ADD(events->rings, (ring){descriptor, memory, 0});
         if (memory == MAP_FAILED)
             return ENOMEM;
     }
-    return open->rings.count ? 0 : ENODEV;
+    return events->rings.count ? 0 : ENODEV;
 }
 
 static void *attach(pid_t child, int hertz)
 {
     int error = ENOMEM;
     for (size_t bytes = LARGEST_RING; error == ENOMEM && bytes >= SMALLEST_RING; bytes /= 2) {
-        session *open = new_array(1, sizeof *open);
-        open->ring_bytes = bytes;
-        error = open_rings(open, child, hertz);
+        session *events = new_array(1, sizeof *events);
+        events->ring_bytes = bytes;
+        error = open_rings(events, child, hertz);
         if (!error)
-            return open;
-        detach(open);
+            return events;
+        detach(events);
     }
     errno = error;
     return NULL;
@@ -215,31 +218,31 @@ static void handle(recording *record, const void *any)
 }
 
 /* Records are aligned to 8 bytes, so no word wraps around the ring's end. */
-static const void *ring_word(const session *open, const ring *from, size_t offset)
+static const void *ring_word(const session *events, const ring *from, size_t offset)
 {
     return (const char *)from->control + PAGE +
-           (from->control->data_tail + offset) % open->ring_bytes;
+           (from->control->data_tail + offset) % events->ring_bytes;
 }
 
-static uint64_t time_of_next(const session *open, const ring *from)
+static uint64_t time_of_next(const session *events, const ring *from)
 {
     if (from->control->data_tail == from->head)
         return UINT64_MAX;
-    const struct perf_event_header *header = ring_word(open, from, 0);
+    const struct perf_event_header *header = ring_word(events, from, 0);
     const size_t offset = header->type == PERF_RECORD_SAMPLE ? offsetof(sample_record, time)
                                                              : header->size - sizeof(uint64_t);
-    return *(const uint64_t *)ring_word(open, from, offset);
+    return *(const uint64_t *)ring_word(events, from, offset);
 }
 
-static void handle_next(session *open, ring *from, recording *record)
+static void handle_next(session *events, ring *from, recording *record)
 {
-    const void *next = ring_word(open, from, 0);
+    const void *next = ring_word(events, from, 0);
     const size_t size = ((const struct perf_event_header *)next)->size;
-    const size_t to_end = open->ring_bytes - from->control->data_tail % open->ring_bytes;
+    const size_t to_end = events->ring_bytes - from->control->data_tail % events->ring_bytes;
     if (size > to_end) {
-        memcpy(open->record, next, to_end);
-        memcpy((char *)open->record + to_end, ring_word(open, from, to_end), size - to_end);
-        next = open->record;
+        memcpy(events->record, next, to_end);
+        memcpy((char *)events->record + to_end, ring_word(events, from, to_end), size - to_end);
+        next = events->record;
     }
     handle(record, next);
     __atomic_store_n(&from->control->data_tail, from->control->data_tail + size, __ATOMIC_RELEASE);
@@ -247,18 +250,18 @@ static void handle_next(session *open, ring *from, recording *record)
 
 /* Handles all that has happened so far in time order, since a library may be mapped on one CPU
  * and run on another. */
-static void drain(session *open, recording *record)
+static void drain(session *events, recording *record)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    ring *const rings = open->rings.items;
-    for (size_t i = 0; i < open->rings.count; i++)
+    ring *const rings = events->rings.items;
+    for (size_t i = 0; i < events->rings.count; i++)
         rings[i].head = __atomic_load_n(&rings[i].control->data_head, __ATOMIC_ACQUIRE);
     for (;;) {
         ring *earliest = NULL;
         uint64_t least = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-        for (size_t i = 0; i < open->rings.count; i++) {
-            const uint64_t time = time_of_next(open, &rings[i]);
+        for (size_t i = 0; i < events->rings.count; i++) {
+            const uint64_t time = time_of_next(events, &rings[i]);
             if (time < least) {
                 least = time;
                 earliest = &rings[i];
@@ -266,22 +269,22 @@ static void drain(session *open, recording *record)
         }
         if (!earliest)
             return;
-        handle_next(open, earliest, record);
+        handle_next(events, earliest, record);
     }
 }
 
 static int record_until_end(void *attached, child_process *child, recording *record)
 {
     enum { POLL_MILLISECONDS = 10 };
-    session *open = attached;
-    const size_t count = open->rings.count;
+    session *events = attached;
+    const size_t count = events->rings.count;
     /* The last entry wakes us at the child's end, where the kernel is new enough to give it. */
     struct pollfd *waiting = new_array(count + 1, sizeof *waiting);
     for (size_t i = 0; i < count; i++)
-        waiting[i] = (struct pollfd){open->rings.items[i].descriptor, POLLIN, 0};
+        waiting[i] = (struct pollfd){events->rings.items[i].descriptor, POLLIN, 0};
     waiting[count] = (struct pollfd){(int)syscall(SYS_pidfd_open, child->pid, 0), POLLIN, 0};
     int status = 0;
-    for (bool has_ended = false; !has_ended; drain(open, record)) {
+    for (bool has_ended = false; !has_ended; drain(events, record)) {
         /* The first samples are looked at promptly, so that their stacks are mapped early. */
         poll(waiting, count + 1, record->samples ? POLL_MILLISECONDS : 1);
         has_ended = child_wait(child, 0, &status);

@@ -17,35 +17,38 @@
  */
 static const double MAP_LIFE_SECONDS = 0.25, DOUBTED_MAP_LIFE_SECONDS = 0.005;
 
+/* A thread's stack copy grows while its stacks prove deeper. */
+enum { FIRST_COPY_BYTES = 64 << 10, LARGEST_COPY_BYTES = 1 << 20 };
+
 typedef struct {
     pid_t id, process;
     int state_file;
     bool was_interrupted;
     double map_time; /* when it last read its process's map */
+    size_t copy_bytes;
 } thread;
 
 typedef struct {
     LIST(thread) threads;
-    uint8_t stack[STACK_COPY_BYTES];
+    uint8_t stack[LARGEST_COPY_BYTES];
 } session;
 
-static thread *thread_with(session *open, pid_t id)
+static thread *thread_with(session *traced, pid_t id)
 {
-    for (size_t i = 0; i < open->threads.count; i++)
-        if (open->threads.items[i].id == id)
-            return &open->threads.items[i];
+    for (size_t i = 0; i < traced->threads.count; i++)
+        if (traced->threads.items[i].id == id)
+            return &traced->threads.items[i];
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/task/%d/stat", (int)id, (int)id);
-    LIST_ADD(open->threads,
-             (thread){id, tracer_process_of(id), openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC),
-                      false, -INFINITY});
-    return &open->threads.items[open->threads.count - 1];
+    LIST_ADD(traced->threads, (thread){id, tracer_process_of(id), open(path, O_RDONLY | O_CLOEXEC),
+                                       false, -INFINITY, FIRST_COPY_BYTES});
+    return &traced->threads.items[traced->threads.count - 1];
 }
 
-static void forget(session *open, thread *gone)
+static void forget(session *traced, thread *gone)
 {
     close(gone->state_file);
-    *gone = open->threads.items[--open->threads.count];
+    *gone = traced->threads.items[--traced->threads.count];
 }
 
 static void *attach(pid_t child, int hertz)
@@ -57,11 +60,11 @@ static void *attach(pid_t child, int hertz)
 
 static void detach(void *attached)
 {
-    session *open = attached;
-    while (open->threads.count)
-        forget(open, open->threads.items);
-    free(open->threads.items);
-    free(open);
+    session *traced = attached;
+    while (traced->threads.count)
+        forget(traced, traced->threads.items);
+    free(traced->threads.items);
+    free(traced);
 }
 
 /* The line starts "ID (NAME) STATE", and the name may hold anything. */
@@ -74,9 +77,10 @@ static bool is_running(const thread *one)
     return name_end && strncmp(name_end, ") R", 3) == 0;
 }
 
-static void interrupt_running_threads(session *open)
+static void interrupt_running_threads(session *traced)
 {
-    for (thread *one = open->threads.items; one < open->threads.items + open->threads.count; one++)
+    for (thread *one = traced->threads.items; one < traced->threads.items + traced->threads.count;
+         one++)
         if (!one->was_interrupted && is_running(one))
             one->was_interrupted = ptrace(PTRACE_INTERRUPT, one->id, NULL, NULL) == 0;
 }
@@ -103,7 +107,7 @@ static bool refresh_map(thread *one, process *owner, double life)
 }
 
 /* The thread runs again as soon as its stack is copied. */
-static void take_sample(session *open, thread *one, const trace_event *event, recording *record)
+static void take_sample(session *traced, thread *one, const trace_event *event, recording *record)
 {
     struct user_regs_struct registers;
     if (ptrace(PTRACE_GETREGS, one->id, NULL, &registers) != 0)
@@ -116,26 +120,29 @@ static void take_sample(session *open, thread *one, const trace_event *event, re
     process *owner = recording_process(record, one->process);
     refresh_map(one, owner, owner->space.mappings.count ? MAP_LIFE_SECONDS : 0);
     const thread_state state =
-        tracer_thread_state(one->id, &registers, registers.rsp, open->stack, sizeof open->stack);
+        tracer_thread_state(one->id, &registers, registers.rsp, traced->stack, one->copy_bytes);
     tracer_resume(event);
     call_stack stack;
     unwind(&record->unwinder, &owner->space, &state, &stack);
     if (!stack.is_whole && refresh_map(one, owner, DOUBTED_MAP_LIFE_SECONDS))
         unwind(&record->unwinder, &owner->space, &state, &stack);
+    if (!stack.is_whole && state.stack_size == one->copy_bytes &&
+        one->copy_bytes < LARGEST_COPY_BYTES)
+        one->copy_bytes *= 2;
     recording_add(record, owner, one->id, &stack);
 }
 
-static void handle(session *open, const trace_event *event, recording *record)
+static void handle(session *traced, const trace_event *event, recording *record)
 {
-    thread *one = thread_with(open, event->thread);
+    thread *one = thread_with(traced, event->thread);
     const bool is_sample = event->kind == TRACE_PAUSED && one->was_interrupted;
     one->was_interrupted = false; /* any stop takes the place of the one that we asked for */
     if (event->kind == TRACE_ENDED)
-        forget(open, one);
+        forget(traced, one);
     if (event->kind == TRACE_EXEC)
         recording_process(record, one->process)->space.mappings.count = 0;
     if (is_sample)
-        take_sample(open, one, event, record);
+        take_sample(traced, one, event, record);
     else
         tracer_resume(event);
 }

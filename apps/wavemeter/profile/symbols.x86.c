@@ -12,6 +12,15 @@ static bool is_outside_system(code_location place)
     return place.file && !binary_is_installed(place.file);
 }
 
+/* The frame that called into the sampled library, or the depth. */
+static size_t frame_outside_library(const sampled_stack *stack)
+{
+    size_t i = 1;
+    while (i < stack->depth && stack->frames[i].file == stack->frames[0].file)
+        i++;
+    return i;
+}
+
 size_t calling_frame(const sampled_stack *stack)
 {
     const code_location *frames = stack->frames;
@@ -28,11 +37,15 @@ size_t calling_frame(const sampled_stack *stack)
         if (frames[i].file && frames[i].file != own &&
             (binary_is_program(frames[i].file) || is_outside_system(frames[i])))
             return i;
-    return is_program ? 0 : stack->depth;
+    if (is_program)
+        return 0;
+    /* A whole stack without the user is a library's own thread. One that is cut short may hide
+     * them. */
+    return stack->is_whole ? stack->depth : frame_outside_library(stack);
 }
 
 typedef struct {
-    size_t samples;
+    size_t samples, without_user;
     tally places;    /* of the sampled instructions */
     json_t *callers; /* by entry point and position */
 } symbol;
@@ -43,12 +56,18 @@ static void add_samples(json_t *object, size_t samples)
     json_object_set_new(object, "samples", json_integer(before + (json_int_t)samples));
 }
 
-/* Counts the samples under a line, which reached the symbol by calling `entry`, or is in it if that
- * is NULL. */
-static void add_line(json_t *lines, code_location place, const char *entry, size_t samples)
+/* Counts the samples under the line of frames[caller]. */
+static void add_line(json_t *lines, const sampled_stack *stack, size_t caller, size_t samples)
 {
-    json_t *line = frame_json(place);
-    json_object_set_new(line, "entry", json_text(entry));
+    json_t *line = frame_json(stack->frames[caller]);
+    const size_t outside = frame_outside_library(stack);
+    json_object_set_new(line, "entry",
+                        caller ? json_from_new_text(frame_callee_name(stack->frames, caller))
+                               : json_null());
+    json_object_set_new(line, "library_entry",
+                        outside < caller
+                            ? json_from_new_text(frame_callee_name(stack->frames, outside))
+                            : json_null());
     char *key = require_memory(json_dumps(line, JSON_COMPACT));
     if (!json_object_get(lines, key))
         json_object_set(lines, key, line);
@@ -86,14 +105,15 @@ static json_t *symbol_json(const symbol *hot, size_t total)
 {
     const code_location place = hottest_place(&hot->places);
     const binary_symbol *named = place.file ? binary_symbol_at(place.file, place.address) : NULL;
-    return json_pack("{so so so sb sI sf so so so}", "name",
-                     json_from_new_text(frame_symbol_name(place)), "function",
-                     json_from_new_text(frame_function_name(place)), "library",
-                     json_text(place.file ? binary_name(place.file) : NULL), "is_label",
-                     named && named->is_label, "samples", (json_int_t)hot->samples, "share",
-                     (double)hot->samples / (double)total, "loop", describe_loop_at(place),
-                     "callers", ranked_lines(hot->callers, true, hot->samples), "lines",
-                     ranked_lines(hot->callers, false, hot->samples));
+    return json_pack(
+        "{so so so sb sI sf sf so so so}", "name", json_from_new_text(frame_symbol_name(place)),
+        "function", json_from_new_text(frame_function_name(place)), "library",
+        json_text(place.file ? binary_name(place.file) : NULL), "is_label",
+        named && named->is_label, "samples", (json_int_t)hot->samples, "share",
+        (double)hot->samples / (double)total, "share_without_user",
+        (double)hot->without_user / (double)hot->samples, "loop", describe_loop_at(place),
+        "callers", ranked_lines(hot->callers, true, hot->samples), "lines",
+        ranked_lines(hot->callers, false, hot->samples));
 }
 
 /* Returns whether the samples could be charged to a line. */
@@ -102,13 +122,12 @@ static bool charge(symbol *hot, const sampled_stack *stack, size_t samples)
     hot->samples += samples;
     tally_add(&hot->places, &stack->frames[0], sizeof(code_location), samples);
     const size_t caller = calling_frame(stack);
-    if (caller == stack->depth)
+    if (caller == stack->depth) {
+        hot->without_user += stack->is_whole ? samples : 0;
         return false;
-    if (caller > 0 || frame_is_users(stack->frames[0])) {
-        char *entry = caller ? frame_callee_name(stack->frames, caller) : NULL;
-        add_line(hot->callers, stack->frames[caller], entry, samples);
-        free(entry);
     }
+    if (caller > 0 || frame_is_users(stack->frames[0]))
+        add_line(hot->callers, stack, caller, samples);
     return true;
 }
 

@@ -8,7 +8,8 @@ static const double LEAST_SHARE_FOR_SENTENCE = 0.02, LEAST_SHARE_NAMED = 0.01;
 
 static bool same_entry(const json_t *a, const json_t *b)
 {
-    return json_equal(json_object_get(a, "entry"), json_object_get(b, "entry"));
+    return json_equal(json_object_get(a, "entry"), json_object_get(b, "entry")) &&
+           json_equal(json_object_get(a, "library_entry"), json_object_get(b, "library_entry"));
 }
 
 /* Those of the symbol's lines under `key` that are worth naming, and have the entry of `like`. */
@@ -33,6 +34,18 @@ static void print_lines(FILE *to, json_t *lines)
     json_decref(lines);
 }
 
+/* " inside dgemm_, inside solve,": where the library was entered, and what the user called. */
+static void print_entries(FILE *to, const char *inner, const json_t *caller)
+{
+    const char *entries[] = {member_text(caller, "library_entry"), member_text(caller, "entry")};
+    for (size_t i = 0; i < 2; i++) {
+        if (entries[i] && strcmp(entries[i], inner) != 0) {
+            fprintf(to, " inside %s,", short_name(entries[i]).text);
+            inner = entries[i];
+        }
+    }
+}
+
 /* One clause for each entry point. Returns whether there was any. */
 static bool print_callers(FILE *to, json_t *symbol)
 {
@@ -44,8 +57,7 @@ static bool print_callers(FILE *to, json_t *symbol)
             continue;
         }
         fputs(has_printed ? "; and is" : " is", to);
-        if (strcmp(member_text(caller, "entry"), member_text(symbol, "name")) != 0)
-            fprintf(to, " inside %s,", member_text(caller, "entry"));
+        print_entries(to, member_text(symbol, "name"), caller);
         fputs(" called from ", to);
         print_lines(to, lines);
         has_printed = true;
@@ -56,17 +68,23 @@ static bool print_callers(FILE *to, json_t *symbol)
 static void print_sentence(FILE *to, json_t *symbol)
 {
     const char *name = member_text(symbol, "name"), *library = member_text(symbol, "library");
-    fprintf(to, "%s (%.0f%%)", name, 100 * member_number(symbol, "share"));
+    fprintf(to, "%s (%.0f%%)", short_name(name).text, 100 * member_number(symbol, "share"));
     json_t *own_line = json_array_get(json_object_get(symbol, "lines"), 0);
     const bool has_callers = print_callers(to, symbol);
     if (!has_callers && own_line && member_number(own_line, "share") >= LEAST_SHARE_NAMED) {
         fputs(" is your own code, at ", to);
         print_lines(to, lines_like(symbol, "lines", own_line));
     } else if (!has_callers && strcmp(name, member_text(symbol, "function")) != 0) {
-        fprintf(to, " is inside %s, in %s", member_text(symbol, "function"), library);
+        fprintf(to, " is inside %s, in %s", short_name(member_text(symbol, "function")).text,
+                library);
     } else if (!has_callers) {
         fprintf(to, " is in %s", library ? library : "generated code, or a file that is gone");
     }
+    if (member_number(symbol, "share_without_user") >= LEAST_SHARE_NAMED)
+        fprintf(
+            to,
+            "; for %.0f%% of it no code of yours is on the stack, as on a library's own threads",
+            100 * member_number(symbol, "share_without_user"));
     fputs(".\n", to);
     const char *does = member_text(json_object_get(symbol, "loop"), "does");
     if (does)
@@ -81,7 +99,7 @@ static void print_table(FILE *to, json_t *report)
         if (symbol_index < MAX_ROWS)
             fprintf(to, "%6.1f%% %8.0f  %-28s %s\n", 100 * member_number(symbol, "share"),
                     member_number(symbol, "samples"), library ? library : "-",
-                    member_text(symbol, "name"));
+                    short_name(member_text(symbol, "name")).text);
     }
 }
 
@@ -107,6 +125,11 @@ void print_profile(FILE *to, json_t *report)
             samples, plural(samples), threads, plural(threads), member_number(report, "seconds"),
             member_text(report, "method"), member_number(report, "hertz"),
             100 * member_number(report, "whole_stacks") / samples);
+    if (member_number(report, "whole_stacks") < 0.9 * samples &&
+        strcmp(member_text(report, "method"), "perf") == 0)
+        fputs(
+            "perf copies 63 KB of each stack; if yours are deeper, --method ptrace copies 1 MB.\n",
+            to);
     if (member_number(report, "lost_samples") > 0)
         fprintf(to, "%.0f more were lost; a lower --hertz avoids that.\n",
                 member_number(report, "lost_samples"));

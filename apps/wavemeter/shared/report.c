@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/cli.h"
 #include "common/json.h"
@@ -78,6 +79,21 @@ json_t *json_from_new_text(char *text)
     json_t *string = json_text(text);
     free(text);
     return string;
+}
+
+name_text short_name(const char *name)
+{
+    enum { LONG_NAME = 60 };
+    const bool is_long = strlen(name) > LONG_NAME && !strstr(name, "operator");
+    name_text brief = {""};
+    size_t length = 0, depth = 0;
+    for (const char *c = name; *c && length + 1 < sizeof brief.text; c++) {
+        depth -= is_long && depth > 0 && (*c == '>' || *c == ')');
+        if (depth == 0)
+            brief.text[length++] = *c;
+        depth += is_long && (*c == '<' || *c == '(');
+    }
+    return brief;
 }
 
 const char *list_separator(size_t index, size_t count)

@@ -38,6 +38,12 @@ void sort_by_member(json_t *array, const char *key);
 /* A JSON string from text on the heap, which is freed. */
 json_t *json_from_new_text(char *text);
 
+/* A name for a sentence: a long C++ name loses its template and function arguments. */
+typedef struct {
+    char text[256];
+} name_text;
+name_text short_name(const char *name);
+
 /* What goes before item `index` of `count` in a sentence: "", ", " or " and ". */
 const char *list_separator(size_t index, size_t count);
 

@@ -120,6 +120,10 @@ def test_objects_libraries_and_stripped_code(wavemeter, built, x86, flags):
     assert [len(function["loops"]) for function in functions] == [1, 1, 1, 1, 1, 1, 2, 1]
 
 
+def test_a_function_with_no_loop_names_its_callees(inspect, built, x86):
+    assert inspect(built("loops.c", "-shared", "-fPIC"), "no_loop")["callees"] == ["outside"]
+
+
 def test_text_starts_with_the_answer(wavemeter, built, x86):
     text = wavemeter(
         "inspect", built("loops.c", *SCALAR), "--function", "axpy", "--listing"

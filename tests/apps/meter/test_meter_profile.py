@@ -128,6 +128,14 @@ def test_unwinds_out_of_a_signal_handler(profile, spin):
     assert all(stack.index("main") < stack.index("handler") for stack in stacks)
 
 
+def test_a_deep_stack_still_gives_the_caller(profile, spin, line_of):
+    done = profile(spin, "deep")
+    assert callers(done.report)["spin_pushes", line_of("spin.c", "deep")] >= 10
+    is_whole = done.report["whole_stacks"] > done.report["samples"] / 2
+    assert is_whole == (done.report["method"] == "ptrace")
+    assert is_whole or "--method ptrace" in done.stderr
+
+
 def test_system_calls_are_undisturbed(profile, spin):
     assert profile(spin, "polls").report["exit_status"] == 0
 

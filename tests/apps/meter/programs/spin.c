@@ -80,6 +80,13 @@ static void handler(int number)
     FOR_SECONDS(0.05) spin_pushes(STEP + number);
 }
 
+/* Its frame is larger than what perf copies. */
+static void deep(void)
+{
+    volatile char room[100 << 10];
+    FOR_SECONDS(0.06) spin_pushes(STEP + (room[0] = 0)); /* deep */
+}
+
 static void late(void)
 {
     own();
@@ -104,8 +111,8 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } ways[] = {{"frames", frames}, {"shares", shares}, {"memory", memory},
-                {"own", own},       {"family", family}, {"late", late}};
+    } ways[] = {{"frames", frames}, {"shares", shares}, {"memory", memory}, {"own", own},
+                {"family", family}, {"late", late},     {"deep", deep}};
     const char *way = argv[argc - 1];
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
         if (strcmp(way, ways[i].name) == 0)

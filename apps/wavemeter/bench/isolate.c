@@ -34,9 +34,11 @@ static void save_instruction(int signal, siginfo_t *info, void *context)
 
 static _Noreturn void run_child(measurement *measure, const subject *function)
 {
-    static const int inherited[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGXCPU};
-    for (size_t i = 0; i < COUNT_OF(inherited); i++)
-        signal(inherited[i], SIG_DFL); /* the parent's handlers would remove its report */
+    /* The parent's handlers would remove its report, or turn a fault into an exit. */
+    static const int handled[] = {SIGINT,  SIGTERM, SIGHUP, SIGPIPE, SIGQUIT,
+                                  SIGXCPU, SIGSEGV, SIGBUS, SIGFPE};
+    for (size_t i = 0; i < COUNT_OF(handled); i++)
+        signal(handled[i], SIG_DFL);
     sigaction(SIGILL,
               &(struct sigaction){.sa_sigaction = save_instruction,
                                   .sa_flags = SA_SIGINFO | SA_RESETHAND},

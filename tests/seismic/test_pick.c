@@ -115,6 +115,12 @@ TEST_EACH_ISA(every_path_resists_multiples)
     check_accuracy(2, 0.1, true, 0.3);
 }
 
+TEST(silence_between_events_is_not_picked)
+{
+    check_accuracy(3, 0, false, 0.05);
+    check_accuracy(3, 1e-20, false, 0.05);
+}
+
 TEST(units_scale_and_damage_do_not_matter)
 {
     layers model = random_layers();

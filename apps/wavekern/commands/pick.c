@@ -65,7 +65,8 @@ const cli_command pick_command = {
     .details =
         "IN is SEG-Y or SU, in any trace order. The columns are cdp, time in seconds, velocity "
         "and\n"
-        "confidence from 0 to 1. Picks of confidence 0 carry each trend to the ends of the trace.\n"
+        "confidence from 0 to 1. Picks of confidence 0 are extrapolated, in time or from "
+        "neighbours.\n"
         "A gather that shows no reflection gets no picks, and so takes its neighbours' velocities.",
     .example =
         "wavekern pick line.sgy -o picks.csv\n"

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MAX_REACH = 6 }; /* of the supergathers that are tried unasked */
+
 /* Each inline of a 3-D survey is a line with a picker of its own. */
 typedef struct {
     const seismic_input *input;
@@ -120,6 +122,11 @@ static wk_status emit(void *context, const pipeline_batch *batch)
     return WK_OK;
 }
 
+static bool is_sparse(const picking *job)
+{
+    return 3 * job->total.count < 2 * job->total.gathers;
+}
+
 static void report(const picking *job)
 {
     const wk_pick_result *total = &job->total;
@@ -127,7 +134,7 @@ static void report(const picking *job)
         cli_note("%zu picks at %zu of %zu gathers, from scans of %.0f to %.0f m/s",
                  job->table->count, total->count, total->gathers, total->min_velocity,
                  total->max_velocity);
-    if (2 * total->count < total->gathers)
+    if (is_sparse(job))
         cli_note("only %zu of %zu gathers show reflections; --supergather and --agc may help",
                  total->count, total->gathers);
     if (total->slowest_missed)
@@ -138,24 +145,40 @@ static void report(const picking *job)
                  1.1 * total->fastest_missed);
 }
 
-wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_pick_table *table)
+static wk_status pick_once(seismic_input *input, picking *job, size_t reach)
 {
-    *table = (wk_pick_table){0};
-    picking job = {input, request, table, .total.min_velocity = INFINITY};
+    wk_picks_free(job->table);
+    *job->table = (wk_pick_table){0};
+    *job = (picking){input, job->request, job->table, .total.min_velocity = INFINITY};
     pipeline_job steps = {
         .label = "Picking",
-        .needs = {.needs_offsets = true, .needs_moveout = true, .spool = request->spool},
+        .needs = {.needs_offsets = true, .needs_moveout = true, .spool = true, .reach = reach},
         .batch_gathers = WK_PICK_GROUP,
         .one_batch_at_a_time = true,
-        .context = &job,
+        .context = job,
         .begin = begin,
         .emit = emit};
     wk_status status = pipeline_run(input, &steps);
     if (status == WK_OK)
-        status = finish_line(&job);
-    wk_picker_destroy(job.picker);
-    free(job.locations);
-    WK_TRY(status);
+        status = finish_line(job);
+    wk_picker_destroy(job->picker);
+    free(job->locations);
+    return status;
+}
+
+wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_pick_table *table)
+{
+    *table = (wk_pick_table){0};
+    picking job = {input, request, table, .total = {0}};
+    WK_TRY(pick_once(input, &job, 0));
+    /* Where most gathers show nothing, the few that do are mostly noise. */
+    for (size_t reach = 2; reach <= MAX_REACH && is_sparse(&job) && job.total.gathers > reach &&
+                           !input->selection.reach;
+         reach += 4) {
+        cli_note("%zu of %zu gathers show reflections; trying --supergather %zu", job.total.count,
+                 job.total.gathers, 2 * reach + 1);
+        WK_TRY(pick_once(input, &job, reach));
+    }
     if (table->count == 0)
         return wk_fail(WK_ERROR_DATA, "%s: %s", input->layout->name, job.failure);
     report(&job);
@@ -164,5 +187,5 @@ wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_p
 
 wk_status pick_line(seismic_input *input, wk_pick_table *table)
 {
-    return pick_line_with(input, &(pick_request){wk_pick_defaults(), .spool = true}, table);
+    return pick_line_with(input, &(pick_request){wk_pick_defaults(), .guide = NULL}, table);
 }

@@ -8,11 +8,10 @@
 typedef struct {
     wk_pick_options options;     /* but for its run and guide */
     const velocity_field *guide; /* or NULL */
-    bool spool;                  /* so that a pipe can be read again */
     bool reports;                /* says what was scanned and found */
 } pick_request;
 
-/* Fills `table`, sorted. The caller frees it, after a failure too. */
+/* Fills `table`, sorted, and spools a pipe. The caller frees it, after a failure too. */
 wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_pick_table *table);
 
 /* With the defaults, before another pass over the input. */

@@ -29,7 +29,8 @@ typedef struct {
 WK_API wk_pick_options wk_pick_defaults(void);
 
 /* Each function starts and ends with a pick of confidence 0, which carries its trend to the ends
-   of the trace. A gather that shows no event has no function. */
+   of the trace. Others of confidence 0 stand for events that only its neighbours show. A gather
+   that shows no event has no function. */
 typedef struct {
     const wk_velocity_function *functions; /* in increasing cdp */
     size_t count;

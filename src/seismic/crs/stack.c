@@ -13,16 +13,17 @@
 #include "core/parallel.h"
 #include "seismic/crs/crs.h"
 #include "seismic/gathers.h"
+#include "seismic/median.h"
 
 /* The stack's power over that of the rest, per degree of freedom. Noise alone gives about 1, and
  * the best of a scan about 5. */
-#define LEAST_CONTRAST 9.0F
+#define LEAST_CONTRAST 11.0F
 
 /* Dip raises a stacking velocity; what is much slower than the guess is a multiple. */
-#define SLOWEST_SHARE 0.93F
+#define SLOWEST_SHARE 0.88F
 #define FASTEST_SHARE 1.5F
 
-enum { STEPS_PER_OCTAVE = 96, SPECTRA_AT_ONCE = 16, MAX_SCAN_STEPS = 200 };
+enum { STEPS_PER_OCTAVE = 96, SPECTRA_AT_ONCE = 16, MAX_SCAN_STEPS = 200, MAX_VOTES = 32 };
 
 typedef struct {
     const wk_crs_line *line;
@@ -31,7 +32,7 @@ typedef struct {
     wk_time_axis axis;
     /* For every gather of the line: */
     wk_crs_surface *surfaces;
-    float *coherence, *zero_offset;
+    float *stacking_velocities, *coherence, *zero_offset;
     wk_gather *zero_offset_gathers;
     /* For the results: */
     wk_crs_state state;
@@ -53,12 +54,18 @@ static size_t unmuted_fold(const wk_gather *gather, float stretch_mute, double t
     return fold;
 }
 
-/* `best` and `highest` are room for a trace each. */
+static float moveout_at(wk_time_axis axis, size_t i, double velocity)
+{
+    double time = axis.t0 + (double)i * axis.dt;
+    return time > 0 ? (float)(4 / (velocity * velocity * time)) : 0;
+}
+
 static void choose_moveouts(const crs_job *job, size_t g, const wk_semblance_options *scan,
-                            const float *spectrum, float *best, float *highest)
+                            const float *spectrum)
 {
     size_t samples = job->axis.samples;
     const float *guess = job->velocities + g * samples;
+    float *best = job->stacking_velocities + g * samples, *highest = job->coherence + g * samples;
     memset(highest, 0, samples * sizeof *highest);
     memcpy(best, guess, samples * sizeof *best);
     for (size_t v = 0; v < scan->velocity_count; v++, spectrum += samples) {
@@ -77,9 +84,8 @@ static void choose_moveouts(const crs_job *job, size_t g, const wk_semblance_opt
         bool is_clear =
             is_significant(highest[i], gather->traces) &&
             is_significant(highest[i], unmuted_fold(gather, scan->stretch_mute, time, best[i]));
-        double velocity = is_clear ? best[i] : guess[i];
-        job->surfaces[g * samples + i] =
-            (wk_crs_surface){0, 0, time > 0 ? (float)(4 / (velocity * velocity * time)) : 0};
+        best[i] = is_clear ? best[i] : guess[i];
+        job->surfaces[g * samples + i] = (wk_crs_surface){0, 0, moveout_at(job->axis, i, best[i])};
     }
 }
 
@@ -113,8 +119,7 @@ static wk_status scan_velocities(const crs_job *job, size_t first, size_t count)
     scan.velocities = block + count * cells;
     wk_status status = wk_semblance_f32(job->line->gathers + first, &scan, block, count);
     for (size_t g = first; status == WK_OK && g < first + count; g++)
-        choose_moveouts(job, g, &scan, block + (g - first) * cells, job->zero_offset + g * samples,
-                        job->coherence + g * samples);
+        choose_moveouts(job, g, &scan, block + (g - first) * cells);
     wk_free(block);
     return status;
 }
@@ -205,22 +210,46 @@ static void interpolate_gap(wk_crs_surface *surfaces, ptrdiff_t above, ptrdiff_t
     }
 }
 
+/* One gather's velocity may be wrong where the event is plain in its neighbours. This is the median
+ * of theirs, along the event. */
+static double velocity_along_event(const crs_job *job, size_t first, size_t end, size_t own,
+                                   size_t i)
+{
+    double votes[MAX_VOTES];
+    size_t count = 0, samples = job->axis.samples;
+    wk_crs_surface surface = job->surfaces[own * samples + i];
+    for (size_t g = first; g < end; g += wk_divide_up(end - first, MAX_VOTES)) {
+        double distance = job->line->midpoints[g] - job->line->midpoints[own];
+        double place =
+            (double)i + distance * (surface.slope + surface.bend * distance / 2) / job->axis.dt;
+        votes[count++] = job->stacking_velocities[g * samples + (size_t)fmin(fmax(place + 0.5, 0),
+                                                                             (double)samples - 1)];
+    }
+    return wk_median_of_few(votes, count);
+}
+
 static void keep_events(const crs_job *job, size_t k)
 {
     const wk_crs_line *line = job->line;
-    size_t neighbours = 0;
-    for (size_t g = 0; g < line->gather_count; g++)
-        neighbours +=
-            fabs(line->midpoints[g] - line->midpoints[line->first + k]) <= job->options.aperture;
+    size_t own = line->first + k, first = own, end = own + 1;
+    while (first > 0 && line->midpoints[own] - line->midpoints[first - 1] <= job->options.aperture)
+        first--;
+    while (end < line->gather_count &&
+           line->midpoints[end] - line->midpoints[own] <= job->options.aperture)
+        end++;
     ptrdiff_t samples = (ptrdiff_t)job->axis.samples, above = -1;
-    bool *is_event = job->is_event + k * samples;
-    for (ptrdiff_t i = 0; i < samples; i++)
-        is_event[i] = is_significant(job->state.coherence[k * samples + i], neighbours);
-    for (ptrdiff_t i = 0; i <= samples; i++)
-        if (i == samples || is_event[i]) {
-            interpolate_gap(job->state.surfaces + k * samples, above, i, samples);
-            above = i;
-        }
+    wk_crs_surface *surfaces = job->state.surfaces + k * samples;
+    for (ptrdiff_t i = 0; i < samples; i++) {
+        size_t cell = k * samples + i;
+        job->is_event[cell] = is_significant(job->state.coherence[cell], end - first);
+        if (!job->is_event[cell])
+            continue;
+        surfaces[i].moveout =
+            moveout_at(job->axis, i, velocity_along_event(job, first, end, own, i));
+        interpolate_gap(surfaces, above, i, samples);
+        above = i;
+    }
+    interpolate_gap(surfaces, above, samples, samples);
 }
 
 static wk_status search_prestack(const crs_job *job)
@@ -253,12 +282,13 @@ static wk_status run_job(crs_job *job, const wk_run *run, const wk_crs_sections 
 {
     size_t gathers = job->line->gather_count, samples = job->axis.samples;
     job->surfaces = wk_alloc(gathers, samples * sizeof *job->surfaces);
+    job->stacking_velocities = wk_alloc(gathers, samples * sizeof(float));
     job->coherence = wk_alloc(gathers, samples * sizeof(float));
     job->zero_offset = wk_alloc(gathers, samples * sizeof(float));
     job->zero_offset_gathers = wk_alloc(gathers, sizeof(wk_gather));
     job->is_event = wk_alloc(job->line->count, samples * sizeof(bool));
-    if (!job->surfaces || !job->coherence || !job->zero_offset || !job->zero_offset_gathers ||
-        !job->is_event)
+    if (!job->surfaces || !job->stacking_velocities || !job->coherence || !job->zero_offset ||
+        !job->zero_offset_gathers || !job->is_event)
         return WK_ERROR_MEMORY;
     job->state = (wk_crs_state){job->surfaces + job->line->first * samples, sections->coherence,
                                 sections->stack, NULL};
@@ -306,6 +336,7 @@ wk_status wk_crs_stack_f32(const wk_crs_line *line, const float *velocities,
                 fmax(job.options.max_offset, fabsf(line->gathers[g].offsets[x]));
     wk_status status = run_job(&job, &options->run, sections);
     wk_free(job.surfaces);
+    wk_free(job.stacking_velocities);
     wk_free(job.coherence);
     wk_free(job.zero_offset);
     wk_free(job.zero_offset_gathers);

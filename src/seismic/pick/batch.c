@@ -27,7 +27,7 @@ typedef struct {
 static workspace carve_workspace(wk_arena *arena, const pick_job *job)
 {
     workspace work;
-    work.spans = wk_carve(arena, 3 * job->max_traces, sizeof(float));
+    work.spans = wk_carve(arena, 4 * job->max_traces, sizeof(float));
     work.links = wk_carve(arena, wk_track_bytes(job->capacity), 1);
     work.fit = wk_carve(arena, WK_TABLE(wk_event_kernels_f32)->refine_bytes(job->max_traces), 1);
     return work;

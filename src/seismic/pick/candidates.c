@@ -21,6 +21,7 @@ typedef struct {
     const wk_peak_kernels *kernels;
     wk_trace_spans spans;
     size_t outputs;
+    bool has_gaps;
 } spectrum_view;
 
 size_t wk_max_candidates(const wk_pick_scan *scan, size_t samples)
@@ -37,6 +38,23 @@ static wk_hyperbola hyperbola_of(const spectrum_view *view, double time, double 
 static size_t live_fold(const spectrum_view *view, double time, double velocity)
 {
     return view->kernels->live_fold(&view->spans, hyperbola_of(view, time, velocity));
+}
+
+/* Semblance ignores scale, and leaves zeros out of its fold. Between the events of a noise-free
+ * gather, a curve through a few wavelets or their tails would then look as good as a reflection.
+ * This is the share of the live traces that are not silent on the curve. */
+static double share_with_data(const spectrum_view *view, double time, double velocity, size_t fold)
+{
+    const wk_gather *gather = view->input->gather;
+    wk_hyperbola curve = hyperbola_of(view, time, velocity);
+    size_t count = 0;
+    for (size_t x = 0; view->has_gaps && x < gather->traces; x++) {
+        float square = curve.square + curve.sloth * view->spans.offset[x];
+        double place = (sqrtf(square) - gather->axis.t0) / gather->axis.dt;
+        if (square < curve.muted_square && place >= 0 && place < (double)gather->axis.samples)
+            count += fabsf(wk_trace(gather, x)[(size_t)place]) > view->spans.silence[x];
+    }
+    return view->has_gaps && count < fold ? (double)count / (double)fold : 1;
 }
 
 static double time_of(const spectrum_view *view, size_t output)
@@ -116,6 +134,7 @@ static void offer_peak(const spectrum_view *view, size_t trial, size_t output, w
     double misfit = guide_misfit(view, output, velocity);
     if (fold < WK_MIN_PICK_FOLD || time < view->input->scan->period || fabs(misfit) > 1)
         return;
+    semblance *= share_with_data(view, time, velocity, fold);
     double contrast = contrast_of(semblance, fold) * (1 - 0.3 * misfit * misfit);
     if (contrast > WK_MAX(weakest->evidence, LEAST_CONTRAST))
         *weakest = (wk_event){time, velocity, .evidence = contrast};
@@ -187,12 +206,12 @@ size_t wk_find_candidates(const wk_pick_input *input, float *workspace, wk_event
     if (gather->traces < WK_MIN_PICK_FOLD)
         return 0;
     wk_time_axis axis = gather->axis;
-    spectrum_view view = {
-        input,
-        WK_TABLE(wk_peak_kernels_f32),
-        {workspace, workspace + gather->traces, workspace + 2 * gather->traces, gather->traces},
-        wk_semblance_samples(axis.samples, input->scan->options.step)};
-    view.kernels->list_spans(gather, &view.spans);
+    spectrum_view view = {input,
+                          WK_TABLE(wk_peak_kernels_f32),
+                          {workspace, workspace + gather->traces, workspace + 2 * gather->traces,
+                           workspace + 3 * gather->traces, gather->traces},
+                          .outputs = wk_semblance_samples(axis.samples, input->scan->options.step)};
+    view.has_gaps = view.kernels->list_spans(gather, &view.spans);
     size_t slots = wk_max_candidates(input->scan, axis.samples), count = 0;
     memset(candidates, 0, slots * sizeof *candidates);
     offer_peaks(&view, candidates);

@@ -3,7 +3,11 @@
 #include <math.h>
 
 #include "core/common.h"
+#include "seismic/median.h"
 #include "seismic/pick/pick.h"
+
+/* Noise alone does not give a chain these log-odds. */
+#define TRUSTED_SCORE 15
 
 /* A track's velocity and error at any time. The error grows away from its events. */
 static wk_event track_at(const wk_track *track, double time)
@@ -16,23 +20,6 @@ static wk_event track_at(const wk_track *track, double time)
     double share = below > above ? (time - above->time) / (below->time - above->time) : 0;
     return (wk_event){time, above->velocity + share * (below->velocity - above->velocity),
                       .error = (share < 0.5 ? above : below)->error};
-}
-
-static void sort_values(double *values, size_t count)
-{
-    for (size_t k = 1; k < count; k++) {
-        double value = values[k];
-        size_t place = k;
-        for (; place > 0 && values[place - 1] > value; place--)
-            values[place] = values[place - 1];
-        values[place] = value;
-    }
-}
-
-static double median(double *values, size_t count)
-{
-    sort_values(values, count);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
 /* What the neighbours say, as fractions of the event's velocity. */
@@ -51,12 +38,12 @@ static consensus ask_neighbours(const wk_track *first, const wk_track *last, con
             differences[count] = theirs.velocity / event->velocity - 1;
             errors[count++] = theirs.error;
         }
-    double centre = median(differences, count);
+    double centre = wk_median_of_few(differences, count);
     for (size_t k = 0; k < count; k++)
         differences[k] = fabs(differences[k] - centre);
     /* A median of so few deviations is too often small by chance. */
-    sort_values(differences, count);
-    return (consensus){centre, differences[count * 3 / 4], median(errors, count)};
+    wk_sort_few(differences, count);
+    return (consensus){centre, differences[count * 3 / 4], wk_median_of_few(errors, count)};
 }
 
 static void steady_event(wk_event *event, consensus around, size_t neighbours)
@@ -73,14 +60,61 @@ static void steady_event(wk_event *event, consensus around, size_t neighbours)
         event->evidence = fmin(event->evidence, 1);
 }
 
-void wk_smooth_laterally(const wk_track *tracks, size_t count, size_t index, size_t reach,
-                         wk_event *events)
+/* Copies a track. Where a neighbour has an event in one of its long gaps, this adds a guess, whose
+ * error grows with the distance from its own events. */
+static size_t copy_with_guesses(const wk_track *own, const wk_track *neighbour, wk_event *events)
+{
+    const wk_event *theirs = neighbour->events, *end = theirs + neighbour->count;
+    size_t count = 0;
+    for (const wk_event *next = own->events; next < own->events + own->count; next++) {
+        for (; theirs < end && theirs->time < next->time; theirs++) {
+            double distance =
+                count ? fmin(theirs->time - next[-1].time, next->time - theirs->time) : 0;
+            if (distance > 0.15 && theirs->evidence > 0)
+                events[count++] = (wk_event){theirs->time, track_at(own, theirs->time).velocity,
+                                             .error = 0.08 * distance};
+        }
+        events[count++] = *next;
+    }
+    return count;
+}
+
+size_t wk_smooth_laterally(const wk_track *tracks, size_t count, size_t index, size_t reach,
+                           wk_event *events)
 {
     const wk_track *own = &tracks[index], *first = own - WK_MIN(reach, index);
-    const wk_track *last = own + WK_MIN(reach, count - 1 - index);
-    for (size_t k = 0; k < own->count; k++) {
-        events[k] = own->events[k];
-        if (last - first >= 2)
-            steady_event(&events[k], ask_neighbours(first, last, own, &events[k]), last - first);
+    const wk_track *last = own + WK_MIN(reach, count - 1 - index), *beside = own;
+    if (last - first >= 2)
+        beside = own == first || (own < last && own[1].score > own[-1].score) ? own + 1 : own - 1;
+    size_t length = copy_with_guesses(own, beside, events);
+    for (size_t k = 0; beside != own && k < length; k++)
+        steady_event(&events[k], ask_neighbours(first, last, own, &events[k]), last - first);
+    return length;
+}
+
+static bool contradicts(const wk_track *track, const wk_track *trusted)
+{
+    const wk_event *clearest = track->events;
+    for (const wk_event *event = clearest; event < track->events + track->count; event++)
+        clearest = event->evidence > clearest->evidence ? event : clearest;
+    return fabs(log(track_at(trusted, clearest->time).velocity / clearest->velocity)) > 0.2;
+}
+
+size_t wk_drop_stray_tracks(wk_track *tracks, size_t count)
+{
+    size_t next = 0, kept = 0;
+    wk_track before = {0};
+    for (size_t index = 0; index < count; index++) {
+        while (next < count && (next < index || tracks[next].score < TRUSTED_SCORE))
+            next++;
+        wk_track track = tracks[index];
+        bool is_doubted = next != index && (before.count || next < count);
+        if (is_doubted && (!before.count || contradicts(&track, &before)) &&
+            (next == count || contradicts(&track, &tracks[next])))
+            wk_free(track.events);
+        else
+            tracks[kept++] = track;
+        before = next == index ? track : before;
     }
+    return kept;
 }

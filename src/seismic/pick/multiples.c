@@ -39,7 +39,7 @@ static bool is_multiple(const wk_pick_input *input, wk_event *event, wk_event *s
 {
     if (!repeats(event, source, input->scan->period))
         return false;
-    if (event->evidence < WK_CLEAR_EVIDENCE)
+    if (event->evidence < 3) /* not worth a fit */
         return true;
     wk_refine_event(input, event, workspace);
     wk_refine_event(input, source, workspace);

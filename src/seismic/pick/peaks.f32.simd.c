@@ -28,14 +28,34 @@ static float time_squared(wk_time_axis axis, size_t sample)
     return (float)(time * time);
 }
 
-static void WK_NAME(list_spans)(const wk_gather *gather, const wk_trace_spans *spans)
+static float silence_of(const wk_gather *gather, size_t x)
 {
+    wk_gather alone = {wk_trace(gather, x), NULL, 1, 0, gather->axis};
+    return 1e-6F * peak_amplitude(&alone);
+}
+
+static bool has_gap(const float *trace, data_span span, float silence)
+{
+    for (size_t i = span.first; i + LANES <= span.end; i += LANES)
+        if (!m_any(v_gt(v_abs(v_load(trace + i)), v_set(silence))))
+            return true;
+    return false;
+}
+
+static bool WK_NAME(list_spans)(const wk_gather *gather, const wk_trace_spans *spans)
+{
+    bool has_gaps = false;
     for (size_t x = 0; x < gather->traces; x++) {
         data_span span = span_of(wk_trace(gather, x), gather->axis.samples);
         spans->offset[x] = gather->offsets[x] * gather->offsets[x];
         spans->top[x] = time_squared(gather->axis, span.first);
         spans->bottom[x] = span.end ? time_squared(gather->axis, span.end - 1) : 0;
+        has_gaps =
+            has_gaps || (x % 8 == 0 && has_gap(wk_trace(gather, x), span, silence_of(gather, x)));
     }
+    for (size_t x = 0; has_gaps && x < gather->traces; x++)
+        spans->silence[x] = silence_of(gather, x);
+    return has_gaps;
 }
 
 WK_INLINE vmask live_traces(const wk_trace_spans *spans, size_t x, wk_hyperbola curve,

@@ -53,7 +53,7 @@ typedef struct {
 
 size_t wk_max_candidates(const wk_pick_scan *scan, size_t samples);
 
-/* Returns their count; they are in increasing time. `workspace` has three floats a trace. */
+/* Returns their count; they are in increasing time. `workspace` has four floats a trace. */
 size_t wk_find_candidates(const wk_pick_input *input, float *workspace, wk_event *candidates);
 
 /* Fits an event to the traces, unless that was done. These two take the same workspace. */
@@ -86,13 +86,18 @@ typedef struct {
 wk_status wk_pick_batch(const wk_pick_options *options, const wk_pick_scan *scan,
                         const wk_gather *gathers, wk_track *tracks, size_t count);
 
-/* Writes track `index`, steadied by up to `reach` tracks on each side, to `events`. */
-void wk_smooth_laterally(const wk_track *tracks, size_t count, size_t index, size_t reach,
-                         wk_event *events);
+/* Frees the weak tracks that contradict the nearest strong ones. Returns the new count. */
+size_t wk_drop_stray_tracks(wk_track *tracks, size_t count);
+
+/* Writes track `index`, steadied by up to `reach` tracks on each side, to `events`. Returns their
+ * count, which is at most the track's plus that of one beside it. */
+size_t wk_smooth_laterally(const wk_track *tracks, size_t count, size_t index, size_t reach,
+                           wk_event *events);
 
 /* For each trace, the squares of its offset and of the times of its first and last data. */
 typedef struct {
     float *offset, *top, *bottom;
+    float *silence; /* the amplitude that counts as none; set only if the traces have gaps */
     size_t count;
 } wk_trace_spans;
 
@@ -106,7 +111,8 @@ typedef struct {
      * the rows `above` and `below`. Returns the count. */
     size_t (*find_peaks)(const float *above, const float *row, const float *below, size_t first,
                          size_t end, float floor, uint32_t *peaks);
-    void (*list_spans)(const wk_gather *gather, const wk_trace_spans *spans);
+    /* Returns whether the traces have gaps of silence between their data. */
+    bool (*list_spans)(const wk_gather *gather, const wk_trace_spans *spans);
     size_t (*live_fold)(const wk_trace_spans *spans, wk_hyperbola curve);
     /* The standard deviation of dt / d ln v over the live traces, or NaN. */
     float (*leverage)(const wk_trace_spans *spans, wk_hyperbola curve);

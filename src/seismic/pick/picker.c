@@ -150,11 +150,11 @@ static void list_functions(wk_picker *picker, wk_event *events)
     wk_pick *picks = picker->picks;
     for (size_t index = 0; index < picker->count; index++) {
         const wk_track *track = &picker->tracks[index];
-        wk_smooth_laterally(picker->tracks, picker->count, index, picker->options.smoothing,
-                            events);
-        for (size_t k = 0; k < track->count; k++)
+        size_t count = wk_smooth_laterally(picker->tracks, picker->count, index,
+                                           picker->options.smoothing, events);
+        for (size_t k = 0; k < count; k++)
             events[k].velocity = within_limits(&picker->options, events[k].velocity);
-        size_t count = wk_keep_physical(&picker->options, events, track->count);
+        count = wk_keep_physical(&picker->options, events, count);
         picker->functions[index] = (wk_velocity_function){track->cdp, picks, count};
         for (size_t k = 0; k < count; k++)
             *picks++ = (wk_pick){events[k].time, events[k].velocity, confidence_of(&events[k])};
@@ -170,6 +170,7 @@ wk_status wk_picker_finish(wk_picker *picker, wk_pick_result *result)
                        "least %d live traces a gather, at different offsets and not yet corrected",
                        picker->gathers, WK_MIN_PICK_FOLD);
     qsort(picker->tracks, picker->count, sizeof *picker->tracks, compare_cdps);
+    picker->count = wk_drop_stray_tracks(picker->tracks, picker->count);
     size_t total = 0, longest = 0;
     for (const wk_track *track = picker->tracks; track < picker->tracks + picker->count; track++) {
         if (track > picker->tracks && track->cdp == track[-1].cdp)
@@ -180,8 +181,8 @@ wk_status wk_picker_finish(wk_picker *picker, wk_pick_result *result)
     wk_free(picker->functions);
     wk_free(picker->picks);
     picker->functions = wk_alloc(picker->count, sizeof *picker->functions);
-    picker->picks = wk_alloc(total, sizeof *picker->picks);
-    wk_event *events = wk_alloc(longest, sizeof *events);
+    picker->picks = wk_alloc(3 * total, sizeof *picker->picks);
+    wk_event *events = wk_alloc(2 * longest, sizeof *events);
     bool has_room = picker->functions && picker->picks && events;
     if (has_room) {
         wk_pick_history history = picker->history;

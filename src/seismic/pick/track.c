@@ -10,11 +10,12 @@
 #include "core/common.h"
 #include "seismic/pick/pick.h"
 
-#define DRIFT 0.8      /* of ln rate, per second, at first; it halves by 4 s */
-#define WANDER 0.09    /* the variance of ln rate, per second */
-#define LAYERING 0.003 /* the variance of moment / rate, per second */
-#define JUMP_ODDS 0.03 /* that the rate leaves its walk between two events */
-#define PICK_COST 2.0  /* the log-odds against a reflection at any one time */
+#define DRIFT 0.8       /* of ln rate, per second, at first; it halves by 4 s */
+#define DRIFT_DOUBT 0.7 /* its standard deviation, as a share of it */
+#define WANDER 0.07     /* the variance of ln rate, per second */
+#define LAYERING 0.003  /* the variance of moment / rate, per second */
+#define JUMP_ODDS 0.03  /* that the rate leaves its walk between two events */
+#define PICK_COST 2.0   /* the log-odds against a reflection at any one time */
 
 /* An interval velocity lies within these multiples of the RMS velocity above it. */
 #define SLOWEST_LAYER 0.7
@@ -54,14 +55,17 @@ static estimate first_estimate(const wk_event *event)
     return (estimate){moment_of(event), rate, variance_of(event), 0, square(0.15 * rate)};
 }
 
+/* The drift is itself uncertain, so a long gap may also be one even layer. */
 static estimate predict(estimate from, double time, double span)
 {
-    double growth = DRIFT / (1 + time / 4) * WK_MIN(span, 1), scale = square(from.rate) * span;
+    double growth = from.rate * DRIFT / (1 + time / 4) * WK_MIN(span, 1);
+    double walk = square(from.rate) * span * WANDER, doubt = square(DRIFT_DOUBT * growth);
     double covariance = from.covariance + span * from.rate_variance;
-    return (estimate){from.moment + span * from.rate * (1 + growth / 2), from.rate * (1 + growth),
+    return (estimate){from.moment + span * (from.rate + growth / 2), from.rate + growth,
                       from.moment_variance + span * (from.covariance + covariance) +
-                          scale * (WANDER * span * span / 3 + LAYERING),
-                      covariance + scale * WANDER * span / 2, from.rate_variance + scale * WANDER};
+                          square(span) * (walk / 3 + doubt / 4) +
+                          square(from.rate) * span * LAYERING,
+                      covariance + span * (walk + doubt) / 2, from.rate_variance + walk + doubt};
 }
 
 /* Real layers jump more often than a normal law allows, so a surprise widens the prediction. */

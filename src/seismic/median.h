@@ -1,0 +1,25 @@
+/* Order statistics of a few dozen values, for which insertion beats qsort. */
+#ifndef WK_SEISMIC_MEDIAN_H
+#define WK_SEISMIC_MEDIAN_H
+
+#include <stddef.h>
+
+static inline void wk_sort_few(double *values, size_t count)
+{
+    for (size_t k = 1; k < count; k++) {
+        double value = values[k];
+        size_t place = k;
+        for (; place > 0 && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
+}
+
+/* Sorts them too. */
+static inline double wk_median_of_few(double *values, size_t count)
+{
+    wk_sort_few(values, count);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+#endif

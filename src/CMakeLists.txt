@@ -1,7 +1,7 @@
 add_subdirectory(gpu)
 
 wk_library(wavekern core vector vmath seismic)
-target_sources(wavekern PRIVATE gpu/check.c)
+target_sources(wavekern PRIVATE gpu/public.c)
 target_link_libraries(wavekern PRIVATE wk_gpu OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(wavekern PRIVATE WK_VERSION="${PROJECT_VERSION}" WK_IN_LIBWAVEKERN)
 

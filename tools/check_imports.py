@@ -31,6 +31,7 @@ SEES_EVERY_PUBLIC_HEADER = {"io", "compat", "apps", "python"}
 PUBLIC_HEADER_MODULE = {
     "chain": "vector",
     "functions": "vector",
+    "device": "gpu",
     "grid": "radio",
     "wgrid": "radio",
     "imaging": "radio",

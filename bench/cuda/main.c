@@ -3,31 +3,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <wavekern/device.h>
+
 #include "cuda/baselines.h"
 #include "cuda/race.h"
 
 static const wk_run ON_GPU = {.device = WK_DEVICE_CUDA};
 static int rounds = 7;
 
-static wk_gpu *begin(void)
-{
-    wk_gpu *gpu;
-    bench_check(wk_gpu_begin(&ON_GPU, &gpu));
-    return gpu;
-}
-
-static void finish(wk_gpu *gpu)
-{
-    wk_gpu_wait(gpu);
-    bench_check(wk_gpu_end(gpu));
-}
-
 void *to_card(const void *host, size_t bytes)
 {
-    wk_gpu *gpu = begin();
-    void *copy = wk_gpu_alloc(gpu, bytes);
-    wk_gpu_upload(gpu, copy, host, bytes);
-    finish(gpu);
+    void *copy;
+    bench_check(wk_device_alloc(&ON_GPU, bytes, &copy));
+    bench_check(wk_device_upload(&ON_GPU, host, copy, bytes));
     return copy;
 }
 
@@ -35,16 +23,18 @@ static void run_on_card(void *context)
 {
     const gpu_case *c = context;
     bench_check(c->ours(c->on_card, ON_GPU));
-    finish(begin());
+    bench_check(wk_device_wait(&ON_GPU));
 }
 
 static void run_baseline(void *context)
 {
     const gpu_case *c = context;
-    wk_gpu *gpu = begin();
+    wk_gpu *gpu;
+    bench_check(wk_gpu_begin(&ON_GPU, &gpu));
     wk_gpu_launch(gpu, c->baseline, wk_divide_up(c->baseline_threads, BASELINE_THREADS),
                   BASELINE_THREADS, c->baseline_arguments);
-    finish(gpu);
+    wk_gpu_wait(gpu);
+    bench_check(wk_gpu_end(gpu));
 }
 
 static void run_from_host(void *context)

@@ -15,7 +15,7 @@
     X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize)                                        \
     X(cuMemGetInfo) X(cuMemHostAlloc) X(cuPointerGetAttributes)                                    \
     X(cuMemPoolCreate) X(cuMemPoolSetAttribute) X(cuMemPoolGetAttribute)                           \
-    X(cuMemAllocFromPoolAsync) X(cuMemFreeAsync)                                                   \
+    X(cuMemAllocFromPoolAsync) X(cuMemFreeAsync) X(cuMemAlloc) X(cuMemFree)                        \
     X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemsetD8Async)                                   \
     X(cuLibraryLoadData) X(cuLibraryGetKernel) X(cuKernelGetFunction) X(cuLaunchKernel)
 /* clang-format on */

@@ -3,17 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <wavekern/device.h>
+
 #include "gpu/driver.h"
 #include "gpu/gpu.h"
 
 static wk_run run = {.device = WK_DEVICE_CUDA};
-
-static wk_gpu *begin(void)
-{
-    wk_gpu *gpu;
-    CHECK_OK(wk_gpu_begin(&run, &gpu));
-    return gpu;
-}
 
 wk_run card_run(void)
 {
@@ -21,7 +16,8 @@ wk_run card_run(void)
     if (wk_check_device(&run) != WK_OK)
         test_skip(wk_last_error());
     if (!run.stream) {
-        wk_gpu *gpu = begin();
+        wk_gpu *gpu;
+        CHECK_OK(wk_gpu_begin(&run, &gpu));
         CUstream stream;
         CHECK_OK(DRIVER(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
         CHECK_OK(wk_gpu_end(gpu));
@@ -39,17 +35,14 @@ void card_limit_memory(size_t bytes)
 
 void *card_copy(const void *host, size_t bytes)
 {
-    wk_gpu *gpu = begin();
-    void *device = wk_gpu_alloc(gpu, bytes);
-    wk_gpu_upload(gpu, device, host, bytes);
-    CHECK_OK(wk_gpu_end(gpu));
+    void *device;
+    CHECK_OK(wk_device_alloc(&run, bytes, &device));
+    CHECK_OK(wk_device_upload(&run, host, device, bytes));
     return device;
 }
 
 void card_release(void *host, const void *device, size_t bytes)
 {
-    wk_gpu *gpu = begin();
-    wk_gpu_download(gpu, host, device, host ? bytes : 0);
-    wk_gpu_free(gpu, (void *)device);
-    CHECK_OK(wk_gpu_end(gpu));
+    CHECK_OK(wk_device_download(&run, device, host, host ? bytes : 0));
+    CHECK_OK(wk_device_free((void *)device));
 }

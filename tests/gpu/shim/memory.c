@@ -20,9 +20,10 @@ void shim_expose_device_memory(bool exposed)
 {
     pthread_mutex_lock(&lock);
     blocks_exposed = exposed;
-    for (const struct block *b = blocks; b; b = b->next)
-        exposed ? ASAN_UNPOISON_MEMORY_REGION(b->start, b->bytes)
-                : ASAN_POISON_MEMORY_REGION(b->start, b->bytes);
+    for (const struct block *b = blocks; b && exposed; b = b->next)
+        ASAN_UNPOISON_MEMORY_REGION(b->start, b->bytes);
+    for (const struct block *b = blocks; b && !exposed; b = b->next)
+        ASAN_POISON_MEMORY_REGION(b->start, b->bytes);
     pthread_mutex_unlock(&lock);
 }
 
@@ -89,6 +90,18 @@ CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
 {
     shim_enqueue(hStream, free_block, &dptr, sizeof dptr);
     return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize)
+{
+    return cuMemAllocFromPoolAsync(dptr, bytesize, NULL, NULL);
+}
+
+CUresult cuMemFree(CUdeviceptr dptr)
+{
+    shim_drain();
+    cuMemFreeAsync(dptr, NULL);
+    return cuStreamSynchronize(NULL);
 }
 
 CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned Flags)

@@ -5,7 +5,7 @@ WERROR ?= OFF
 FUZZ_SECONDS ?= 10
 
 PYTHON = $(VENV)/bin/python
-PYTEST = $(PYTHON) -m pytest -q -n $(JOBS)
+PYTEST = $(PYTHON) -m pytest -q -n $(JOBS) --dist loadgroup
 CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --test-dir
 # $(call build,PRESET,FOLDER[,TARGETS])
 build = cmake --preset $(1) --log-level=NOTICE -DWAVEKERN_WERROR=$(WERROR) >/dev/null && ninja -C $(2) -j $(JOBS) $(3)
@@ -20,7 +20,7 @@ demo: all
 	examples/demo.sh build/bin build/demo
 
 dev: packages-test $(VENV)/installed
-	$(call build,dev,build)
+	$(call build,dev -DWAVEKERN_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(PYTHON)),build)
 
 test: dev
 	$(CTEST) build

@@ -1,12 +1,18 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_package(PkgConfig)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(POPT IMPORTED_TARGET popt)
+  pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
+endif()
+if(NOT POPT_FOUND OR NOT JANSSON_FOUND OR NOT TARGET wavekern_radio)
+  message(WARNING "Building without the commands, which need pkg-config, popt, Jansson and FFTW")
+  return()
+endif()
 
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(wk_cli STATIC ${common_sources})
 target_include_directories(wk_cli PUBLIC .)
 target_link_libraries(wk_cli PUBLIC wavekern_io PkgConfig::POPT PkgConfig::JANSSON m
-  $<TARGET_NAME_IF_EXISTS:wavekern_radio>)
+  wavekern_radio)
 
 # wk_list_commands(TARGET GLOB REGEX): writes commands.def, a COMMAND(name) for each file found.
 function(wk_list_commands target glob regex)

@@ -4,14 +4,6 @@ get_property(libraries GLOBAL PROPERTY WK_LIBRARIES)
 get_property(modules GLOBAL PROPERTY WK_MODULES)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wavekern)
 
-# The same run path serves the build folder. If CMake had to change it on installing, it would pad
-# it with an empty entry, which means the current folder.
-function(wk_run_path target)
-  list(REMOVE_DUPLICATES ARGN)
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${ARGN}" BUILD_WITH_INSTALL_RPATH ON
-    INSTALL_RPATH_USE_LINK_PATH ON)
-endfunction()
-
 install(DIRECTORY include/wavekern TYPE INCLUDE)
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
@@ -35,6 +27,10 @@ foreach(LIBRARY IN LISTS libraries)
   string(REPLACE "wavekern_" "" short_name ${LIBRARY})
   set_target_properties(${LIBRARY} PROPERTIES EXPORT_NAME ${short_name})
   wk_run_path(${LIBRARY} $ORIGIN)
+  if(SKBUILD) # a wheel has no links, so each of a library's names would be a copy
+    set_property(TARGET ${LIBRARY} PROPERTY VERSION)
+    set_property(TARGET ${LIBRARY} PROPERTY SOVERSION)
+  endif()
   install(TARGETS ${LIBRARY} EXPORT wavekern INCLUDES DESTINATION ${include_folders})
 endforeach()
 

@@ -77,3 +77,12 @@ function(wk_subfolders)
     add_subdirectory(${folder})
   endforeach()
 endfunction()
+
+# wk_run_path(TARGET FOLDER...): where it finds libraries.
+# The same run path serves the build folder. If CMake had to change it on installing, it would pad
+# it with an empty entry, which means the current folder.
+function(wk_run_path target)
+  list(REMOVE_DUPLICATES ARGN)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${ARGN}" BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()

@@ -2,12 +2,14 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve()
+sys.path.insert(0, str(BUILD / "python"))
 
 
 def runner(program):

@@ -44,17 +44,14 @@ def main() -> int:
     files = [Path(name).resolve() for name in sys.argv[1:]] or project_files()
     native = [path for path in files if path.suffix in {".c", ".h", ".cu", ".cpp"}]
     python = [path for path in files if path.suffix in {".py", ".pyi"}]
-    package = ROOT / "python/wavekern"
-    scripts = [p for p in python if p.relative_to(ROOT).parts[0] not in {"tests", "python"}]
+    typed = [p for p in python if p.relative_to(ROOT).parts[0] != "tests"]
     tool = (sys.executable, "-m")
     results = {
         "imports": passes(sys.executable, "tools/check_imports.py"),
         "clang-format": not native or passes("clang-format", "--dry-run", "--Werror", *native),
         "ruff": not python or passes(*tool, "ruff", "check", *python),
         "ruff format": not python or passes(*tool, "ruff", "format", "--check", *python),
-        "mypy, scripts": not scripts or passes(*tool, "mypy", "--strict", *scripts),
-        "mypy, package": not any(package in path.parents for path in python)
-        or passes(*tool, "mypy", "--strict", package),
+        "mypy": not typed or passes(*tool, "mypy", "--strict", *typed),
         "clang-tidy": clang_tidy([path for path in native if path.suffix != ".h"]),
     }
     for name, passed in results.items():

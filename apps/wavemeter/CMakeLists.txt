@@ -1,3 +1,10 @@
+pkg_check_modules(LIBDW IMPORTED_TARGET libdw libelf)
+find_library(ZYDIS_LIBRARY Zydis)
+if(NOT LIBDW_FOUND OR (CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT ZYDIS_LIBRARY))
+  message(WARNING "Building without wavemeter, which needs libdw and, on x86-64, Zydis")
+  return()
+endif()
+
 # Each folder adds its own sources and libraries. One with a command.c is an instrument.
 add_executable(wavemeter main.c)
 wk_list_commands(wavemeter */command.c "^.*/([^/]+)/command\\.c$")

@@ -39,6 +39,9 @@ typedef struct wk_clean_options {
     size_t mask_width, mask_height;
 } wk_clean_options;
 
+/* Turns CLEAN on: at most 100,000 iterations and, unless a threshold is set, down to 3 sigma. */
+WK_API void wk_clean_default_limits(wk_clean_options *options);
+
 #define WK_BAND_PER_CHANNEL SIZE_MAX
 
 typedef struct wk_image_options {

@@ -10,9 +10,6 @@
 #include "radio/arguments.h"
 
 #define NOT_GIVEN LLONG_MIN
-/* The limit where only a threshold or a mask asks for CLEAN. */
-enum { DEFAULT_ITERATIONS = 100000 };
-static const double DEFAULT_AUTO_THRESHOLD = 3;
 
 static image_request request;
 static const char *size, *cell, *weight, *taper, *min_uv, *max_uv, *threshold, *memory;
@@ -131,13 +128,10 @@ static void take_weights(wk_image_options *options)
 static void take_clean(wk_clean_options *options)
 {
     options->threshold = quantity_argument("--threshold", threshold, WK_QUANTITY_FLUX, 0);
-    bool has_level = threshold || options->auto_threshold != 0;
-    if (iterations != NOT_GIVEN) {
+    if (iterations != NOT_GIVEN)
         options->iterations = count_argument("--niter", iterations);
-    } else if (has_level || clean || request.mask) {
-        options->iterations = DEFAULT_ITERATIONS;
-        options->auto_threshold = has_level ? options->auto_threshold : DEFAULT_AUTO_THRESHOLD;
-    }
+    else if (threshold || options->auto_threshold != 0 || clean || request.mask)
+        wk_clean_default_limits(options);
 }
 
 image_request image_request_parse(int argc, const char **argv)

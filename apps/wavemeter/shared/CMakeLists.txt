@@ -1,8 +1,6 @@
 # What the instruments have in common. Files named *.x86.c are built on x86-64 alone.
-pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
 target_link_libraries(wavemeter PRIVATE PkgConfig::LIBDW ${CMAKE_DL_LIBS})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
-  find_library(ZYDIS_LIBRARY Zydis REQUIRED)
   target_link_libraries(wavemeter PRIVATE ${ZYDIS_LIBRARY})
 endif()
 

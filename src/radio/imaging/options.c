@@ -19,6 +19,13 @@ wk_image_options wk_image_default_options(void)
                               .clean = {.gain = 0.1, .major_gain = 0.8}};
 }
 
+void wk_clean_default_limits(wk_clean_options *options)
+{
+    options->iterations = 100000;
+    if (options->threshold == 0 && options->auto_threshold == 0)
+        options->auto_threshold = 3;
+}
+
 static wk_status check_range(const char *name, double value, double least, double most)
 {
     if (value >= least && value <= most)

@@ -1,0 +1,139 @@
+/* Makes NumPy ufuncs of catalog functions. The library wants contiguous arrays, so strided ones
+ * pass through small buffers. */
+#include "module.h"
+
+#define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
+#include <numpy/arrayobject.h>
+#include <numpy/ufuncobject.h>
+
+#include <wavekern/functions.h>
+
+enum { MOST_LOOPS = 4, BLOCK_BYTES = 4096, LARGEST_ELEMENT = sizeof(wk_cf64) };
+
+static bool is_read(const wk_parameter *p)
+{
+    return p->role == WK_ROLE_INPUT || p->role == WK_ROLE_CONSTANT;
+}
+
+static inline void copy_each(char *to, npy_intp to_step, const char *from, npy_intp from_step,
+                             size_t size, npy_intp n)
+{
+    for (npy_intp i = 0; i < n; i++)
+        memcpy(to + i * to_step, from + i * from_step, size);
+}
+
+static void copy_strided(char *to, npy_intp to_step, const char *from, npy_intp from_step,
+                         size_t size, npy_intp n)
+{
+    if (size == 4) /* a constant size makes each copy one move */
+        copy_each(to, to_step, from, from_step, 4, n);
+    else if (size == 8)
+        copy_each(to, to_step, from, from_step, 8, n);
+    else if (size == 16)
+        copy_each(to, to_step, from, from_step, 16, n);
+    else
+        copy_each(to, to_step, from, from_step, size, n);
+}
+
+/* reduce and accumulate feed each result to the next element. NumPy removes any other overlap. */
+static bool feeds_back(const wk_function *f, char **arrays, const npy_intp *steps)
+{
+    size_t last = f->parameter_count - 1;
+    return steps[last] == 0 || arrays[last] == arrays[0] + steps[0];
+}
+
+static void map_in_blocks(const wk_function *f, char **arrays, const npy_intp *steps, npy_intp n,
+                          npy_intp block)
+{
+    _Alignas(64) char buffers[WK_MAX_PARAMETERS][BLOCK_BYTES];
+    void *operands[WK_MAX_PARAMETERS];
+    for (npy_intp done = 0; done < n; done += block) {
+        npy_intp length = n - done < block ? n - done : block;
+        for (size_t p = 0; p < f->parameter_count; p++) {
+            const wk_parameter *parameter = &f->parameters[p];
+            npy_intp size = (npy_intp)parameter->size;
+            char *first = arrays[p] + done * steps[p];
+            bool direct = steps[p] == size || length == 1 || parameter->role == WK_ROLE_CONSTANT;
+            operands[p] = direct ? first : buffers[p];
+            if (!direct && is_read(parameter) && (steps[p] != 0 || done == 0))
+                copy_strided(buffers[p], size, first, steps[p], size, length);
+        }
+        f->call(operands, length);
+        for (size_t p = 0; p < f->parameter_count; p++)
+            if (operands[p] == buffers[p] && !is_read(&f->parameters[p]))
+                copy_strided(arrays[p] + done * steps[p], steps[p], buffers[p],
+                             (npy_intp)f->parameters[p].size, f->parameters[p].size, length);
+    }
+}
+
+static void map_loop(char **arrays, const npy_intp *length, const npy_intp *steps, void *function)
+{
+    const wk_function *f = function;
+    bool contiguous = true, one_by_one = feeds_back(f, arrays, steps);
+    for (size_t p = 0; p < f->parameter_count; p++)
+        if (f->parameters[p].role == WK_ROLE_CONSTANT)
+            one_by_one |= steps[p] != 0;
+        else
+            contiguous &= steps[p] == (npy_intp)f->parameters[p].size;
+    if (contiguous && !one_by_one)
+        f->call((void *const *)arrays, *length);
+    else
+        map_in_blocks(f, arrays, steps, *length, one_by_one ? 1 : BLOCK_BYTES / LARGEST_ELEMENT);
+}
+
+/* The signature is (n),... -> (),... The package makes each row contiguous. */
+static void reduce_loop(char **arrays, const npy_intp *lengths, const npy_intp *steps,
+                        void *function)
+{
+    const wk_function *f = function;
+    void *operands[WK_MAX_PARAMETERS];
+    for (npy_intp row = 0; row < lengths[0]; row++) {
+        for (size_t p = 0; p < f->parameter_count; p++)
+            operands[p] = arrays[p] + row * steps[p];
+        f->call(operands, lengths[1]);
+    }
+}
+
+/* NumPy keeps pointers into this for as long as the process runs. */
+typedef struct {
+    PyUFuncGenericFunction loops[MOST_LOOPS];
+    void *functions[MOST_LOOPS];
+    char types[MOST_LOOPS * WK_MAX_PARAMETERS];
+    char name[64], doc[1024];
+} ufunc_tables;
+
+NATIVE(make_ufunc)
+{
+    static const char numpy_types[] = {NPY_FLOAT32, NPY_FLOAT64, NPY_COMPLEX64, NPY_COMPLEX128,
+                                       NPY_INT8,    NPY_UINT8,   NPY_INT16,     NPY_UINT16,
+                                       NPY_INT32,   NPY_INTP};
+    const char *name = "", *doc = "", *signature = NULL;
+    const size_t *indices = NULL;
+    int count = 0, inputs = 0, parameters = 0;
+    TAKE(name);
+    TAKE(doc);
+    TAKE(signature);
+    TAKE(indices);
+    TAKE(count);
+    if (PyErr_Occurred() || (!PyUFunc_API && _import_umath() < 0))
+        return NULL;
+    ufunc_tables *tables = calloc(1, sizeof *tables);
+    if (!tables)
+        return PyErr_NoMemory();
+    snprintf(tables->name, sizeof tables->name, "%s", name);
+    snprintf(tables->doc, sizeof tables->doc, "%s", doc);
+    for (int loop = 0; loop < count && loop < MOST_LOOPS; loop++) {
+        const wk_function *f = wk_function_at(indices[loop]);
+        tables->loops[loop] = signature ? reduce_loop : map_loop;
+        tables->functions[loop] = (void *)f;
+        parameters = (int)f->parameter_count;
+        inputs = 0;
+        for (int p = 0; p < parameters; p++) {
+            tables->types[loop * parameters + p] = numpy_types[f->parameters[p].type];
+            inputs += is_read(&f->parameters[p]);
+        }
+    }
+    return PyUFunc_FromFuncAndDataAndSignature(tables->loops, tables->functions, tables->types,
+                                               count, inputs, parameters - inputs, PyUFunc_None,
+                                               tables->name, tables->doc, 0, signature);
+}

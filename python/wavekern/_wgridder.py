@@ -1,0 +1,244 @@
+"""The w-gridder, in the terms of ducc0.wgridder."""
+
+import threading
+import weakref
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from . import _radio
+from ._arrays import (
+    AnyArray,
+    Call,
+    Device,
+    address,
+    check_shape,
+    describe,
+    host_array,
+    is_on_device,
+)
+from .cuda import DEFAULT_STREAM
+
+FINEST_IN_SINGLE = 1e-5
+# ducc0's keywords that change no result. They are accepted and ignored.
+TUNING = ("verbosity", "sigma_min", "sigma_max", "allow_nshift", "double_precision_accumulation")
+
+
+class Plan:
+    """The sorted visibilities and the grid of one observation and image, for repeated use.
+
+    The keywords are those of `vis2dirty`. `dtype` is the precision: float32 or float64.
+    `memory_limit` is in bytes; the default is half of what is available.
+    """
+
+    def __init__(
+        self,
+        *,
+        uvw: ArrayLike,
+        freq: ArrayLike,
+        npix_x: int,
+        npix_y: int,
+        pixsize_x: float,
+        pixsize_y: float,
+        epsilon: float,
+        dtype: DTypeLike = np.float64,
+        do_wgridding: bool = False,
+        nthreads: int = 1,
+        mask: ArrayLike | None = None,
+        flip_u: bool = False,
+        flip_v: bool = False,
+        flip_w: bool = False,
+        divide_by_n: bool = True,
+        center_x: float = 0,
+        center_y: float = 0,
+        memory_limit: int | None = None,
+        device: Device = "cpu",
+        stream: int | None = None,
+    ) -> None:
+        self._real = np.dtype(dtype)
+        if self._real not in (np.float32, np.float64):
+            raise TypeError(f"dtype is {self._real}; it must be float32 or float64")
+        self._complex = np.result_type(self._real, np.complex64)
+        baselines, channels = (
+            host_array("uvw", uvw, float, [None, 3]),
+            host_array("freq", freq, float, [None]),
+        )
+        self._vis_shape, self._image_shape = (len(baselines), len(channels)), (npix_x, npix_y)
+        self._device, self._stream, self._lock = (
+            device,
+            stream or (DEFAULT_STREAM if device == "cuda" else None),
+            threading.Lock(),
+        )
+        if mask is not None and describe(mask)[1] != np.uint8:
+            mask = np.asarray(mask) != 0
+        call = Call(device, nthreads)
+        self._handle = call.run(
+            _radio.plan,
+            self._stream,
+            single=self._real == np.float32,
+            rows=len(baselines),
+            channels=len(channels),
+            uvw=address(baselines),
+            frequency=address(channels),
+            mask=call.host_input("mask", mask, np.uint8, self._vis_shape),
+            npix_x=npix_x,
+            npix_y=npix_y,
+            pixsize_x=pixsize_x,
+            pixsize_y=pixsize_y,
+            center_x=-center_x if flip_u else center_x,  # as in ducc0, a flip moves the centre too
+            center_y=-center_y if flip_v else center_y,
+            epsilon=epsilon,
+            do_wgridding=do_wgridding,
+            divide_by_n=divide_by_n,
+            flip_u=flip_u,
+            flip_v=flip_v,
+            flip_w=flip_w,
+            memory_limit=memory_limit,
+        )
+        weakref.finalize(self, _radio.plan_destroy, {"plan": self._handle}).atexit = False
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a Plan cannot be copied or pickled; make another from the same arguments")
+
+    def vis2dirty(self, vis: AnyArray, wgt: AnyArray | None = None, dirty: Any = None) -> Any:
+        """The dirty image [x, y] of vis[row, channel]."""
+        call = Call(self._device)
+        source = call.input("vis", vis, self._complex, self._vis_shape)
+        return self._run(
+            call, False, source, wgt, call.output("dirty", dirty, self._real, self._image_shape)
+        )
+
+    def dirty2vis(self, dirty: AnyArray, wgt: AnyArray | None = None, vis: Any = None) -> Any:
+        """The visibilities of an image: the adjoint of `vis2dirty`."""
+        call = Call(self._device)
+        source = call.input("dirty", dirty, self._real, self._image_shape)
+        return self._run(
+            call, True, source, wgt, call.output("vis", vis, self._complex, self._vis_shape)
+        )
+
+    def _run(
+        self,
+        call: Call,
+        degrid: bool,
+        source: int | None,
+        wgt: AnyArray | None,
+        output: tuple[Any, int | None],
+    ) -> Any:
+        weight = call.input("wgt", wgt, self._real, self._vis_shape)
+        with self._lock:
+            call.run(
+                _radio.plan_run,
+                self._stream,
+                plan=self._handle,
+                single=self._real == np.float32,
+                degrid=degrid,
+                source=source,
+                weight=weight,
+                out=output[1],
+            )
+        return output[0]
+
+
+def _once(
+    degrid: bool,
+    source: AnyArray,
+    wgt: AnyArray | None,
+    out: Any,
+    device: Device | None,
+    epsilon: float,
+    **keywords: Any,
+) -> Any:
+    for name in TUNING:
+        keywords.pop(name, None)
+    single = describe(source)[1] in (np.float32, np.complex64)
+    on_device = [array for array in (source, wgt, out) if is_on_device(array)]
+    widened = single and epsilon < FINEST_IN_SINGLE and not on_device
+    plan = Plan(
+        **keywords,
+        epsilon=epsilon,
+        dtype=np.float32 if single and not widened else np.float64,
+        device=device or ("cuda" if on_device else "cpu"),
+    )
+    run = plan.dirty2vis if degrid else plan.vis2dirty
+    if on_device or not (widened or (isinstance(out, np.ndarray) and not out.flags.c_contiguous)):
+        return run(source, wgt, out)
+    result = run(source, wgt)
+    if out is None:
+        return result.astype(np.complex64 if degrid else np.float32)
+    check_shape("vis" if degrid else "dirty", out.shape, result.shape)
+    out[...] = result
+    return out
+
+
+def vis2dirty(
+    *,
+    uvw: ArrayLike,
+    freq: ArrayLike,
+    vis: AnyArray,
+    wgt: AnyArray | None = None,
+    npix_x: int = 0,
+    npix_y: int = 0,
+    pixsize_x: float,
+    pixsize_y: float,
+    epsilon: float,
+    dirty: Any = None,
+    device: Device | None = None,
+    **keywords: Any,
+) -> Any:
+    """The dirty image [x, y] of vis[row, channel], in the precision of `vis`.
+
+    `uvw` is in metres, `freq` in hertz, and pixel sizes in radians. `epsilon` is the relative RMS
+    error, down to 1e-12. `dirty` receives the image, if it is given. The other keywords are
+    `Plan`'s: do_wgridding, nthreads (0 for all), mask, flip_u, flip_v, flip_w, divide_by_n,
+    center_x and center_y.
+    """
+    if dirty is not None and not (npix_x or npix_y):
+        npix_x, npix_y = check_shape("dirty", describe(dirty)[0], [None, None])
+    return _once(
+        False,
+        vis,
+        wgt,
+        dirty,
+        device,
+        epsilon,
+        uvw=uvw,
+        freq=freq,
+        npix_x=npix_x,
+        npix_y=npix_y,
+        pixsize_x=pixsize_x,
+        pixsize_y=pixsize_y,
+        **keywords,
+    )
+
+
+def dirty2vis(
+    *,
+    uvw: ArrayLike,
+    freq: ArrayLike,
+    dirty: AnyArray,
+    wgt: AnyArray | None = None,
+    pixsize_x: float,
+    pixsize_y: float,
+    epsilon: float,
+    vis: Any = None,
+    device: Device | None = None,
+    **keywords: Any,
+) -> Any:
+    """An image's visibilities [row, channel]: the adjoint of `vis2dirty`, with its keywords."""
+    npix_x, npix_y = check_shape("dirty", describe(dirty)[0], [None, None])
+    return _once(
+        True,
+        dirty,
+        wgt,
+        vis,
+        device,
+        epsilon,
+        uvw=uvw,
+        freq=freq,
+        npix_x=npix_x,
+        npix_y=npix_y,
+        pixsize_x=pixsize_x,
+        pixsize_y=pixsize_y,
+        **keywords,
+    )

@@ -1,0 +1,18 @@
+"""Radio gridding and imaging.
+
+`vis2dirty` and `dirty2vis` take the keywords of ``ducc0.wgridder`` and give its results. Arrays on
+a GPU, or ``device="cuda"``, run a call there.
+"""
+
+import importlib.util
+
+if importlib.util.find_spec("wavekern._radio") is None:
+    raise ImportError(
+        "wavekern.radio needs FFTW: install libfftw3-dev, then install wavekern again"
+    )
+
+from ._imaging import Images, image
+from ._table_gridding import degrid, grid
+from ._wgridder import Plan, dirty2vis, vis2dirty
+
+__all__ = ["Images", "Plan", "degrid", "dirty2vis", "grid", "image", "vis2dirty"]

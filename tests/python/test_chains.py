@@ -1,0 +1,77 @@
+import operator
+
+import numpy as np
+import pytest
+import wavekern as wk
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+rng = np.random.default_rng(2)
+leaves = st.sampled_from([0, 1, 2]).map(lambda i: lambda values: values[i]) | st.sampled_from(
+    [2, -0.5]
+).map(lambda c: lambda _: c)
+formulas = st.recursive(
+    leaves,
+    lambda inner: (
+        st.builds(
+            lambda f, a, b: lambda v: f(a(v), b(v)),
+            st.sampled_from([operator.add, operator.sub, operator.mul]),
+            inner,
+            inner,
+        )
+        | st.builds(lambda f, a: lambda v: f(a(v)), st.sampled_from([operator.neg, abs]), inner)
+    ),
+    max_leaves=14,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(formulas, st.sampled_from([1, 17, 5000]))
+def test_random_formulas_match_numpy(formula, length):
+    def function(*values):
+        shared = formula(values) + values[0]
+        return shared * shared - values[1]
+
+    x, y, z = rng.uniform(-1, 1, (3, length))
+    np.testing.assert_allclose(
+        wk.chain(function)(x, y, z + 1j * x), function(x, y, z + 1j * x), atol=1e-9
+    )
+
+
+def test_functions_scalars_broadcasting_and_several_results():
+    def function(x, width, phase):
+        bell = np.exp(-0.5 * (x / width) ** 2)
+        sine, _ = wk.sincos(phase)
+        return bell * sine, wk.sum(bell), x, 1 / wk.maximum(x, 2)
+
+    x, phase = rng.normal(size=(40, 300)).astype(np.float32), np.arange(300, dtype=np.int16)
+    got, want = wk.chain(function)(x, 2.5, phase), function(x, 2.5, phase)
+    assert got[0].dtype == np.float32 and np.isscalar(got[1]) and got[2] is not x
+    for ours, theirs in zip(got, want, strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-5)
+
+
+def test_out_may_be_an_argument_but_not_overlap_one():
+    function = wk.chain(lambda x, y: (x + y) * x)
+    x, y = rng.normal(size=(2, 9000))
+    want = (x + y) * x
+    assert function(x, y, out=x) is x
+    np.testing.assert_array_equal(x, want)
+    with pytest.raises(ValueError, match="overlap"):
+        function(x[1:], y[1:], out=x[:-1])
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda x: np.sinh(x), "no sinh"),
+        (lambda x: x + np.ones(3), "one of its arguments"),
+        (lambda x: x if x else -x, "cannot branch"),
+        (lambda x: 1, "must return"),
+        (lambda x: x / wk.sum(x), "only at the end"),
+        (lambda x: wk.mean(x), "mean"),
+    ],
+)
+def test_what_a_chain_cannot_do_is_named(function, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        wk.chain(function)(np.ones(3))

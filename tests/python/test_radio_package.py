@@ -1,0 +1,166 @@
+import itertools
+
+import numpy as np
+import pytest
+from astropy.io import fits
+from wavekern import radio
+
+rng = np.random.default_rng(3)
+ROWS, CHANNELS, NX, NY = 60, 3, 32, 36
+SETUP = {
+    "uvw": rng.uniform(-40, 40, (ROWS, 3)),
+    "freq": np.array([1e9, 1.1e9, 1.3e9]),
+    "pixsize_x": 2e-3,
+    "pixsize_y": 1.5e-3,
+}
+SIZE = {"npix_x": NX, "npix_y": NY}
+
+
+def complex_noise(*shape):
+    return rng.normal(size=(*shape, 2)).view(complex)[..., 0]
+
+
+def error(got, want):
+    return np.linalg.norm(got - want) / np.linalg.norm(want)
+
+
+def fringes():
+    """[row, channel, x, y]: the image of each visibility, with the w term and divided by n."""
+    u, v, w = (SETUP["uvw"].T[..., None] * SETUP["freq"] / 299792458)[..., None, None]
+    east = (np.arange(NX)[:, None] - NX // 2) * SETUP["pixsize_x"]
+    north = (np.arange(NY) - NY // 2) * SETUP["pixsize_y"]
+    n = np.sqrt(1 - east**2 - north**2)
+    return np.exp(2j * np.pi * (u * east + v * north - w * (n - 1))) / n
+
+
+@pytest.mark.parametrize(("letter", "epsilon"), [("f", 1e-4), ("f", 1e-6), ("d", 1e-10)])
+def test_both_directions_match_the_direct_sum(letter, epsilon):
+    vis, image = (
+        complex_noise(ROWS, CHANNELS).astype(letter.upper()),
+        rng.normal(size=(NX, NY)).astype(letter),
+    )
+    wgt, mask = rng.random(vis.shape).astype(letter), rng.random(vis.shape) < 0.8
+    options = {
+        **SETUP,
+        "wgt": wgt,
+        "mask": mask,
+        "epsilon": epsilon,
+        "do_wgridding": True,
+        "verbosity": 0,
+    }
+    dirty, predicted = (
+        radio.vis2dirty(vis=vis, **SIZE, **options),
+        radio.dirty2vis(dirty=image, **options),
+    )
+    assert (dirty.dtype, predicted.dtype) == (image.dtype, vis.dtype)
+    assert error(dirty, np.tensordot(vis * wgt * mask, fringes()).real) < epsilon
+    assert error(predicted, np.tensordot(fringes().conj(), image) * wgt * mask) < epsilon
+
+
+def test_every_keyword_means_what_it_does_in_ducc():
+    ducc = pytest.importorskip("ducc0.wgridder")
+    vis, image = complex_noise(ROWS, CHANNELS), rng.normal(size=(NX, NY))
+    switches = ("do_wgridding", "flip_u", "flip_v", "flip_w", "divide_by_n")
+    for values in itertools.product([False, True], repeat=len(switches)):
+        options = {
+            **SETUP,
+            **dict(zip(switches, values, strict=True)),
+            "epsilon": 1e-9,
+            "center_x": 0.02,
+            "center_y": -0.05,
+        }
+        assert (
+            error(
+                radio.vis2dirty(vis=vis, **SIZE, **options),
+                ducc.vis2dirty(vis=vis, **SIZE, **options),
+            )
+            < 1e-8
+        ), values
+        assert (
+            error(radio.dirty2vis(dirty=image, **options), ducc.dirty2vis(dirty=image, **options))
+            < 1e-8
+        ), values
+
+
+def test_a_flip_mirrors_the_centre_too():
+    options = {**SETUP, **SIZE, "vis": complex_noise(ROWS, CHANNELS), "epsilon": 1e-9}
+    flipped = radio.vis2dirty(**options, flip_v=True, center_y=0.05)
+    plain = radio.vis2dirty(**options, center_y=0.05)
+    assert error(flipped[:, 1:], plain[:, :0:-1]) < 1e-8
+
+
+def test_a_plan_and_given_outputs_agree_with_one_call():
+    vis = complex_noise(ROWS, CHANNELS)
+    want = radio.vis2dirty(vis=vis, epsilon=1e-8, **SETUP, **SIZE)
+    plan = radio.Plan(epsilon=1e-8, **SETUP, **SIZE)
+    assert error(plan.vis2dirty(2 * vis), 2 * want) < 1e-12
+    for out in (np.empty((NX, NY)), np.empty((NY, NX)).T):
+        assert radio.vis2dirty(vis=vis, dirty=out, epsilon=1e-8, **SETUP) is out
+        assert error(out, want) < 1e-12
+
+
+@pytest.mark.parametrize(
+    ("change", "kind", "words"),
+    [
+        ({"uvw": np.zeros((ROWS, 2))}, ValueError, "uvw has shape"),
+        ({"wgt": np.ones((ROWS, 1))}, ValueError, "wgt has shape"),
+        ({"wgt": np.ones((ROWS, CHANNELS), complex)}, TypeError, "wgt has type"),
+        ({"npix_x": -4}, ValueError, "npix_x"),
+        ({"pixsize_x": "wide"}, TypeError, "pixsize_x"),
+        ({"dirty": np.zeros((NX, NY), np.float32)}, TypeError, "dirty"),
+        ({"flip_z": True}, TypeError, "flip_z"),
+        ({"device": "tpu"}, ValueError, "device"),
+    ],
+)
+def test_a_wrong_argument_is_named(change, kind, words):
+    with pytest.raises(kind, match=words):
+        radio.vis2dirty(
+            **{**SETUP, **SIZE, "vis": complex_noise(ROWS, CHANNELS), "epsilon": 1e-6, **change}
+        )
+
+
+def test_table_gridding_matches_slices():
+    kernels, values = complex_noise(4, 3, 5), complex_noise(50)
+    positions = rng.integers(0, [16, 8, 4], (50, 3))
+    want = np.zeros((10, 20), complex)
+    for (x, y, k), value in zip(positions, values, strict=True):
+        want[y : y + 3, x : x + 5] += value * kernels[k]
+    cells = radio.grid(kernels, positions, values, (10, 20))
+    np.testing.assert_allclose(cells, want)
+    sums = [np.vdot(kernels[k], want[y : y + 3, x : x + 5]) for x, y, k in positions]
+    np.testing.assert_allclose(radio.degrid(kernels, positions, cells, conjugate=True), sums)
+    with pytest.raises(ValueError, match="leaves the"):
+        radio.grid(kernels, positions, values, (9, 20))
+    with pytest.raises(ValueError, match="positions"):
+        radio.grid(kernels, positions + 2**32, values, (10, 20))
+
+
+def test_images_equal_the_commands(wavekern, tmp_path):
+    path = tmp_path / "obs.uvfits"
+    wavekern("simulate", "-o", path)
+    wavekern(
+        "image",
+        path,
+        "--size",
+        256,
+        "--cell",
+        "4arcsec",
+        "--robust",
+        0,
+        "--clean",
+        "-o",
+        tmp_path / "sky",
+    )
+    images = radio.image(path, size=256, cell="4arcsec", robust=0, clean=True)
+    for name in ("dirty", "psf", "model", "restored"):
+        np.testing.assert_allclose(
+            getattr(images, name), fits.getdata(tmp_path / f"sky-{name}.fits"), atol=1e-4
+        )
+    assert np.degrees(images.beams[0, 0, 0]) == pytest.approx(
+        fits.getval(tmp_path / "sky-psf.fits", "BMAJ")
+    )
+    assert images.used > 0 and radio.image(path, size=(40, 30)).restored is None
+    with pytest.raises(ValueError, match="cell"):
+        radio.image(path, cell="3 parsec")
+    with pytest.raises(OSError, match="absent"):
+        radio.image(tmp_path / "absent.uvfits")

@@ -1,0 +1,161 @@
+import os
+import signal
+import threading
+
+import numpy as np
+import pytest
+import segyio
+from wavekern import seismic
+
+rng = np.random.default_rng(4)
+VELOCITIES = 1400 + 25 * np.arange(60)
+
+
+@pytest.fixture(scope="module")
+def line_path(wavekern, tmp_path_factory):
+    path = tmp_path_factory.mktemp("line") / "line.sgy"
+    wavekern("simulate", "--cdps", 12, "-o", path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def line(line_path):
+    return seismic.read(line_path)
+
+
+def test_reading_and_writing_agree_with_segyio(line, line_path, tmp_path):
+    copy = tmp_path / "copy.sgy"
+    seismic.write(copy, line.data, line.dt, cdp=line.cdp + 7, like=line)
+    for path, added in ((line_path, 0), (copy, 7)):
+        with segyio.open(path, ignore_geometry=True) as file:
+            np.testing.assert_array_equal(file.trace.raw[:], line.data)
+            np.testing.assert_array_equal(file.attributes(segyio.su.cdp)[:], line.cdp + added)
+            np.testing.assert_array_equal(file.attributes(segyio.su.offset)[:], line.offsets)
+            assert segyio.dt(file) == line.dt * 1e6
+    seismic.write(tmp_path / "new.su", np.eye(3), 0.002, start_time=0.1, offsets=[5, -6, 7])
+    new = seismic.read(tmp_path / "new.su")
+    assert (list(new.offsets), new.start_time[2], new.data[1, 1]) == ([5, -6, 7], 0.1, 1)
+
+
+def test_spectra_equal_the_commands_in_every_layout(wavekern, line, line_path, tmp_path):
+    wavekern("velan", line_path, "--vmin", 1400, "--dv", 25, "--nv", 60, "-o", tmp_path / "out.npy")
+    want = np.load(tmp_path / "out.npy")
+    shuffle = rng.permutation(len(line.cdp))
+    got = seismic.semblance(
+        line.data[shuffle], line.offsets[shuffle], line.dt, VELOCITIES, cdp=line.cdp[shuffle]
+    )
+    np.testing.assert_array_equal(got, want)
+    cube, offsets = line.data.reshape(12, -1, line.data.shape[1]), line.offsets.reshape(12, -1)
+    np.testing.assert_array_equal(seismic.semblance(cube, offsets, line.dt, VELOCITIES), want)
+    np.testing.assert_array_equal(
+        seismic.semblance(cube[3].astype(float), offsets[3], line.dt, VELOCITIES), want[3]
+    )
+    by_eta = seismic.semblance(cube[:1], offsets[0], line.dt, VELOCITIES, etas=[0.1, 0])
+    np.testing.assert_array_equal(by_eta[:, 1], want[:1])
+
+
+def test_seismic_unix_numbers(data):
+    gather = seismic.read(data / "seismic/real/cdp700.su")
+    got = seismic.semblance(
+        gather.data,
+        gather.offsets,
+        gather.dt,
+        1500 + 50 * np.arange(100),
+        window_kind="suvelan",
+        min_fold=1,
+    )
+    assert abs(got - np.load(data / "seismic/expected/cdp700.velan.npy")[0]).mean() < 2e-4
+
+
+def test_picks_and_stacks_equal_the_commands(wavekern, line, line_path, tmp_path):
+    wavekern("pick", line_path, "-o", tmp_path / "picks.csv")
+    wavekern("stack", line_path, "--velocity", tmp_path / "picks.csv", "-o", tmp_path / "out.npy")
+    order = rng.permutation(len(line.cdp))
+    arrays, cdp = (line.data[order], line.offsets[order], line.dt), line.cdp[order]
+    picks = seismic.Picks(*np.loadtxt(tmp_path / "picks.csv", delimiter=",", skiprows=1).T)
+    ours = seismic.pick(line.data, line.offsets, line.dt, cdp=line.cdp)
+    np.testing.assert_allclose(ours, picks, rtol=1e-4, atol=5e-3)
+    stack = seismic.stack(*arrays, picks, cdp=cdp)
+    np.testing.assert_array_equal(stack, np.load(tmp_path / "out.npy"))
+    flat = seismic.nmo(*arrays, picks, cdp=cdp)
+    np.testing.assert_allclose(seismic.stack(flat, *arrays[1:], None, cdp=cdp), stack, atol=1e-5)
+
+
+def test_crs_finds_the_dip_of_a_plane():
+    midpoints, offsets, times = (
+        12.5 * np.arange(25),
+        50.0 * np.arange(1, 13),
+        0.004 * np.arange(300),
+    )
+    dip = np.radians(20)
+    arrival = np.hypot(0.5 + midpoints[:, None] * np.sin(dip) / 1000, offsets * np.cos(dip) / 2000)
+    phase = (np.pi * 25 * (times - arrival[..., None])) ** 2
+    found = seismic.crs(
+        (1 - 2 * phase) * np.exp(-phase),
+        offsets,
+        0.004,
+        2100,
+        midpoints,
+        surface_velocity=2000,
+        aperture=120,
+    )
+    peak = found.stack[12].argmax()
+    assert times[peak] == pytest.approx(0.5 + 150 * np.sin(dip) / 1000, abs=0.004)
+    assert found.angle[12, peak] == pytest.approx(20, abs=1)
+
+
+def test_trace_sums_follow_their_definition():
+    amplitudes, use = np.array([[1, 3, 5, 7.0]]), np.array([[1, 0, 1, 1.0]])
+    got = seismic.trace_sums(amplitudes, use, np.array([[(1, 0.25, 1, 2)]], seismic.SHIFT), 3)
+    assert got[:, 0].tolist() == [[0, 5.5, 0], [0, 31, 0], [0, 1, 0], [0, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("change", "kind", "words"),
+    [
+        ({"data": np.zeros(5)}, ValueError, "data has shape"),
+        ({"data": np.zeros((3, 5), complex)}, TypeError, "data has type"),
+        ({"offsets": [1, 2]}, ValueError, "offsets has shape"),
+        ({"cdp": [1, 2]}, ValueError, "cdp has shape"),
+        ({"velocities": [0]}, ValueError, "velocity"),
+        ({"step": 0}, ValueError, "step"),
+        ({"window": 2.5}, TypeError, "window"),
+        ({"coherence": "best"}, ValueError, "coherence"),
+        ({"out": np.zeros(3, np.float32)}, ValueError, "out has shape"),
+    ],
+)
+def test_a_wrong_argument_is_named(change, kind, words):
+    with pytest.raises(kind, match=words):
+        seismic.semblance(
+            **{
+                "data": np.ones((3, 5)),
+                "offsets": [1, 2, 3],
+                "dt": 0.004,
+                "velocities": [2000],
+                **change,
+            }
+        )
+
+
+def test_ctrl_c_stops_long_work_while_other_threads_run():
+    """The watcher can see work under way only if the call has released the GIL."""
+    gathers = rng.normal(size=(100, 100, 2000)).astype(np.float32)
+    out = np.full((100, 2000, 20), np.nan, np.float32)
+
+    def interrupt_once_started():
+        while np.isnan(out[:, 0, 0]).all():
+            pass
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt_once_started, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        seismic.semblance(
+            gathers,
+            rng.uniform(0, 900, (100, 100)),
+            0.004,
+            np.arange(2000, 4000),
+            step=100,
+            out=out,
+            threads=1,
+        )
+    assert np.isnan(out).any()

@@ -1,0 +1,132 @@
+import math
+import multiprocessing
+import pickle
+
+import numpy as np
+import pytest
+import wavekern as wk
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+from wavekern._catalog import FAMILIES, FAMILY_OF
+
+seeded = settings(derandomize=True, deadline=None, max_examples=150)
+rng = np.random.default_rng(1)
+MATH = """exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan tanh sqrt
+    arctan2 power hypot"""
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("name", MATH.split())
+def test_math_matches_numpy(name, dtype):
+    ours, theirs = getattr(wk, name), getattr(np, name)
+    inputs = rng.uniform(0.01, 0.99, (theirs.nin, 999)).astype(dtype)
+    want = theirs(*inputs.astype(np.longdouble))
+    for function, ulps in ((ours, 1), (getattr(wk, ours.__name__ + "_fast"), 4)):
+        got = function(*inputs)
+        assert isinstance(function, np.ufunc) and got.dtype == dtype
+        assert np.all(np.abs(got - want) <= ulps * np.spacing(np.abs(got)))
+
+
+def test_every_function_of_arrays_in_the_catalog_is_offered():
+    offered = {FAMILY_OF[f] for f in vars(wk).values() if isinstance(f, np.ufunc)}
+    of_arrays = {name for name, (f, *_) in FAMILIES.items() if set(f.roles) == {"i", "o"}}
+    assert of_arrays - offered == {"copy", "move", "flip", "conj_flip", "convert"}
+
+
+@seeded
+@given(
+    arrays.mutually_broadcastable_shapes(num_shapes=2, max_side=40, min_side=0, max_dims=3),
+    st.sampled_from("fdFD"),
+    st.data(),
+)
+def test_broadcasting_strides_out_and_where_match_numpy(shapes, letter, data):
+    def strided(shape):
+        step = data.draw(st.sampled_from([1, 2, -1, -3]))
+        whole = rng.integers(-9, 9, (*shape, 3, 2)).astype(letter.lower())
+        whole = whole.view(letter) if letter in "FD" else whole
+        array = whole[..., 0, 0] if abs(step) > 1 else whole[..., 0, 0].copy()
+        return array[::-1] if step < 0 and shape else array
+
+    a, b, out = map(strided, (*shapes.input_shapes, shapes.result_shape))
+    where = rng.random(shapes.result_shape) < 0.7 if data.draw(st.booleans()) else True
+    want = np.multiply(a, b, out=out.copy(), where=where)
+    assert wk.mul(a, b, out=out, where=where) is out
+    np.testing.assert_array_equal(out, want)
+
+
+def test_long_strided_arrays_and_overlap():
+    x = rng.random(5000)
+    np.testing.assert_array_equal(wk.exp(x[::3]), wk.exp(x)[::3])
+    np.testing.assert_array_equal(wk.sub(2, x), 2 - x)
+    want = x[1:] + x[:-1]
+    np.testing.assert_array_equal(wk.add(x[1:], x[:-1], out=x[1:]), want)
+
+
+def test_reduce_accumulate_and_at_feed_results_back():
+    x = rng.integers(0, 9, (70, 30)).astype(float)
+    for axis in (0, 1):
+        np.testing.assert_array_equal(wk.add.reduce(x, axis), x.sum(axis))
+        np.testing.assert_array_equal(wk.add.accumulate(x, axis), x.cumsum(axis))
+    counts = np.zeros(3)
+    wk.add.at(counts, [0, 2, 2], 1)
+    assert list(counts) == [1, 0, 2]
+
+
+def test_types_are_promoted_as_numpy_does():
+    single = np.ones(3, np.float32)
+    assert wk.add(single, 2.0).dtype == wk.exp(np.ones(3, np.int16)).dtype == np.float32
+    assert wk.add(single, np.ones(3)).dtype == wk.exp([1, 2]).dtype == wk.exp(1).dtype == np.float64
+    assert wk.mul(single, 1j).dtype == wk.cis(single).dtype == np.complex64
+    assert wk.magnitude(3 + 4j) == 5 and wk.abs_squared(3 + 4j) == 25
+    assert wk.erf(0.5) == pytest.approx(math.erf(0.5), rel=1e-15)
+    assert wk.sincos(0.0) == (0, 1)
+
+
+def test_constants_may_be_arrays():
+    x, low = rng.normal(size=(2, 600))
+    np.testing.assert_array_equal(wk.clamp(x, -0.5, 9), np.clip(x, -0.5, 9))
+    np.testing.assert_array_equal(wk.clamp(x, low, 9), np.clip(x, low, 9))
+
+
+def test_floating_point_errors_reach_numpy():
+    with np.errstate(all="raise"):
+        assert np.isnan(wk.exp(np.array([np.nan, 1.0])))[0]
+        with pytest.raises(FloatingPointError, match="overflow"):
+            wk.exp(np.full(1 << 20, 1000.0))
+
+
+@seeded
+@given(arrays.array_shapes(max_dims=3, max_side=9), st.data())
+def test_reductions_match_numpy(shape, data):
+    x = rng.integers(-99, 99, shape).astype(float).T
+    axis = data.draw(st.none() | st.integers(-len(shape), len(shape) - 1))
+    for name in ("sum", "mean", "min", "max", "argmin", "argmax"):
+        np.testing.assert_allclose(
+            getattr(wk, name)(x, axis), getattr(np, name)(x, axis), rtol=1e-15
+        )
+    np.testing.assert_array_equal(wk.max_abs(x, axis), abs(x).max(axis))
+    np.testing.assert_array_equal(wk.dot_conj(x, 1j * x, axis), -1j * (x * x).sum(axis))
+
+
+def test_bad_reductions_are_named():
+    with pytest.raises(ValueError, match="x is empty"):
+        wk.max([])
+    with pytest.raises(ValueError, match="but b has"):
+        wk.dot([1.0], [1.0, 2.0])
+    assert wk.sum([]) == 0
+
+
+def test_functions_pickle_by_name():
+    for function in (wk.exp, wk.abs_squared, wk.sum):
+        assert pickle.loads(pickle.dumps(function)) is function
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_threads_work_in_a_forked_child():
+    x = np.zeros(1 << 21)
+    wk.set_threads(2)
+    assert wk.get_threads() == 2 and wk.exp(x).sum() == x.size
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(wk.exp, (x,)).get(60).sum() == x.size
+    wk.set_threads(0)

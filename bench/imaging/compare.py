@@ -17,6 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 WAVEKERN = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve() / "bin/wavekern"
+TURN_SECONDS = 3
 
 
 @dataclass
@@ -35,8 +36,8 @@ CASES = {
     "small-clean": Case("--times 6 --channels 8", 512, 2, 10000),
     "briggs": Case("--times 20 --channels 200 --declination -10deg", 1500, 1.5, robust=0),
 }
-# WSClean takes about a minute for the one that is left out.
-DEFAULT_CASES = ["medium", "small", "small-clean", "briggs"]
+# The others take WSClean a minute or two each.
+DEFAULT_CASES = ["medium", "small", "small-clean"]
 
 
 def measure(command: list[str]) -> tuple[float, float]:
@@ -48,6 +49,14 @@ def measure(command: list[str]) -> tuple[float, float]:
     if status:
         sys.exit(f"{command[0]} failed")
     return time.perf_counter() - start, usage.ru_maxrss / 1e3
+
+
+def take_turn(command: list[str]) -> tuple[float, float]:
+    """The best run. A short command is repeated to fill the turn."""
+    runs = [measure(command)]
+    while sum(seconds for seconds, _ in runs) < TURN_SECONDS and len(runs) < 5:
+        runs.append(measure(command))
+    return min(runs)
 
 
 def simulate(case: Case) -> None:
@@ -79,7 +88,9 @@ def contenders(case: Case, threads: int) -> dict[str, list[str]]:
 
 
 def race(commands: dict[str, list[str]], rounds: int) -> None:
-    turns = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
+    turns = [
+        {name: take_turn(command) for name, command in commands.items()} for _ in range(rounds)
+    ]
     best = {name: min(turn[name] for turn in turns) for name in commands}
     for name, (seconds, megabytes) in best.items():
         ratio = seconds / best["wavekern"][0]

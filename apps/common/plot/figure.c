@@ -1,6 +1,8 @@
 /* Lays out the panels of a figure and writes it. */
 #include <math.h>
 
+#include <png.h>
+
 #include "common/plot/draw.h"
 #include "common/plot/module.h"
 
@@ -114,11 +116,25 @@ static void draw_row(cairo_t *canvas, const plot_panel *panels, size_t count, bo
     }
 }
 
-/* The stream remembers a failure, and its owner reports it. */
-static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsigned count)
+/* cairo's own writer compresses so hard that it takes longer than most jobs. This packs the pixels
+ * in place, so the surface is spent. */
+static cairo_status_t write_png(cairo_surface_t *surface, int width, int height, FILE *stream)
 {
-    fwrite(bytes, 1, count, stream);
-    return CAIRO_STATUS_SUCCESS;
+    cairo_surface_flush(surface);
+    unsigned char *bytes = cairo_image_surface_get_data(surface);
+    for (size_t i = 0; i < (size_t)width * (size_t)height; i++) {
+        uint32_t colour = ((const uint32_t *)bytes)[i];
+        for (size_t channel = 0; channel < 3; channel++)
+            bytes[3 * i + channel] = (unsigned char)(colour >> (16 - 8 * channel));
+    }
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = width,
+                     .height = height,
+                     .format = PNG_FORMAT_RGB,
+                     .flags = PNG_IMAGE_FLAG_FAST};
+    /* The stream remembers a failure of its own, and its owner reports it. */
+    bool written = png_image_write_to_stdio(&png, stream, 0, bytes, 0, NULL);
+    return written || ferror(stream) ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_PNG_ERROR;
 }
 
 static wk_status draw(const plot_figure *figure, FILE *png)
@@ -148,7 +164,7 @@ static wk_status draw(const plot_figure *figure, FILE *png)
                  row);
     cairo_status_t status = cairo_status(canvas);
     if (status == CAIRO_STATUS_SUCCESS)
-        status = cairo_surface_write_to_png_stream(surface, write_bytes, png);
+        status = write_png(surface, width, height, png);
     cairo_destroy(canvas);
     cairo_surface_destroy(surface);
     if (status != CAIRO_STATUS_SUCCESS)

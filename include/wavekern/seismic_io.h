@@ -45,7 +45,11 @@ typedef enum {
     WK_FIELD_INLINE = 189,
     WK_FIELD_CROSSLINE = 193,
     WK_FIELD_TIME_SCALAR = 215,
+    WK_FIELD_MARK = 239, /* unassigned in SEG-Y and SU */
 } wk_trace_field;
+
+/* Says that a trace is corrected for moveout. It reads alike in both byte orders. */
+enum { WK_MARK_CORRECTED = 0x1F1F };
 
 /* Where a gather lies. Both line numbers are 0 on a 2-D line. */
 typedef struct {
@@ -104,6 +108,12 @@ typedef struct {
 
 #define WK_UNKNOWN_COUNT UINT64_MAX
 
+/* What a SEG-Y file says of its origin. */
+typedef struct {
+    uint8_t text[3200]; /* EBCDIC */
+    int32_t numbers[3]; /* job, line and reel */
+} wk_segy_label;
+
 /* What the reader found. No member is left at AUTO. */
 typedef struct {
     const char *name; /* for messages */
@@ -118,7 +128,11 @@ typedef struct {
     wk_distance_unit unit;
     wk_offset_source offsets;
     wk_geometry geometry;
-    bool may_be_ieee; /* labelled IBM, but the first samples look like IEEE floats */
+    bool may_be_ieee;      /* labelled IBM, but the first samples look like IEEE floats */
+    bool offsets_disagree; /* the first traces' offsets are far from what their coordinates give */
+    bool corrected;        /* the first traces carry WK_MARK_CORRECTED */
+    bool padded;           /* the traces differ in length, and zeros bring each to `samples` */
+    const wk_segy_label *label; /* NULL for SU */
 } wk_seismic_layout;
 
 typedef struct wk_seismic_reader wk_seismic_reader;
@@ -137,7 +151,7 @@ WK_API wk_status wk_seismic_read(wk_seismic_reader *reader, uint64_t first, wk_t
                                  float *samples, size_t capacity, size_t *count);
 
 /* Copies a pipe that has not been read yet to a nameless file in $TMPDIR, after which it is a
-   file. Does nothing to a file. */
+   file. Does nothing to a file. layout.samples grows if it holds longer traces further on. */
 WK_API wk_status wk_seismic_spool(wk_seismic_reader *reader);
 
 /* How many samples read so far were NaN, infinite or beyond float32, and so became 0. */
@@ -150,7 +164,7 @@ WK_API const char *wk_sample_format_name(int code);
 
 typedef enum {
     /* Every location once, ascending, on one time axis, whatever the order of the traces. A pipe
-       that begins sorted is streamed, and fails if it stops being so; any other is spooled. */
+       is spooled, unless `stream` is set. */
     WK_GROUP_BY_LOCATION,
     /* Each run of traces with one location, as Seismic Unix takes them. */
     WK_GROUP_RUNS,
@@ -173,7 +187,9 @@ typedef struct {
     /* Spares a pass over the headers of a file that looks sorted, for callers that can start again
        without it: if the file is not, opening or loading fails with WK_ERROR_DATA. */
     bool assume_sorted;
-    /* The rest applies to WK_GROUP_BY_LOCATION. Each spools a pipe. */
+    /* Spares the spooling of a pipe that begins sorted; claiming fails if it stops being so. */
+    bool stream;
+    /* The rest applies to WK_GROUP_BY_LOCATION. Each spools a pipe in spite of `stream`. */
     bool spool;
     size_t every;       /* take every Nth gather (3-D: every Nth line both ways) */
     size_t reach;       /* add the traces of the locations up to this many steps away */
@@ -241,6 +257,7 @@ typedef struct {
     double panel_first, panel_step; /* the axis across a panel, for SU's f2 and d2 */
     wk_distance_unit unit;          /* of the values in the headers */
     const char *description;        /* lines for the SEG-Y text header, or NULL */
+    const wk_segy_label *label;     /* to inherit, or NULL; the description takes its blank lines */
 } wk_seismic_writer_options;
 
 typedef struct wk_seismic_writer wk_seismic_writer;

@@ -9,10 +9,10 @@
 
 static const struct {
     int code, size;
-    char kind; /* IBM, floating, signed or unsigned */
-} formats[] = {{1, 4, 'i'},  {2, 4, 's'},  {3, 2, 's'}, {5, 4, 'f'},  {6, 8, 'f'},
-               {7, 3, 's'},  {8, 1, 's'},  {9, 8, 's'}, {10, 4, 'u'}, {11, 2, 'u'},
-               {12, 8, 'u'}, {15, 3, 'u'}, {16, 1, 'u'}};
+    char kind; /* IBM, with gain, floating, signed or unsigned */
+} formats[] = {{1, 4, 'i'},  {2, 4, 's'},  {3, 2, 's'},  {5, 4, 'f'},  {6, 8, 'f'},
+               {7, 3, 's'},  {8, 1, 's'},  {9, 8, 's'},  {10, 4, 'u'}, {11, 2, 'u'},
+               {12, 8, 'u'}, {15, 3, 'u'}, {16, 1, 'u'}, {4, 4, 'g'}};
 
 static float value_of(uint64_t bits, int size, char kind)
 {
@@ -25,6 +25,9 @@ static float value_of(uint64_t bits, int size, char kind)
     if (kind == 'i')
         return (float)ldexp((negative ? -1.0 : 1.0) * (double)(bits & 0xFFFFFF),
                             4 * ((int)(bits >> 24 & 127) - 64) - 24);
+    if (kind == 'g')
+        return (float)(((double)(bits & 0x7FFF) - (double)(bits & 0x8000)) *
+                       exp2((double)(bits >> 16 & 255)));
     if (kind == 'f')
         return size == 4 ? word.narrow : (float)word.wide;
     return kind == 's' && negative ? -(float)((~bits & ~0ULL >> (64 - 8 * size)) + 1) : (float)bits;

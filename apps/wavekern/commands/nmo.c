@@ -25,6 +25,7 @@ static wk_status begin(void *context, const wk_survey *survey, size_t *result_by
     wk_seismic_writer_options format = {.samples = survey->samples,
                                         .dt = survey->dt,
                                         .unit = job->input.layout->unit,
+                                        .label = job->input.layout->label,
                                         .description = "Corrected for normal moveout, by Wavekern"};
     *result_bytes = survey->samples * sizeof(float); /* for the velocities */
     return wk_seismic_create(output, &format, &job->writer);
@@ -35,6 +36,10 @@ static wk_status correct_in_place(const void *context, const pipeline_batch *bat
     const nmo_job *job = context;
     wk_stack_options settings = job->options;
     settings.run = batch->run;
+    for (const wk_cmp *cmp = batch->cmps; cmp < batch->cmps + batch->count; cmp++)
+        for (wk_trace *trace = cmp->traces; trace < cmp->traces + cmp->fold; trace++)
+            if (wk_trace_get(trace, WK_FIELD_MARK) == 0) /* else the place is in use */
+                wk_trace_set(trace, WK_FIELD_MARK, WK_MARK_CORRECTED);
     WK_TRY(velocity_field_sample(&job->field, batch, batch->results));
     return wk_nmo_f32(batch->gathers, batch->results, &settings, batch->cmps->samples,
                       batch->count);
@@ -80,6 +85,6 @@ const cli_command nmo_command = {
     .operands = "IN --velocity PICKS -o OUT",
     .details = "Traces keep their order and their headers. The defaults are those of sunmo.",
     .example = "wavekern nmo line.sgy --velocity picks.csv -o flat.sgy\n"
-               "wavekern nmo - --velocity picks.par <line.su | wavekern stack - --no-nmo >stack.su",
+               "wavekern nmo - --velocity picks.par <line.su | wavekern stack - >stack.su",
     .run = run,
 };

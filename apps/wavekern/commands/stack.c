@@ -13,7 +13,8 @@ static const struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0,
      ".sgy, .su, .npy or .png (default: SU on standard output)", "OUT"},
     {"velocity", 0, POPT_ARG_STRING, &velocity, 0, VELOCITY_HELP " (default: pick them)", "PICKS"},
-    {"no-nmo", 0, POPT_ARG_NONE, &already_flat, 0, "the traces are already corrected", NULL},
+    {"no-nmo", 0, POPT_ARG_NONE, &already_flat, 0, "the traces were corrected by another program",
+     NULL},
     {"fold-power", 0, POPT_ARG_DOUBLE | POPT_ARGFLAG_SHOW_DEFAULT, &fold_power, 0,
      "divide by the live fold to this power", "P"},
     MOVEOUT_OPTIONS,
@@ -61,6 +62,8 @@ static bool can_start_again(const char *path)
 static wk_status stack(stack_job *job)
 {
     WK_TRY(seismic_input_open(&job->input, output));
+    already_flat |= !velocity && job->input.layout->corrected;
+    job->input.expects_flat = already_flat;
     if (!already_flat)
         WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
     job->input.run.device = WK_DEVICE_CPU; /* a GPU serves the picking alone */

@@ -14,7 +14,7 @@ static struct {
     int samples, allow_truncated;
     double dt, bin_size;
     const char *cdps, *inlines, *crosslines, *mute;
-    int every, supergather, spool;
+    int every, supergather, sorted;
     double agc;
 } given = {.every = 1, .supergather = 1};
 
@@ -51,8 +51,8 @@ const struct poptOption seismic_gather_options[] = {
     {"mute", 0, POPT_ARG_STRING, &given.mute, 0, "zero what lies above this line of metres:seconds",
      "X:T,X:T,..."},
     {"agc", 0, POPT_ARG_DOUBLE, &given.agc, 0, "even out amplitudes over this window", "SECONDS"},
-    {"spool", 0, POPT_ARG_NONE, &given.spool, 0,
-     "copy a pipe to $TMPDIR even if it begins in cdp order", NULL},
+    {"sorted", 0, POPT_ARG_NONE, &given.sorted, 0,
+     "a pipe is in cdp order, and needs no copy in $TMPDIR", NULL},
     POPT_TABLEEND};
 
 double option_number(const char *option, double value, double low, double high)
@@ -167,7 +167,7 @@ seismic_input seismic_input_from_options(const char *path)
                       .crosslines = read_range("--crossline", given.crosslines),
                       .every = option_count("--every", given.every, 1, 1000000),
                       .reach = option_count("--supergather", given.supergather, 1, 1001) / 2,
-                      .spool = given.spool},
+                      .stream = given.sorted},
         .conditioning =
             conditioning_from_options(given.mute, option_number("--agc", given.agc, 0, 100)),
         .run = cli_run(),
@@ -184,6 +184,10 @@ wk_status seismic_input_open(seismic_input *input, const char *output)
         cli_note("%s says IBM floats, but many are unnormalised; if they are really IEEE, give "
                  "--sample-format ieee",
                  input->layout->name);
+    if (input->layout->offsets_disagree)
+        cli_note("the offsets in %s are far from what its coordinates give; the offsets are used, "
+                 "unless you give --offsets coordinates",
+                 input->layout->name);
     return WK_OK;
 }
 
@@ -191,6 +195,9 @@ int seismic_input_finish(seismic_input *input, wk_status status)
 {
     if (status == WK_OK && input->nonfinite > 0)
         cli_note("%" PRIu64 " samples were NaN or infinite, and count as zero", input->nonfinite);
+    if (status == WK_OK && input->layout->corrected && !input->expects_flat)
+        cli_note("%s has been through 'wavekern nmo', so its events are flat already",
+                 input->layout->name);
     if (status == WK_OK && input->lacks_cdps && !input->options.geometry)
         cli_note("every trace has cdp 0, so the file counts as one gather; if the cdp numbers are "
                  "elsewhere in the header, give --cdp-byte");

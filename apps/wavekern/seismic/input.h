@@ -23,7 +23,7 @@ typedef struct {
     wk_seismic_reader *reader;
     const wk_seismic_layout *layout;
     uint64_t nonfinite; /* samples, in one pass */
-    bool lacks_cdps;
+    bool lacks_cdps, expects_flat;
 } seismic_input;
 
 /* Call after cli_parse. Exits on bad usage. A NULL path is standard input. */

@@ -40,6 +40,8 @@ wk_trace zero_offset_trace(const wk_cmp *cmp)
     }
     wk_trace_set(&trace, WK_FIELD_OFFSET, 0);
     wk_trace_set(&trace, WK_FIELD_STACKED_TRACES, (int64_t)live);
+    if (wk_trace_get(&trace, WK_FIELD_MARK) == WK_MARK_CORRECTED)
+        wk_trace_set(&trace, WK_FIELD_MARK, 0);
     return trace;
 }
 
@@ -75,6 +77,7 @@ wk_status section_open(const char *path, section_kind kind, const seismic_input 
     wk_seismic_writer_options options = {.samples = survey->samples,
                                          .dt = survey->dt,
                                          .unit = input->layout->unit,
+                                         .label = input->layout->label,
                                          .description = description};
     return wk_seismic_create(path, &options, &output->writer);
 }

@@ -88,6 +88,7 @@ static wk_status begin_file(void *context, const wk_survey *survey, size_t *resu
                                          .panel_first = velocities.first,
                                          .panel_step = keeps_lines ? 0 : velocities.step,
                                          .unit = job->input->layout->unit,
+                                         .label = job->input->layout->label,
                                          .description = description};
     return wk_seismic_create(job->path, &options, &job->writer);
 }

@@ -21,11 +21,12 @@ static bool is_scattered(const wk_index *index)
 static bool has_unnumbered_midpoints(const wk_gather_reader *gathers)
 {
     const wk_index *index = &gathers->index;
-    /* The midpoints of one shot spread over half its offsets; those of one cdp hardly at all. */
-    return index->count == 1 && wk_location_key(index->entries->location) == 0 &&
-           !gathers->reader->options.geometry &&
+    /* The midpoints of one shot spread over half its offsets; those of one cdp hardly at all.
+       A shot that has been given a cdp number is meant as a gather, but a whole line is not. */
+    double limit = wk_location_key(index->entries->location) == 0 ? 0.25 : 1.1;
+    return index->count == 1 && !gathers->reader->options.geometry &&
            hypot(index->high[0] - index->low[0], index->high[1] - index->low[1]) >
-               0.25 * index->max_offset;
+               limit * index->max_offset;
 }
 
 static wk_status check_moveout(const wk_gather_reader *gathers)
@@ -51,10 +52,10 @@ static wk_status check_moveout(const wk_gather_reader *gathers)
                        name, gathers->survey.max_fold);
     if (gathers->options.grouping == WK_GROUP_BY_LOCATION && has_unnumbered_midpoints(gathers))
         return wk_fail(WK_ERROR_DATA,
-                       "every trace of %s has cdp 0, but their midpoints differ; give --bin-size "
+                       "every trace of %s has cdp %d, but their midpoints differ; give --bin-size "
                        "to number the midpoints, --cdp-byte if the numbers are elsewhere, or "
                        "--gather-by cdp to take the file as one gather",
-                       name);
+                       name, index->entries->location.cdp);
     return WK_OK;
 }
 
@@ -76,9 +77,10 @@ static bool may_stream(const wk_gather_reader *gathers)
 {
     const wk_gather_options *options = &gathers->options;
     const wk_index *opening = &gathers->index;
-    return !options->spool && options->every <= 1 && !options->reach && options->parts <= 1 &&
-           opening->traces == wk_opening_traces(gathers->reader) && opening->ascending &&
-           opening->count > 1 && opening->earliest == opening->latest && has_moveout(opening);
+    return options->stream && !options->spool && options->every <= 1 && !options->reach &&
+           options->parts <= 1 && opening->traces == wk_opening_traces(gathers->reader) &&
+           opening->ascending && opening->count > 1 && opening->earliest == opening->latest &&
+           has_moveout(opening);
 }
 
 /* Only then does loading put a guessed index to the test. */
@@ -92,7 +94,7 @@ static wk_status build_index(wk_gather_reader *gathers)
 {
     wk_seismic_reader *reader = gathers->reader;
     gathers->streams = gathers->options.grouping != WK_GROUP_BY_LOCATION;
-    if (gathers->streams || reader->source.is_pipe) {
+    if (gathers->streams || (reader->source.is_pipe && gathers->options.stream)) {
         WK_TRY(wk_index_build(reader, wk_opening_traces(reader), &gathers->index));
         gathers->streams = gathers->streams || may_stream(gathers);
     }

@@ -9,9 +9,8 @@
 /* In revision 2's first extra header, where they replace the standard fields unless zero. */
 enum { EXTENSION_CDP = 25, EXTENSION_SOURCE_X = 97, EXTENSION_OFFSET = 129, EXTENSION_NAME = 233 };
 
-enum { KIND_DEAD = 2, KIND_LAST_AUXILIARY = 10 };
 enum { ARC_SECONDS = 2, DEGREES = 3, DEGREES_MINUTES_SECONDS = 4 };
-static const double EARTH_RADIUS = 6371000, LARGEST_DISTANCE = 1e15;
+static const double EARTH_RADIUS = 6371000, LARGEST_DISTANCE = 1e15, LONGEST_SPREAD = 5e4;
 
 typedef struct {
     double midpoint[2], spread[2]; /* metres; the spread runs from source to receiver */
@@ -56,8 +55,11 @@ static positions positions_of(const wk_seismic_reader *reader, const wk_trace *t
     for (int i = 0; i < 4; i++) {
         at[i] = wk_apply_scalar(wk_trace_get(trace, WK_FIELD_SOURCE_X + 4 * i), scalar);
         at[i] = extended(reader, extension, EXTENSION_SOURCE_X + 8 * i, at[i]);
-        at[i] = is_angle ? EARTH_RADIUS * radians_of(at[i], unit) : metres_per_unit(reader) * at[i];
+        /* Map coordinates are often labelled as angles, and are far too large for that. */
+        is_angle = is_angle && fabs(radians_of(at[i], unit)) <= (i % 2 ? M_PI / 2 : 2 * M_PI);
     }
+    for (int i = 0; i < 4; i++)
+        at[i] = is_angle ? EARTH_RADIUS * radians_of(at[i], unit) : metres_per_unit(reader) * at[i];
     positions found = {{(at[0] + at[2]) / 2, (at[1] + at[3]) / 2},
                        {at[2] - at[0], at[3] - at[1]},
                        at[0] != 0 || at[1] != 0,
@@ -129,25 +131,8 @@ void wk_decode_header(const wk_seismic_reader *reader, const uint8_t *raw, wk_tr
     int scalar = wk_time_scalar(trace, layout->container);
     trace->start_time = wk_apply_scalar(wk_trace_get(trace, WK_FIELD_DELAY), scalar) / 1000;
     int kind = wk_trace_get(trace, WK_FIELD_TRACE_KIND);
-    trace->dead = kind >= KIND_DEAD && kind <= KIND_LAST_AUXILIARY;
-}
-
-/* Whether the places of the line numbers hold line numbers. Older files and SU keep other things
-   there: floats, which are huge as integers, or counters that change within one cdp. */
-static bool looks_3d(const wk_trace *traces, size_t count)
-{
-    enum { LARGEST_LINE = 1 << 23 };
-    bool has_inline = false, has_crossline = false, has_cdps = false, splits_a_cdp = false;
-    for (size_t i = 0; i < count; i++) {
-        wk_location here = traces[i].location, before = traces[i - (i > 0)].location;
-        if (llabs(here.inline_number) > LARGEST_LINE || llabs(here.crossline_number) > LARGEST_LINE)
-            return false;
-        has_inline |= here.inline_number != 0;
-        has_crossline |= here.crossline_number != 0;
-        has_cdps |= here.cdp != before.cdp;
-        splits_a_cdp |= here.cdp == before.cdp && here.crossline_number != before.crossline_number;
-    }
-    return has_inline && has_crossline && !(has_cdps && splits_a_cdp);
+    /* Dead, dummy and auxiliary; then a vibrator's own signals, and tables of times and depths. */
+    trace->dead = (kind >= 2 && kind <= 10) || (kind >= 18 && kind <= 24);
 }
 
 /* Bins run along the longest spread, eastwards, and the first trace lies in the middle of bin 1. */
@@ -176,33 +161,64 @@ static wk_status lay_out_bins(wk_seismic_reader *reader, const wk_trace *traces,
 static bool needs_coordinate_offsets(const wk_seismic_reader *reader, const wk_trace *traces,
                                      size_t count)
 {
-    bool has_source = false, has_receiver = false, has_spread = false;
+    bool has_source = false, has_receiver = false;
+    double longest = 0;
     for (size_t i = 0; i < count; i++) {
+        if (traces[i].dead)
+            continue;
         if (traces[i].offset != 0)
             return false;
         positions found = positions_of(reader, &traces[i], NULL);
         has_source |= found.has_source;
         has_receiver |= found.has_receiver;
-        has_spread |= found.spread[0] != 0 || found.spread[1] != 0;
+        longest = fmax(longest, hypot(found.spread[0], found.spread[1]));
     }
-    /* A first shot may well stand at the origin, but a first spread of receivers does not. */
-    return (has_receiver && has_spread) || (!has_source && reader->layout.extra_trace_headers > 0);
+    /* A first shot may well stand at the origin, if its receivers are near. */
+    return (has_receiver && longest > 0 && (has_source || longest < LONGEST_SPREAD)) ||
+           (!has_source && reader->layout.extra_trace_headers > 0);
 }
 
-static wk_status decide_geometry(wk_seismic_reader *reader, const wk_trace *traces, size_t count)
+/* Offsets in decimetres or feet, say, beside coordinates in metres. */
+static bool offsets_disagree(const wk_seismic_reader *reader, const wk_trace *traces, size_t count)
+{
+    double stated = 0, measured = 0;
+    for (size_t i = 0; i < count; i++) {
+        positions found = positions_of(reader, &traces[i], NULL);
+        if (!traces[i].dead && found.has_source && found.has_receiver) {
+            stated += fabsf(traces[i].offset);
+            measured += hypot(found.spread[0], found.spread[1]);
+        }
+    }
+    return measured > 0 && fabs(stated - measured) > 0.2 * measured + (double)count;
+}
+
+static bool are_all_marked(const wk_trace *traces, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (wk_trace_get(&traces[i], WK_FIELD_MARK) != WK_MARK_CORRECTED)
+            return false;
+    return count > 0;
+}
+
+static wk_status decide_geometry(wk_seismic_reader *reader, wk_trace *traces, size_t count)
 {
     const wk_seismic_options *options = &reader->options;
     wk_seismic_layout *layout = &reader->layout;
     bool names_lines = options->inline_number.byte || options->crossline_number.byte;
     bool names_cdps = options->cdp.byte || options->bin_size > 0;
-    if (options->geometry)
-        layout->geometry = options->geometry;
-    else if (!names_lines && (names_cdps || !looks_3d(traces, count)))
-        layout->geometry = WK_GEOMETRY_2D;
     if (options->offsets)
         layout->offsets = options->offsets;
     else if (needs_coordinate_offsets(reader, traces, count))
         layout->offsets = WK_OFFSETS_COORDINATES;
+    else
+        layout->offsets_disagree = !options->offset.byte && offsets_disagree(reader, traces, count);
+    if (layout->offsets == WK_OFFSETS_COORDINATES) /* the line numbers are judged by them */
+        WK_TRY(wk_seismic_read(reader, 0, traces, NULL, count, &count));
+    if (options->geometry)
+        layout->geometry = options->geometry;
+    else if (!names_lines && (names_cdps || !wk_has_line_numbers(traces, count)))
+        layout->geometry = WK_GEOMETRY_2D;
+    layout->corrected = are_all_marked(traces, count);
     if (count > 0)
         reader->origin_latitude = traces[0].midpoint_y / EARTH_RADIUS;
     return options->bin_size > 0 ? lay_out_bins(reader, traces, count) : WK_OK;

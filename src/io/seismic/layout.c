@@ -84,11 +84,6 @@ static wk_status guess_su(wk_seismic_reader *reader, const uint8_t *header, su_g
     return WK_OK;
 }
 
-static bool is_format_code(uint64_t code)
-{
-    return wk_sample_bytes((int)code) || code == FORMAT_GAIN;
-}
-
 static wk_status choose_container(wk_seismic_reader *reader, const uint8_t *head, size_t size)
 {
     enum { PLAUSIBLE_BITS = 200 };
@@ -97,8 +92,8 @@ static wk_status choose_container(wk_seismic_reader *reader, const uint8_t *head
     su_guess su = {0};
     if (options->container != WK_CONTAINER_SEGY && size >= WK_TRACE_HEADER_BYTES)
         WK_TRY(guess_su(reader, head, &su));
-    bool big = is_format_code(unsigned_at(head, BINARY_FORMAT, 2, WK_ENDIAN_BIG));
-    bool little = is_format_code(unsigned_at(head, BINARY_FORMAT, 2, WK_ENDIAN_LITTLE));
+    bool big = wk_sample_bytes((int)unsigned_at(head, BINARY_FORMAT, 2, WK_ENDIAN_BIG));
+    bool little = wk_sample_bytes((int)unsigned_at(head, BINARY_FORMAT, 2, WK_ENDIAN_LITTLE));
     bool may_be_segy = size == FILE_HEADER_BYTES && options->container != WK_CONTAINER_SU &&
                        (big || little || options->sample_format || options->container);
     if (may_be_segy && !su.confirmed) {
@@ -200,6 +195,16 @@ static wk_status read_revision_2(wk_seismic_reader *reader, const uint8_t *head,
     return WK_OK;
 }
 
+static void keep_label(wk_seismic_reader *reader, const uint8_t *head)
+{
+    wk_segy_label *label = &reader->label;
+    memcpy(label->text, head, sizeof label->text);
+    wk_text_to_ebcdic(label->text);
+    for (size_t i = 0; i < WK_LENGTH(label->numbers); i++)
+        label->numbers[i] = signed_at(head, BINARY_JOB + 4 * i, 4, reader->layout.endian);
+    reader->layout.label = label;
+}
+
 static wk_status read_file_header(wk_seismic_reader *reader, const uint8_t *head, sampling *binary)
 {
     wk_seismic_layout *layout = &reader->layout;
@@ -214,13 +219,9 @@ static wk_status read_file_header(wk_seismic_reader *reader, const uint8_t *head
         layout->unit = WK_UNIT_FEET;
     *binary = (sampling){unsigned_at(head, BINARY_SAMPLES, 2, endian),
                          (double)unsigned_at(head, BINARY_INTERVAL, 2, endian)};
+    keep_label(reader, head);
     WK_TRY(skip_extended_texts(reader, head));
     return layout->revision == 2 ? read_revision_2(reader, head, binary) : WK_OK;
-}
-
-static size_t record_bytes(const wk_seismic_reader *reader, size_t samples)
-{
-    return reader->header_bytes + samples * wk_sample_bytes(reader->layout.sample_format);
 }
 
 /* Where the two headers differ, the count that leads from trace to trace is right. */
@@ -237,11 +238,14 @@ static wk_status choose_samples(wk_seismic_reader *reader, const uint8_t *first,
     const size_t counts[] = {WK_MIN(binary, trace), WK_MAX(binary, trace)};
     for (size_t i = 0; i < 2 && counts[i] <= WK_MAX_TRACE_SAMPLES; i++) {
         bool follow;
-        WK_TRY(records_follow(reader, first, record_bytes(reader, counts[i]), &follow));
+        WK_TRY(records_follow(reader, first, wk_record_bytes(reader, counts[i]), &follow));
         layout->samples = counts[i];
         if (follow)
             return WK_OK;
     }
+    WK_TRY(wk_pad_traces(reader));
+    if (layout->padded)
+        return WK_OK;
     return wk_fail(WK_ERROR_DATA,
                    "%s has %zu samples a trace by its binary header and %zu by its trace header, "
                    "and neither fits the file; give --samples",
@@ -264,7 +268,7 @@ static double choose_microseconds(sampling binary, sampling trace, size_t sample
 }
 
 static void choose_interval(wk_seismic_reader *reader, const uint8_t *first, sampling binary,
-                            sampling trace)
+                            sampling trace, bool fixed_length)
 {
     wk_seismic_layout *layout = &reader->layout;
     if (reader->options.dt) {
@@ -273,13 +277,14 @@ static void choose_interval(wk_seismic_reader *reader, const uint8_t *first, sam
     }
     double microseconds = choose_microseconds(binary, trace, layout->samples);
     if (!microseconds && layout->container == WK_CONTAINER_SU) {
+        uint32_t bits = unsigned_at(first, SU_D1, 4, layout->endian);
         float d1;
-        wk_decode_samples(first + SU_D1 - 1, FORMAT_IEEE, layout->endian, &d1, 1);
+        memcpy(&d1, &bits, sizeof d1);
         if (d1 > 1e-12 && d1 < 1e6)
             microseconds = d1 > 0.01 ? round(1e6 * d1) : 1e6 * d1;
     }
     layout->dt = microseconds / 1e6;
-    if (microseconds == trace.microseconds && microseconds != binary.microseconds)
+    if (microseconds == trace.microseconds && !(fixed_length && binary.microseconds))
         reader->required_interval = (int32_t)microseconds;
     if (microseconds)
         return;
@@ -291,17 +296,6 @@ static void choose_interval(wk_seismic_reader *reader, const uint8_t *first, sam
                  binary.microseconds, trace.microseconds);
     else
         layout->dt_problem = "no header gives the sample interval; give --dt SECONDS";
-}
-
-static wk_status check_format(const wk_seismic_layout *layout)
-{
-    if (wk_sample_bytes(layout->sample_format))
-        return WK_OK;
-    return wk_fail(WK_ERROR_DATA, "%s has sample format %d, %s; --sample-format overrides it",
-                   layout->name, layout->sample_format,
-                   layout->sample_format == FORMAT_GAIN
-                       ? "the obsolete fixed point with gain, which is not supported"
-                       : "which SEG-Y does not define");
 }
 
 static wk_status read_first_trace(wk_seismic_reader *reader, sampling binary, bool fixed_length)
@@ -317,11 +311,11 @@ static wk_status read_first_trace(wk_seismic_reader *reader, sampling binary, bo
     if (layout->samples > WK_MAX_TRACE_SAMPLES)
         return wk_fail(WK_ERROR_DATA, "%s claims %zu samples a trace; the limit is %d",
                        layout->name, layout->samples, WK_MAX_TRACE_SAMPLES);
-    reader->record_bytes = record_bytes(reader, layout->samples);
+    reader->record_bytes = wk_record_bytes(reader, layout->samples);
     if (!fixed_length && !reader->options.samples && layout->samples == trace.samples)
         reader->required_samples = (int32_t)trace.samples;
-    choose_interval(reader, first, binary, trace);
-    return WK_OK;
+    choose_interval(reader, first, binary, trace, fixed_length);
+    return wk_pad_traces_if_out_of_step(reader);
 }
 
 wk_status wk_detect_layout(wk_seismic_reader *reader)
@@ -344,7 +338,11 @@ wk_status wk_detect_layout(wk_seismic_reader *reader)
         layout->sample_format = reader->options.sample_format;
     if (reader->options.unit)
         layout->unit = reader->options.unit;
-    WK_TRY(check_format(layout));
+    if (!wk_sample_bytes(layout->sample_format))
+        return wk_fail(WK_ERROR_DATA,
+                       "%s has sample format %d, which SEG-Y does not define; --sample-format "
+                       "overrides it",
+                       layout->name, layout->sample_format);
     reader->header_bytes = WK_TRACE_HEADER_BYTES * (1 + layout->extra_trace_headers);
     return read_first_trace(reader, binary,
                             layout->revision > 0 &&

@@ -8,7 +8,7 @@
 #include "io/seismic/segy.h"
 
 /* A block stays in the second-level cache between the kernel's copy and the conversion. */
-enum { BLOCK_BYTES = 1 << 17, OPENING_BYTES = 1 << 22, MOST_OPENING_TRACES = 4096 };
+enum { BLOCK_BYTES = 1 << 17, OPENING_BYTES = 1 << 22 };
 enum { BYTES_PER_CALL = 1 << 13 }; /* copying this much costs as much as a system call */
 
 size_t wk_opening_traces(const wk_seismic_reader *reader)
@@ -153,6 +153,7 @@ wk_status wk_seismic_spool(wk_seismic_reader *reader)
         return WK_OK;
     size_t leftover = 0;
     WK_TRY(wk_source_spool(&reader->source));
+    WK_TRY(wk_pad_traces_if_out_of_step(reader));
     WK_TRY(count_traces(reader, &leftover));
     return check_end(reader, reader->layout.traces, leftover);
 }
@@ -165,10 +166,13 @@ static wk_status take_header(const wk_seismic_reader *reader, uint64_t number, c
     int32_t interval = wk_trace_get(trace, WK_FIELD_INTERVAL);
     if (reader->required_samples && samples && samples != reader->required_samples)
         return wk_fail(WK_ERROR_DATA,
-                       "trace %" PRIu64 " of %s claims %d samples, and the first %d. Traces must "
-                       "have one length; if only the header is wrong, give --samples",
-                       number + 1, reader->layout.name, samples, reader->required_samples);
-    if (reader->required_interval && interval && interval != reader->required_interval)
+                       "trace %" PRIu64 " of %s claims %d samples, and the first %d. %s",
+                       number + 1, reader->layout.name, samples, reader->required_samples,
+                       reader->source.is_pipe
+                           ? "Lengths that vary this late must be read from a file, not a pipe"
+                           : "The file is damaged; if only the header is, give --samples");
+    if (reader->required_interval && interval && !trace->dead &&
+        interval != reader->required_interval)
         return wk_fail(WK_ERROR_DATA,
                        "trace %" PRIu64 " of %s has a sample interval of %d us, and the first %d "
                        "us; if only the header is wrong, give --dt",
@@ -212,9 +216,8 @@ static wk_status read_records(wk_seismic_reader *reader, uint8_t *block, uint64_
                               &got));
         for (const uint8_t *raw = block; raw + record <= block + got; raw += record, ++*count) {
             WK_TRY(take_header(reader, first + *count, raw, &traces[*count]));
-            replaced +=
-                wk_decode_samples(raw + reader->header_bytes, layout->sample_format, layout->endian,
-                                  samples + *count * layout->samples, layout->samples);
+            replaced += wk_decode_samples(raw + reader->header_bytes, layout,
+                                          samples + *count * layout->samples);
         }
         if (replaced)
             reader->nonfinite += replaced;

@@ -8,11 +8,14 @@
 
 #include "io/seismic/source.h"
 
+enum { MOST_OPENING_TRACES = 4096 };
+
 struct wk_seismic_reader {
     wk_source source;
     wk_seismic_options options;
     wk_seismic_layout layout;
     char dt_problem[192];
+    wk_segy_label label;
 
     uint64_t first_record;             /* its position in the file */
     size_t header_bytes, record_bytes; /* of each trace */
@@ -29,8 +32,19 @@ struct wk_seismic_reader {
 /* Fills in the layout of the bytes: container, byte order, format, sampling and record size. */
 wk_status wk_detect_layout(wk_seismic_reader *reader);
 
+/* Of a trace with this many samples, headers included. */
+size_t wk_record_bytes(const wk_seismic_reader *reader, size_t samples);
+
+/* If each header gives its trace's length and these differ, pads all to the longest and sets
+   layout.padded. The first reads every header; the second first looks for a sign of the need. */
+wk_status wk_pad_traces(wk_seismic_reader *reader);
+wk_status wk_pad_traces_if_out_of_step(wk_seismic_reader *reader);
+
 /* Decides from the first traces where offsets and locations come from. */
 wk_status wk_detect_geometry(wk_seismic_reader *reader);
+
+/* Whether the first traces, at most MOST_OPENING_TRACES, are gathered by inline and crossline. */
+bool wk_has_line_numbers(const wk_trace *traces, size_t count);
 
 /* `raw` is all the headers of one trace, as in the file. */
 void wk_decode_header(const wk_seismic_reader *reader, const uint8_t *raw, wk_trace *trace);

@@ -14,10 +14,10 @@ typedef struct {
 
 static const sample_format formats[] = {
     [1] = {"ibm", 4, FLOATING},     [2] = {"int32", 4, SIGNED},     [3] = {"int16", 2, SIGNED},
-    [5] = {"ieee", 4, FLOATING},    [6] = {"ieee64", 8, FLOATING},  [7] = {"int24", 3, SIGNED},
-    [8] = {"int8", 1, SIGNED},      [9] = {"int64", 8, SIGNED},     [10] = {"uint32", 4, UNSIGNED},
-    [11] = {"uint16", 2, UNSIGNED}, [12] = {"uint64", 8, UNSIGNED}, [15] = {"uint24", 3, UNSIGNED},
-    [16] = {"uint8", 1, UNSIGNED},
+    [4] = {"gain", 4, SIGNED},      [5] = {"ieee", 4, FLOATING},    [6] = {"ieee64", 8, FLOATING},
+    [7] = {"int24", 3, SIGNED},     [8] = {"int8", 1, SIGNED},      [9] = {"int64", 8, SIGNED},
+    [10] = {"uint32", 4, UNSIGNED}, [11] = {"uint16", 2, UNSIGNED}, [12] = {"uint64", 8, UNSIGNED},
+    [15] = {"uint24", 3, UNSIGNED}, [16] = {"uint8", 1, UNSIGNED},
 };
 
 const char *wk_sample_format_name(int code)
@@ -51,9 +51,26 @@ WK_INLINE size_t decode_integers(const uint8_t *raw, int size, bool is_signed, w
     return 0;
 }
 
-size_t wk_decode_samples(const uint8_t *raw, int format, wk_endian endian, float *samples,
-                         size_t count)
+/* A zero byte, a gain byte and a 16-bit integer. The value is the integer times 2^gain up to
+   revision 1, and times 2^-gain in revision 2. */
+static size_t decode_with_gain(const uint8_t *raw, const wk_seismic_layout *layout, float *samples)
 {
+    size_t replaced = 0;
+    for (size_t i = 0; i < layout->samples; i++) {
+        uint64_t word = unsigned_at(raw, 1 + 4 * i, 4, layout->endian);
+        int gain = (uint8_t)(word >> 16);
+        float value = ldexpf((int16_t)word, layout->revision < 2 ? gain : -gain);
+        samples[i] = isfinite(value) ? value : 0;
+        replaced += !isfinite(value);
+    }
+    return replaced;
+}
+
+size_t wk_decode_samples(const uint8_t *raw, const wk_seismic_layout *layout, float *samples)
+{
+    int format = layout->sample_format;
+    wk_endian endian = layout->endian;
+    size_t count = layout->samples;
     const sample_kernels *kernels = WK_TABLE(wk_sample_kernels_f32);
     sample_decoder *const vectorised[WK_LENGTH(formats)] = {[FORMAT_IBM] = kernels->ibm,
                                                             [FORMAT_IEEE] = kernels->ieee,
@@ -61,6 +78,8 @@ size_t wk_decode_samples(const uint8_t *raw, int format, wk_endian endian, float
                                                             [FORMAT_INT16] = kernels->int16};
     if (vectorised[format])
         return vectorised[format](raw, endian != NATIVE_ENDIAN, samples, count);
+    if (format == FORMAT_GAIN)
+        return decode_with_gain(raw, layout, samples);
     if (formats[format].kind == FLOATING)
         return decode_doubles(raw, endian, samples, count);
     bool is_signed = formats[format].kind == SIGNED;

@@ -20,7 +20,7 @@ WK_DECLARE_TABLES(sample_kernels, wk_sample_kernels_f32);
 /* 0 for a code that is no sample format. */
 int wk_sample_bytes(int format);
 
-size_t wk_decode_samples(const uint8_t *raw, int format, wk_endian endian, float *samples,
-                         size_t count);
+/* One trace. */
+size_t wk_decode_samples(const uint8_t *raw, const wk_seismic_layout *layout, float *samples);
 
 #endif

@@ -7,6 +7,7 @@
 enum { TEXT_HEADER_BYTES = 3200, FILE_HEADER_BYTES = 3600 };
 
 enum {
+    BINARY_JOB = 3201, /* then the line and the reel */
     BINARY_ENSEMBLE_TRACES = 3213,
     BINARY_INTERVAL = 3217,
     BINARY_SAMPLES = 3221,
@@ -31,7 +32,14 @@ enum { UNIT_CODE_METRES = 1, UNIT_CODE_FEET = 2 };
 /* Floats: the step and first value along a trace, and across traces. */
 enum { SU_D1 = 181, SU_F1 = 185, SU_D2 = 189, SU_F2 = 193 };
 
-/* Letters, digits and common punctuation; anything else becomes a space. */
+/* What is not printable becomes a space. */
 uint8_t wk_ebcdic_of(char ascii);
+
+/* Converts a text header in place, unless it is in EBCDIC already. */
+void wk_text_to_ebcdic(uint8_t *text);
+
+/* Copies the `inherited` text, which may be NULL, and puts the description on its blank cards. */
+void wk_fill_text_header(uint8_t *header, const uint8_t *inherited, const char *description,
+                         int revision);
 
 #endif

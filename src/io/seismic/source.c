@@ -152,7 +152,18 @@ wk_status wk_temporary_file(FILE **file)
     return *file ? WK_OK : wk_temporary_file_failed();
 }
 
-/* Leaves the source's descriptor on the copy. */
+wk_status wk_source_replace(wk_source *source, FILE *copy, uint64_t size)
+{
+    if (fflush(copy) != 0 || dup3(fileno(copy), source->descriptor, O_CLOEXEC) < 0)
+        return wk_temporary_file_failed();
+    free(source->head);
+    source->head = NULL;
+    source->is_pipe = false;
+    source->base = 0;
+    source->size = size;
+    return WK_OK;
+}
+
 static wk_status copy_pipe(wk_source *source, FILE *copy)
 {
     uint8_t block[1 << 17];
@@ -161,9 +172,7 @@ static wk_status copy_pipe(wk_source *source, FILE *copy)
         WK_TRY(read_fully(source, 0, block, sizeof block, &got));
         written = fwrite(block, 1, got, copy) == got;
     }
-    if (!written || fflush(copy) != 0 || dup3(fileno(copy), source->descriptor, O_CLOEXEC) < 0)
-        return wk_temporary_file_failed();
-    return WK_OK;
+    return written ? wk_source_replace(source, copy, source->taken) : wk_temporary_file_failed();
 }
 
 wk_status wk_source_spool(wk_source *source)
@@ -176,10 +185,5 @@ wk_status wk_source_spool(wk_source *source)
     WK_TRY(wk_temporary_file(&copy));
     wk_status status = copy_pipe(source, copy);
     fclose(copy);
-    WK_TRY(status);
-    free(source->head);
-    source->head = NULL;
-    source->is_pipe = false;
-    source->size = source->taken;
-    return WK_OK;
+    return status;
 }

@@ -28,6 +28,9 @@ wk_status wk_source_read(wk_source *source, uint64_t position, void *to, size_t 
 wk_status wk_temporary_file(FILE **file);
 wk_status wk_temporary_file_failed(void);
 
+/* From now on, reads a temporary file, which the caller may close. */
+wk_status wk_source_replace(wk_source *source, FILE *copy, uint64_t size);
+
 /* Turns a pipe that has only been peeked at into a file. */
 wk_status wk_source_spool(wk_source *source);
 

@@ -34,12 +34,10 @@ static wk_status check_still_sorted(wk_gather_reader *gathers, const wk_trace *t
     ahead->last_key = key;
     if (!goes_back && (trace->dead || trace->start_time == gathers->survey.start_time))
         return WK_OK;
-    return wk_fail(WK_ERROR_DATA,
-                   "%s began in order, but trace %" PRIu64 " (cdp %d) %s; give --spool to gather "
-                   "the traces through a temporary file",
-                   gathers->reader->layout.name, ahead->first + ahead->next + 1,
-                   trace->location.cdp,
-                   goes_back ? "goes back to an earlier gather" : "starts at another time");
+    return wk_fail(
+        WK_ERROR_DATA, "%s began in order, but trace %" PRIu64 " (cdp %d) %s; leave out --sorted",
+        gathers->reader->layout.name, ahead->first + ahead->next + 1, trace->location.cdp,
+        goes_back ? "goes back to an earlier gather" : "starts at another time");
 }
 
 static bool continues_run(const wk_gather_reader *gathers, const wk_cmp *cmp, const wk_trace *trace)

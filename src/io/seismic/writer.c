@@ -12,7 +12,7 @@
 #include "io/seismic/samples.h"
 #include "io/seismic/segy.h"
 
-enum { BLOCK_BYTES = 1 << 18, NPY_HEADER_BYTES = 128, TEXT_COLUMNS = 80, TEXT_LINES = 40 };
+enum { BLOCK_BYTES = 1 << 18, NPY_HEADER_BYTES = 128 };
 
 struct wk_seismic_writer {
     wk_output *output;
@@ -52,23 +52,6 @@ static int32_t short_samples(const wk_seismic_writer_options *options)
     return options->samples <= UINT16_MAX ? (int32_t)options->samples : 0;
 }
 
-static void fill_text_header(uint8_t *header, const char *description, int revision)
-{
-    for (int line = 1; line <= TEXT_LINES; line++) {
-        const char *text = line == TEXT_LINES      ? "END TEXTUAL HEADER"
-                           : line < TEXT_LINES - 1 ? description
-                           : revision == 1         ? "SEG Y REV1"
-                                                   : "SEG-Y_REV2.0";
-        int length = (int)strcspn(text, "\n");
-        char card[TEXT_COLUMNS + 1];
-        snprintf(card, sizeof card, "C%2d %-76.*s", line, WK_MIN(length, 76), text);
-        for (int column = 0; column < TEXT_COLUMNS; column++)
-            *header++ = wk_ebcdic_of(card[column]);
-        if (text == description)
-            description += length + (description[length] == '\n');
-    }
-}
-
 /* Revision 1, unless the sampling needs the wider fields of revision 2. */
 static wk_status write_segy_header(wk_seismic_writer *writer)
 {
@@ -77,7 +60,11 @@ static wk_status write_segy_header(wk_seismic_writer *writer)
     uint8_t header[FILE_HEADER_BYTES] = {0};
     int32_t interval = short_interval(options);
     int revision = interval > 0 && interval <= INT16_MAX && options->samples <= INT16_MAX ? 1 : 2;
-    fill_text_header(header, options->description ? options->description : "", revision);
+    const wk_segy_label *label = options->label;
+    wk_fill_text_header(header, label ? label->text : NULL,
+                        options->description ? options->description : "", revision);
+    for (size_t i = 0; label && i < WK_LENGTH(label->numbers); i++)
+        put_at(header, BINARY_JOB + 4 * i, 4, big, label->numbers[i]);
     put_at(header, BINARY_ENSEMBLE_TRACES, 2, big,
            options->panel_traces <= INT16_MAX ? options->panel_traces : 0);
     put_at(header, BINARY_INTERVAL, 2, big, interval);

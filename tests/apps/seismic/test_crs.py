@@ -9,7 +9,9 @@ SHAPE = ("--model", "structure", "--cdps", 90, "--fold", 24, "--samples", 800)
 def folder(wavekern, tmp_path_factory):
     """A noisy line over two dipping planes and a dome, and its CRS sections."""
     made = tmp_path_factory.mktemp("crs")
-    wavekern("simulate", *SHAPE, "--noise", 0.5, "--truth", made / "truth.csv", "-o", made / "in.su")
+    wavekern(
+        "simulate", *SHAPE, "--noise", 0.5, "--truth", made / "truth.csv", "-o", made / "in.su"
+    )
     wavekern("crs", made / "in.su", "-o", made / "crs.npy")
     return made
 
@@ -34,7 +36,9 @@ def test_curvatures_and_coherence(folder):
 
 
 def test_signal_to_noise_ratio_doubles(wavekern, folder):
-    wavekern("stack", folder / "in.su", "--velocity", folder / "truth.csv", "-o", folder / "cmp.npy")
+    wavekern(
+        "stack", folder / "in.su", "--velocity", folder / "truth.csv", "-o", folder / "cmp.npy"
+    )
     ratios = []
     for name in ("crs.npy", "cmp.npy"):
         signal = np.abs(at_events(folder, name)[1]).mean()

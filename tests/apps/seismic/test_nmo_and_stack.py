@@ -27,7 +27,7 @@ def test_nmo_flattens_and_keeps_order_and_headers(bench, pipe):
     which = np.random.default_rng(6).permutation(len(DATA))
     raw = su(DATA[which], fldr=which, year=1999, **pick_traces(FIELDS, which))
     flat = bench.run("nmo", raw, "--velocity", bench.file("p.csv", PICKS), pipe=pipe)
-    before, after = (np.frombuffer(r, "u1").reshape(len(DATA), -1)[:, :240] for r in (raw, flat))
+    before, after = (np.frombuffer(r, "u1").reshape(len(DATA), -1)[:, :238] for r in (raw, flat))
     assert np.array_equal(before, after)
     assert set(read_su(flat)["data"][:, 235:265].argmax(1) + 235) <= {249, 250, 251}
 
@@ -47,7 +47,20 @@ def test_a_pipe_of_nmo_and_stack_equals_one_step(bench):
     flat = bench.run("nmo", raw, "--velocity", picks, pipe=True)
     stacked = bench.run("stack", raw, "--velocity", picks)
     assert bench.run("stack", flat, "--no-nmo", pipe=True) == stacked
+    assert bench.run("stack", flat, pipe=True) == stacked
+    assert not bench.stderr
     assert read_su(stacked)["data"][:, 250] == pytest.approx(1, abs=0.1)
+    bench.run("stack", flat, "--velocity", picks)
+    assert "flat already" in bench.stderr
+
+
+def test_the_mark_survives_segy_and_never_replaces_a_value(bench):
+    path, picks = bench.folder / "flat.sgy", bench.file("p.csv", PICKS)
+    bench.run("nmo", su(DATA, **FIELDS), "--velocity", picks, "-o", path)
+    want = bench.array("stack", su(DATA, **FIELDS), "--velocity", picks)
+    assert np.array_equal(bench.array("stack", path.read_bytes()), want)
+    flat = bench.run("nmo", su(DATA, mark=77, **FIELDS), "--velocity", picks)
+    assert set(read_su(flat)["mark"]) == {77}
 
 
 def test_stack_and_velan_make_their_own_picks(bench, pipe):
@@ -87,6 +100,26 @@ def test_segy_outputs_open_in_segyio(bench):
         assert (segyio.dt(file), file.bin[segyio.BinField.MeasurementSystem]) == (4000, 2)
         keys = (word.tracl, word.cdp, word.nhs, word.offset, word.sx, word.gx, word.ns)
         assert [file.header[2][key] for key in keys] == [3, 3, 12, 0, 3000, 3000, 300]
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp037"])
+@pytest.mark.parametrize("command", ["nmo", "stack", "velocity", "velan"])
+def test_the_text_header_and_line_number_are_kept(bench, command, encoding):
+    printable = "".join(map(chr, range(33, 127)))
+    cards = [f"C{number:2}".ljust(80) for number in range(1, 41)]
+    cards[0], cards[2], cards[37] = (
+        t.ljust(80) for t in ("C 1 Line 7", printable[:80], printable[80:])
+    )
+    raw = (
+        "".join(cards).encode(encoding) + segy(DATA, "<", binary={3205: ("i", 7)}, **FIELDS)[3200:]
+    )
+    options = () if command == "velan" else ("--velocity", 2000)
+    bench.run(command, raw, *options, "-o", bench.folder / "out.sgy")
+    text = (bench.folder / "out.sgy").read_bytes()[:3200].decode("cp037")
+    assert (text[:240], text[2960:3040]) == ("".join(cards[:3]), cards[37])
+    assert "Wavekern" in text[240:320]
+    with segyio.open(bench.folder / "out.sgy", ignore_geometry=True) as file:
+        assert file.bin[segyio.BinField.LineNumber] == 7
 
 
 def test_long_traces_need_segy(bench):

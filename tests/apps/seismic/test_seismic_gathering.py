@@ -57,15 +57,15 @@ def test_a_file_that_is_nearly_sorted(bench, seed):
     assert np.array_equal(sums(bench, su(data, cdp=cdp, delrt=4 * delay)), want[np.unique(cdp)])
 
 
-def test_a_long_pipe_streams_until_it_goes_back(bench):
+def test_a_long_pipe_may_go_back_unless_it_is_said_to_be_sorted(bench, monkeypatch):
     cdp = np.repeat(np.arange(1, 1001), 5)
     raw = su(np.ones((5000, 4)), cdp=cdp, offset=np.arange(5000) % 5)
-    assert np.array_equal(sums(bench, raw, pipe=True), np.full((1000, 4), 5))
-    assert sums(bench, raw, "--cdp", "990:2000", pipe=True).shape == (11, 4)
-    message = bench.refusal("stack", raw + raw, "--no-nmo", pipe=True)
-    assert "trace 5001" in message
-    assert "--spool" in message
-    assert np.array_equal(sums(bench, raw + raw, "--spool", pipe=True), np.full((1000, 4), 10))
+    assert np.array_equal(sums(bench, raw + raw, pipe=True), np.full((1000, 4), 10))
+    monkeypatch.setenv("TMPDIR", "/nowhere")
+    assert "TMPDIR" in bench.refusal("stack", raw, "--no-nmo", pipe=True)
+    assert np.array_equal(sums(bench, raw, "--sorted", pipe=True), np.full((1000, 4), 5))
+    assert sums(bench, raw, "--sorted", "--cdp", "990:2000", pipe=True).shape == (11, 4)
+    assert "trace 5001" in bench.refusal("stack", raw + raw, "--no-nmo", "--sorted", pipe=True)
 
 
 def test_header_bytes_can_be_named(same_spectra):
@@ -97,10 +97,33 @@ def test_offsets_from_arc_seconds(same_spectra):
     same_spectra(raw, tolerance=1e-4)
 
 
-def test_midpoints_without_cdps_are_binned(bench, same_spectra):
-    raw = segy(DATA, offset=OFFSET, sx=200 * CDP - OFFSET // 2, gx=200 * CDP + OFFSET // 2)
+@pytest.mark.parametrize("unit", [2, 3, 4])
+def test_map_coordinates_labelled_as_angles(same_spectra, unit):
+    same_spectra(segy(DATA, cdp=CDP, counit=unit, sx=6e5, gx=6e5 + OFFSET, sy=67e5, gy=67e5))
+
+
+def test_coordinates_without_sources_give_no_offsets(bench):
+    assert "offsets" in bench.refusal("velan", segy(DATA, cdp=CDP, gx=6e5 + OFFSET, gy=67e5))
+
+
+def test_offsets_that_contradict_the_coordinates_are_pointed_out(bench, same_spectra):
+    same_spectra(segy(DATA, sx=5000, gx=5000 + OFFSET, **FIELDS))
+    assert "--offsets" not in bench.stderr
+    same_spectra(segy(DATA, sx=5000, gx=5000 + 10 * OFFSET, **FIELDS))
+    assert "--offsets coordinates" in bench.stderr
+
+
+@pytest.mark.parametrize("kind", [4, 18, 21])
+def test_an_auxiliary_trace_changes_nothing(same_spectra, kind):
+    sweep = su(1e3 * DATA[:1], cdp=1, trid=kind, offset=9999, dt=500)
+    same_spectra(su(DATA, cdp=CDP, gx=OFFSET) + sweep)
+
+
+@pytest.mark.parametrize("cdp", [0, 1])
+def test_midpoints_without_cdps_are_binned(bench, same_spectra, cdp):
+    raw = segy(DATA, cdp=cdp, offset=OFFSET, sx=400 * CDP - OFFSET // 2, gx=400 * CDP + OFFSET // 2)
     assert "--bin-size" in bench.refusal("velan", raw)
-    same_spectra(raw, "--bin-size", 200)
+    same_spectra(raw, "--bin-size", 400)
 
 
 @pytest.mark.parametrize("scale", [1e-24, 1e22])
@@ -153,8 +176,33 @@ def test_line_numbers_may_start_at_zero(bench):
     assert list(sums(bench, raw, "--supergather", 3)[:, 0]) == [4, 6, 4] * 2
 
 
-def test_counters_in_the_place_of_line_numbers_do_not_split_cdps(same_spectra):
-    same_spectra(segy(DATA, iline=CDP, xline=np.arange(len(CDP)), **FIELDS))
+CHANNEL = 1 + np.arange(len(CDP)) % 12
+SHOT = 100 + CDP - CHANNEL
+
+
+@pytest.mark.parametrize(
+    ("iline", "xline"),
+    [(CDP, np.arange(60)), (1, 1), (SHOT, 1), (SHOT, CDP), (SHOT, CHANNEL), (1, 1 + CDP // 2)],
+)
+def test_other_numbers_in_the_place_of_line_numbers_leave_cdps_alone(same_spectra, iline, xline):
+    same_spectra(segy(DATA, iline=iline, xline=xline, **FIELDS))
+    same_spectra(segy(DATA, iline=iline, xline=xline, cdp=CDP, gx=OFFSET))
+
+
+def test_shots_and_channels_in_the_place_of_line_numbers(same_spectra):
+    fields = {**FIELDS, "fldr": SHOT, "tracf": CHANNEL, "iline": SHOT, "xline": CHANNEL}
+    which = np.lexsort((CHANNEL, SHOT))
+    same_spectra(segy(DATA[which], **pick_traces(fields, which)))
+
+
+@pytest.mark.parametrize("fold", [1, 3])
+@pytest.mark.parametrize("cdps", ["none", "bins", "inlines", "crosslines", "counter"])
+def test_3d_is_recognised_whatever_the_cdps_hold(bench, cdps, fold):
+    iline, xline, k = np.mgrid[1:4, 1:5, :fold].reshape(3, -1)
+    cdp = {"bins": 10 * iline + xline, "inlines": iline, "crosslines": xline}.get(cdps, 0)
+    cdp = np.arange(len(k)) if cdps == "counter" else cdp
+    raw = segy(np.ones((len(k), 1)), iline=iline, xline=xline, cdp=cdp, offset=100 * k)
+    assert sums(bench, raw).tolist() == [[fold]] * 12
 
 
 def test_supergathers_and_thinning_follow_the_cdp_step(bench, pipe):

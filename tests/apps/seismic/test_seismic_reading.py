@@ -86,9 +86,36 @@ def test_an_unknown_interval_needs_an_override(bench, binary, trace):
     assert np.array_equal(bench.spectra(raw, "--dt", 0.004), bench.spectra(su(data, **fields)))
 
 
-def test_traces_that_change_their_sampling_are_refused(bench, pipe):
-    assert "trace 5" in bench.refusal("info", su(DATA) + su(DATA[:, :20]), pipe=pipe)
-    assert "trace 5" in bench.refusal("info", su(DATA) + su(DATA, dt=2000), pipe=pipe)
+@pytest.mark.parametrize(("make", "order"), [(su, "<"), (segy, ">")])
+def test_traces_that_change_their_interval_are_refused(bench, make, order, pipe):
+    assert "trace 5" in bench.refusal("info", make(DATA) + su(DATA, order, dt=2000), pipe=pipe)
+
+
+@pytest.mark.parametrize(
+    "lengths", [(30, 20, 25, 7), (20, 30, 30, 30), (20, 20, 20, 30), (30,) * 3 + (1,)]
+)
+@pytest.mark.parametrize("binary", [None, 0, 20, 30])
+def test_traces_of_differing_lengths_are_padded(bench, lengths, binary, pipe):
+    raw = b"".join(su(DATA[[i], :n], ">", cdp=i) for i, n in enumerate(lengths))
+    if binary is not None:
+        raw = segy(DATA[:0], binary={3221: ("H", binary), 3501: ("B", 1)}) + raw
+    want = DATA * (np.arange(30) < np.array(lengths)[:, None])
+    assert np.array_equal(bench.array("stack", raw, "--no-nmo", pipe=pipe), want)
+    assert_holds(info(bench, raw, pipe=pipe), want)
+    bench.refusal("info", raw[:-3], pipe=pipe)
+
+
+def test_a_length_that_changes_late(bench, pipe):
+    raw = su(np.ones((5000, 2)), cdp=1) + su(np.ones((1, 3)), cdp=1)
+    got = bench.array("stack", raw, "--no-nmo", "--fold-power", 0, pipe=pipe)
+    assert got.tolist() == [[5001, 5001, 1]]
+    assert "from a file" in bench.refusal("info", raw, pipe=True)
+
+
+@pytest.mark.parametrize(("revision", "want"), [(0, [5, -24]), (1, [5, -24]), (2, [5, -0.375])])
+def test_fixed_point_with_gain(bench, revision, want):
+    raw = segy([[5, 0x3FFFD]], code=4, sample_type="u4", binary={3501: ("B", revision)})
+    assert bench.array("stack", raw, "--no-nmo").tolist() == [want]
 
 
 @pytest.mark.parametrize("make", [su, segy])
@@ -156,7 +183,7 @@ def test_the_first_extra_header_refines_the_offset(bench):
         (b"", "empty"),
         (b"cdp,time\n", "too short"),
         (b"some text\n" * 1000, "neither SU nor SEG-Y"),
-        (segy(DATA, code=4), "fixed point"),
+        (su(np.ones((3, 60000))) + su(np.ones((9000, 1))), "100 times"),
         (segy(DATA, binary={**REVISION_2, 3269: ("I", 2**31)}, ns=0), "limit"),
         (segy(DATA, binary={**REVISION_2, 3507: ("H", 60000)}), "limit"),
         (segy(DATA, binary={3501: ("B", 1), 3505: ("h", 30000)}), "truncated"),

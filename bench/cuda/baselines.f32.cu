@@ -49,6 +49,43 @@ GPU_KERNEL(plain_semblance, BASELINE_THREADS, plain_scan, job)
     job.coherence[gpu_thread()] = energy > 0 ? sum * sum / (fold * energy) : 0;
 }
 
+GPU_KERNEL(plain_crs_coherence, BASELINE_THREADS, plain_crs, job)
+{
+    enum { WINDOW = 11, HALF = WINDOW / 2 };
+    unsigned i = gpu_thread() % job.samples, panel = gpu_thread() / job.samples,
+             k = panel / job.trial_count;
+    if (k >= job.results)
+        return;
+    wk_crs_surface base = job.surfaces[k * job.samples + i],
+                   trial = job.trials[panel % job.trial_count];
+    float time = (float)i * job.dt, rate = 1 / job.dt, sums[WINDOW] = {0}, energy = 0, fold = 0,
+          power = 0;
+    for (unsigned g = 0; g <= 2 * job.reach; g++) {
+        float m = ((float)g - (float)job.reach) * job.spacing,
+              linear = fmaf(base.slope + trial.slope, m, time);
+        float square = fmaf(time * (base.bend + trial.bend), m * m, linear * linear);
+        for (unsigned x = (k + g) * job.fold; x < (k + g + 1) * job.fold; x++) {
+            float h = job.offsets[x] / 2, moveout = (base.moveout + trial.moveout) * h * h;
+            float position = sqrtf(fmaf(time, moveout, square)) * rate;
+            if (moveout > 1.25F * time ||
+                !(position >= HALF && position < (float)(job.samples - 1 - HALF)))
+                continue;
+            const float *window = job.data + (size_t)x * job.samples + (int)position - HALF;
+            float fraction = position - floorf(position);
+            for (int j = 0; j < WINDOW; j++) {
+                float value =
+                    fmaf(fraction, __ldg(window + j + 1) - __ldg(window + j), __ldg(window + j));
+                sums[j] += value;
+                energy = fmaf(value, value, energy);
+            }
+            fold += 1;
+        }
+    }
+    for (int j = 0; j < WINDOW; j++)
+        power = fmaf(sums[j], sums[j], power);
+    job.coherence[gpu_thread()] = energy > 0 ? power / (fold * energy) : 0;
+}
+
 /* A block for each sample, with atomic additions. */
 GPU_INLINE void plain_convolve(const grid_workload *job, bool degrid)
 {

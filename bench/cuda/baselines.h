@@ -2,6 +2,7 @@
 #ifndef WK_BENCH_CUDA_BASELINES_H
 #define WK_BENCH_CUDA_BASELINES_H
 
+#include <wavekern/seismic/crs.h>
 #include <wavekern/seismic/trace_sums.h>
 
 #include "../grid/workload.h"
@@ -21,5 +22,13 @@ typedef struct {
     float dt;
     float *coherence; /* of single samples: the plain kernel is spared the windows */
 } plain_scan;
+
+typedef struct {
+    const float *data, *offsets; /* gathers of one shape, evenly spaced */
+    unsigned results, reach, fold, samples, trial_count; /* `reach` more gathers lie on each side */
+    float dt, spacing;
+    const wk_crs_surface *surfaces, *trials;
+    float *coherence; /* [results][trials][samples]: the plain kernel is spared the choice */
+} plain_crs;
 
 #endif

@@ -74,6 +74,8 @@ int main(int argc, char **argv)
         bench_trace_sums(shrink);
     if (tiny || bench_wanted(argc, argv, "semblance"))
         bench_semblance(shrink);
+    if (tiny || bench_wanted(argc, argv, "crs"))
+        bench_crs(shrink);
     if (tiny || bench_wanted(argc, argv, "gridding"))
         bench_gridding(shrink);
     if (tiny || bench_wanted(argc, argv, "imaging"))

@@ -24,6 +24,7 @@ void *to_card(const void *host, size_t bytes);
 /* Each divides its workload's long axes by `shrink`. */
 void bench_trace_sums(size_t shrink);
 void bench_semblance(size_t shrink);
+void bench_crs(size_t shrink);
 void bench_gridding(size_t shrink);
 void bench_wgridding(size_t shrink);
 

@@ -20,6 +20,6 @@ typedef struct {
 void make_crs_case(crs_case *made, size_t samples, size_t max_fold);
 
 /* Checks the state after a search. Returns how many samples were live and compared. */
-size_t check_crs_case(const crs_case *searched);
+size_t check_crs_case(const crs_case *c);
 
 #endif

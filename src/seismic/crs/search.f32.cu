@@ -56,12 +56,15 @@ GPU_INLINE moments sum_windows(const wk_crs_problem *problem, const wk_crs_apert
                                wk_crs_surface surface, float time, int first, int taps)
 {
     moments total = {{0}, 0, 0};
-    const float *row = problem->data + aperture->first * problem->pitch + first - problem->window / 2;
+    const float *row =
+        problem->data + aperture->first * problem->pitch + first - problem->window / 2;
     const wk_crs_trace *end = problem->traces + aperture->end;
     double midpoint = aperture->midpoint;
-    for (const wk_crs_trace *at = problem->traces + aperture->first; at < end; at++, row += problem->pitch) {
+    for (const wk_crs_trace *at = problem->traces + aperture->first; at < end;
+         at++, row += problem->pitch) {
         wk_crs_trace trace = *at;
-        float square = wk_crs_square(problem, surface, time, (float)(trace.midpoint - midpoint), &trace);
+        float square =
+            wk_crs_square(problem, surface, time, (float)(trace.midpoint - midpoint), &trace);
         float position = gpu_quick_sqrt(square) - problem->start;
         if (!wk_crs_is_live(&trace, position))
             continue;
@@ -70,7 +73,8 @@ GPU_INLINE moments sum_windows(const wk_crs_problem *problem, const wk_crs_apert
         float ratio = __fdividef(fraction, rest), energy = 0, sample = __ldg(row + left);
         UNROLL
         for (int j = 0; j < TAPS; j++) {
-            float next = __ldg(row + left + j + 1), value = j < taps ? fmaf(ratio, next, sample) : 0;
+            float next = __ldg(row + left + j + 1),
+                  value = j < taps ? fmaf(ratio, next, sample) : 0;
             total.sums[j] = fmaf(rest, value, total.sums[j]);
             energy = fmaf(value, value, energy);
             sample = next;
@@ -87,7 +91,8 @@ GPU_KERNEL(crs_try_surfaces, CRS_BLOCK, crs_arguments, job)
     size_t cell = gpu_thread() / problem->trial_count;
     if (cell >= job.cells || (job.state.wanted && !job.state.wanted[cell]))
         return;
-    wk_crs_surface surface = wk_crs_add(job.state.surfaces[cell], problem->trials[gpu_thread() % problem->trial_count]);
+    wk_crs_surface surface =
+        wk_crs_add(job.state.surfaces[cell], problem->trials[gpu_thread() % problem->trial_count]);
     surface.slope *= problem->rate;
     surface.bend *= problem->rate;
     surface.moveout *= problem->rate;

@@ -10,6 +10,8 @@
 #include "seismic/arena.h"
 #include "seismic/semblance/semblance.h"
 
+enum { MAX_LANES = 16 };
+
 /* Arrays over traces have `room` entries: whole vectors, and at least one spare. */
 typedef struct {
     size_t traces, room;
@@ -104,7 +106,7 @@ WK_INLINE void find_bases(const bases *found, const spread *line, const curve *p
     float start = line->start, time = WK_MAX(start + (float)first, 0);
     for (size_t x = 0; x < traces; x += LANES) {
         vreal t = traveltimes(v_set(time * time), v_load(path->moveout + x), path->eta, has_eta);
-        vreal margin = (t + (fabsf(start) + LANES)) * 0x1p-21F;
+        vreal margin = (t + (fabsf(start) + MAX_LANES)) * 0x1p-21F;
         vint base = v_to_int(v_min(t - start + margin, v_set((float)line->samples)));
         memcpy(found->index + x, &base, sizeof base);
         v_store(found->time + x, v_to_real(base) + start);

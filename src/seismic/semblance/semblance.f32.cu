@@ -15,7 +15,8 @@ GPU_KERNEL(semblance_find_peaks, SCAN_BLOCK, scan_arguments, job)
 {
     size_t trace = gpu_thread() / WARP;
     if (trace < job.trace_count)
-        raise_peak(trace_data(&job, trace), job.samples, &job.gathers[job.traces[trace].gather].peak_bits);
+        raise_peak(trace_data(&job, trace), job.samples,
+                   &job.gathers[job.traces[trace].gather].peak_bits);
 }
 
 GPU_KERNEL(semblance_make_lines, SCAN_BLOCK, scan_arguments, job)

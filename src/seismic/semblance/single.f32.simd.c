@@ -109,7 +109,7 @@ WK_INLINE size_t whole_traces(const workspace *work, const curve *path, size_t t
     for (size_t x = 0; x < traces; x += LANES) {
         vreal last_base = v_load(work->found[VECTORS - 1].time + x);
         vmask whole = v_le(v_load(path->first + x), v_set((float)first)) &
-                      v_lt(last_base, v_set(last_time(&work->line) - (LANES + 1)));
+                      v_lt(last_base, v_set(last_time(&work->line) - (MAX_LANES + 1)));
         if (m_any(m_not(whole)))
             return x + __builtin_ctz(~m_bits(whole));
     }

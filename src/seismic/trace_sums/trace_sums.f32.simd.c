@@ -180,15 +180,14 @@ static void WK_NAME(sum_trials)(const wk_masked_traces *traces, const wk_trace_s
         memset(running, 0, (end_trial - first_trial) * sizeof *running);
         for (size_t x = 0; x < traces->traces; x += TRACES_IN_CACHE)
             WK_NAME(add_block)
-            (running, traces, x, shifts + first_trial * traces->traces, end_trial - first_trial,
-             first);
+        (running, traces, x, shifts + first_trial * traces->traces, end_trial - first_trial, first);
         for (size_t trial = first_trial; trial < end_trial; trial++)
             WK_NAME(store_tile)(running[trial - first_trial], sums, trial, first);
     }
     for (size_t trial = first_trial; trial < end_trial; trial++)
         WK_NAME(count_live_traces)
-        (shifts + trial * traces->traces, traces->traces, sums->count + trial * sums->samples,
-         sums->samples);
+    (shifts + trial * traces->traces, traces->traces, sums->count + trial * sums->samples,
+     sums->samples);
 }
 
 const wk_trace_sum_kernels WK_NAME(wk_trace_sum_kernels) = {WK_NAME(sum_trials)};

@@ -16,11 +16,12 @@ enum {
 
 typedef struct {
     int samples, length; /* the second in whole vectors */
-    float start;
-    float *sloth;   /* 1 / (v dt)^2 */
-    float *trace;   /* with zeros on both sides */
-    float *slopes;  /* dt / dT, the reciprocal of the stretch */
-    int32_t *steps; /* the lag, in fractions of a sample */
+    float *time;         /* |T|, but never quite zero */
+    float *lead;         /* |T| - T */
+    float *sloth;        /* 1 / (v dt)^2 */
+    float *trace;        /* with zeros on both sides */
+    float *slopes;       /* dt / dT, the reciprocal of the stretch */
+    int32_t *steps;      /* the lag, in fractions of a sample */
     vreal *sum;
     vint *fold;
 } workspace;
@@ -29,6 +30,8 @@ static workspace carve_workspace(wk_arena *arena, size_t samples)
 {
     size_t length = wk_round_up(samples, LANES);
     workspace work = {.samples = (int)samples, .length = (int)length};
+    work.time = wk_carve(arena, length, sizeof(float));
+    work.lead = wk_carve(arena, length, sizeof(float));
     work.sloth = wk_carve(arena, length, sizeof(float));
     work.trace = wk_carve(arena, LANES + length + PADDING, sizeof(float));
     work.slopes = wk_carve(arena, length, sizeof(float));
@@ -42,7 +45,6 @@ __attribute__((nonnull(3))) static workspace start_gather(const wk_gather *gathe
                                                           const float *velocities, void *block)
 {
     workspace work = carve_workspace(&(wk_arena){block, 0}, gather->axis.samples);
-    work.start = wk_start_sample(gather->axis);
     memset(work.sum, 0, work.length * sizeof(float));
     memset(work.fold, 0, work.length * sizeof(int32_t));
     v_store(work.trace, v_set(0));
@@ -52,19 +54,20 @@ __attribute__((nonnull(3))) static workspace start_gather(const wk_gather *gathe
         vreal step = v_select(m_first(count), v_load_first(velocities + from, count),
                               v_set(velocities[work.samples - 1])) *
                      (float)gather->axis.dt;
+        vreal time = v_to_real(v_lane_numbers() + i) + wk_start_sample(gather->axis);
+        v_store(work.time + i, v_max(v_abs(time), v_set(0x1p-30F)));
+        v_store(work.lead + i, v_abs(time) - time);
         v_store(work.sloth + i, 1 / v_max(step * step, v_set(FLT_MIN)));
     }
     return work;
 }
 
+/* The largest moveout leaves every trace, and its steps still fit an integer. */
 WK_INLINE vreal lags_at(const workspace *work, float offset_squared, int first)
 {
-    vreal time = v_to_real(v_lane_numbers() + first) + work->start;
-    vreal moveout = v_min(v_load(work->sloth + first) * offset_squared, v_set(0x1p100F));
-    vreal traveltime = v_sqrt(v_fma(time, time, moveout));
-    if (__builtin_expect((float)first + work->start <= 0, 0))
-        return traveltime - time;
-    return moveout / (traveltime + time);
+    vreal time = v_load(work->time + first);
+    vreal moveout = v_min(v_load(work->sloth + first) * offset_squared, v_set(0x1p40F));
+    return moveout / (v_sqrt(v_fma(time, time, moveout)) + time) + v_load(work->lead + first);
 }
 
 WK_INLINE vreal resample(const workspace *work, int first)
@@ -105,8 +108,7 @@ WK_INLINE int plan_moveout(const workspace *work, float offset_squared, float st
     before = v_set(2 * before[0] - before[1]);
     for (int i = 0; i < work->samples; i += LANES) {
         vreal lags = lags_at(work, offset_squared, i);
-        vreal steps =
-            v_fma(v_min(lags, v_set(WK_SEISMIC_MAX_SAMPLES * 2)), v_set(STEPS), v_set(0.5F));
+        vreal steps = v_fma(lags, v_set(STEPS), v_set(0.5F));
         v_store((float *)(work->steps + i), (vreal)v_to_int(steps));
         v_store(work->slopes + i, lags - v_previous(before, lags) + 1);
         before = lags;
@@ -129,7 +131,8 @@ WK_INLINE void correct_trace(const workspace *shared, const wk_gather *gather, s
     float offset_squared = WK_MIN(gather->offsets[index] * gather->offsets[index], FLT_MAX);
     int unmuted = plan_moveout(&work, offset_squared, options->stretch_mute);
     int first = unmuted / LANES * LANES;
-    float taper = (float)WK_MAX(options->mute_taper, 1), taper_end = (float)unmuted + taper;
+    float taper = (float)WK_MAX(options->mute_taper, 1);
+    int taper_end = unmuted + (int)fminf(taper, (float)work.samples);
     bool scales = options->scale_by_stretch;
     if (!stacks)
         memset(corrected, 0, first * sizeof *corrected);
@@ -138,7 +141,7 @@ WK_INLINE void correct_trace(const workspace *shared, const wk_gather *gather, s
         vreal amplitude = resample(&work, first);
         if (scales)
             amplitude *= v_load(work.slopes + first);
-        if (__builtin_expect((float)first < taper_end, 0)) {
+        if (__builtin_expect(first < taper_end, 0)) {
             vreal ramp = v_to_real(v_lane_numbers() + (first - unmuted + 1)) / taper;
             amplitude = v_keep(v_gt(ramp, v_set(0)), amplitude * v_min(ramp, v_set(1)));
         }

@@ -6,6 +6,7 @@ Usage: bench/meter/run.py [cycles|callers|overhead]...
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,10 +23,8 @@ ROUNDS = 7
 LATENCIES = {"25": {"fma": 4, "add": 3}, "26": {"fma": 4, "add": 2}}
 
 # perf's usual stack copy, and its largest.
-PERF = {
-    f"perf, {size // 1024} KB": f"perf record -qN -o data -e cpu-clock:u -F 1000 --call-graph dwarf,{size}".split()
-    for size in (8192, 65528)
-}
+RECORD = "perf record -qN -o data -e cpu-clock:u -F 1000 --call-graph"
+PERF = {f"perf, {size // 1024} KB": f"{RECORD} dwarf,{size}".split() for size in (8192, 65528)}
 OURS = {
     f"wavemeter, {method}": [str(WAVEMETER), "profile", "--method", method]
     for method in ("perf", "ptrace")
@@ -62,10 +61,7 @@ def build_programs() -> dict[str, tuple[list[str], str]]:
 
 
 def cycles() -> None:
-    cpu = dict(
-        map(str.strip, line.partition(":")[::2])
-        for line in Path("/proc/cpuinfo").read_text().splitlines()
-    )
+    family = re.findall(r"cpu family\s*: (\d+)", Path("/proc/cpuinfo").read_text())[0]
     run("cc", "-shared", ROOT / "bench/meter/known_costs.S", "-o", "libknown.so")
     names = [
         f"{op}_{form}" for form in ("chain_1", "chain_32", "spread_96") for op in ("fma", "add")
@@ -79,7 +75,7 @@ def cycles() -> None:
         operation, form, count = function["symbol"].split("_")
         figure = "latency" if form == "chain" else "throughput"
         measured = function[figure]["cycles_per_call"] / int(count)
-        latencies = LATENCIES.get(cpu["cpu family"])
+        latencies = LATENCIES.get(family)
         known = latencies and (latencies[operation] if form == "chain" else 0.5)
         verdict = (
             f"{known:5.1f} {measured / known - 1:+7.1%}" if known else "  not listed for this CPU"

@@ -212,7 +212,8 @@ static diagnosis out_of_bounds(const fault *crash, memory_access access, const m
     return of_access(access, is_past ? "overrun" : "underrun", rest,
                      is_past ? "Check the loop's bound against the array's length. A vector loop "
                                "must finish with a masked or "
-                               "scalar tail, since a whole vector reaches past the last element."
+                               "scalar tail, since a whole vector reaches past the last element. "
+                               "If the bound is right, the memory was freed."
                              : "Check for an index below zero, and for memory that was freed.");
 }
 

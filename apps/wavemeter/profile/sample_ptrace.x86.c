@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "recording.h"
@@ -54,6 +55,10 @@ static void forget(session *traced, thread *gone)
 static void *attach(pid_t child, int hertz)
 {
     (void)hertz;
+    /* We keep a file open for each thread. The child has its own limit already. */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     errno = tracer_attach(child);
     return errno ? NULL : new_array(1, sizeof(session));
 }

@@ -142,7 +142,7 @@ json_t *find_hot_symbols(const recording *record)
         start.address = start.file ? binary_code_start(start.file, start.address) : 0;
         const size_t number = index_of(&starts, &start, sizeof start),
                      samples = record->stacks.counts.items[i];
-        if (number == symbols.count)
+        if (number >= symbols.count)
             LIST_ADD(symbols, (symbol){.callers = json_object()});
         with_caller += charge(&symbols.items[number], stack, samples) ? samples : 0;
         whole += stack->is_whole ? samples : 0;

@@ -16,13 +16,19 @@
                      : "+r"(rounds)                                                                \
                      :                                                                             \
                      : CLOBBERS)
-#define MEMORY_LOOP(access, step, finish)                                                          \
-    __asm__ volatile(".p2align 6\n1:\n" FOR_8(access) "add $" step                                 \
-                                                      ", %0\ncmp %1, %0\njb 1b\n" finish           \
-                     : "+&r"(start)                                                                \
-                     : "r"(end)                                                                    \
-                     : CLOBBERS)
-#define AVX_LOOP(instruction) ARITHMETIC_LOOP("vzeroall\n", FOR_12(instruction), "vzeroupper")
+#define MEMORY_PROBE(name, access, bytes, finish)                                                  \
+    static void name(char *start, const char *end)                                                 \
+    {                                                                                              \
+        __asm__ volatile(".p2align 6\n1:\n" FOR_8(access) NEXT_BLOCK(bytes) finish                 \
+                         : "+&r"(start)                                                            \
+                         : "r"(end)                                                                \
+                         : CLOBBERS);                                                              \
+    }
+#define NEXT_BLOCK(bytes) "add $8*" bytes ", %0\ncmp %1, %0\njb 1b\n"
+#define AVX_LOOP(type, vector)                                                                     \
+    ARITHMETIC_LOOP("vzeroall\n",                                                                  \
+                    FOR_12("vfmadd231" type " %%" vector "14, %%" vector "15, %%" vector "\\i"),   \
+                    "vzeroupper")
 /* With no FMA, multiplies and adds run side by side. */
 #define SSE_LOOP(type)                                                                             \
     ARITHMETIC_LOOP(FOR_12("xorps %%xmm\\i, %%xmm\\i") "xorps %%xmm15, %%xmm15\n",                 \
@@ -30,74 +36,24 @@
                     ".irp i,6,7,8,9,10,11\nadd" type " %%xmm15, %%xmm\\i\n.endr\n",                \
                     "")
 
-/* NOLINTBEGIN(readability-non-const-parameter): the assembly writes through `start`
- * clang-format off */
-static void avx512_f32(size_t rounds)
-{
-    AVX_LOOP("vfmadd231ps %%zmm14, %%zmm15, %%zmm\\i");
-}
-static void avx512_f64(size_t rounds)
-{
-    AVX_LOOP("vfmadd231pd %%zmm14, %%zmm15, %%zmm\\i");
-}
-static void avx2_f32(size_t rounds)
-{
-    AVX_LOOP("vfmadd231ps %%ymm14, %%ymm15, %%ymm\\i");
-}
-static void avx2_f64(size_t rounds)
-{
-    AVX_LOOP("vfmadd231pd %%ymm14, %%ymm15, %%ymm\\i");
-}
-static void sse2_f32(size_t rounds)
-{
-    SSE_LOOP("ps");
-}
-static void sse2_f64(size_t rounds)
-{
-    SSE_LOOP("pd");
-}
+/* clang-format off */
+#define ARITHMETIC_PROBES(set, f32_loop, f64_loop)                                                 \
+    static void set##_f32(size_t rounds) { f32_loop; }                                             \
+    static void set##_f64(size_t rounds) { f64_loop; }
+#define MEMORY_PROBES(set, prefix, vector, bytes, finish)                                          \
+    MEMORY_PROBE(set##_read, prefix "movaps " bytes "*\\i(%0), %%" vector "\\i", bytes, finish)    \
+    MEMORY_PROBE(set##_write, prefix "movaps %%" vector "0, " bytes "*\\i(%0)", bytes, "")         \
+    MEMORY_PROBE(set##_stream, prefix "movntps %%" vector "0, " bytes "*\\i(%0)", bytes, "sfence")
 
-#define RANGE char *start, const char *end
-static void avx512_read(RANGE)
-{
-    MEMORY_LOOP("vmovaps 64*\\i(%0), %%zmm\\i", "512", "vzeroupper");
-}
-static void avx512_write(RANGE)
-{
-    MEMORY_LOOP("vmovaps %%zmm0, 64*\\i(%0)", "512", "");
-}
-static void avx512_stream(RANGE)
-{
-    MEMORY_LOOP("vmovntps %%zmm0, 64*\\i(%0)", "512", "sfence");
-}
-static void avx2_read(RANGE)
-{
-    MEMORY_LOOP("vmovaps 32*\\i(%0), %%ymm\\i", "256", "vzeroupper");
-}
-static void avx2_write(RANGE)
-{
-    MEMORY_LOOP("vmovaps %%ymm0, 32*\\i(%0)", "256", "");
-}
-static void avx2_stream(RANGE)
-{
-    MEMORY_LOOP("vmovntps %%ymm0, 32*\\i(%0)", "256", "sfence");
-}
-static void sse2_read(RANGE)
-{
-    MEMORY_LOOP("movaps 16*\\i(%0), %%xmm\\i", "128", "");
-}
-static void sse2_write(RANGE)
-{
-    MEMORY_LOOP("movaps %%xmm0, 16*\\i(%0)", "128", "");
-}
-static void sse2_stream(RANGE)
-{
-    MEMORY_LOOP("movntps %%xmm0, 16*\\i(%0)", "128", "sfence");
-}
-/* clang-format on
- * NOLINTEND(readability-non-const-parameter) */
+ARITHMETIC_PROBES(avx512, AVX_LOOP("ps", "zmm"), AVX_LOOP("pd", "zmm"))
+ARITHMETIC_PROBES(avx2, AVX_LOOP("ps", "ymm"), AVX_LOOP("pd", "ymm"))
+ARITHMETIC_PROBES(sse2, SSE_LOOP("ps"), SSE_LOOP("pd"))
+MEMORY_PROBES(avx512, "v", "zmm", "64", "vzeroupper")
+MEMORY_PROBES(avx2, "v", "ymm", "32", "vzeroupper")
+MEMORY_PROBES(sse2, "", "xmm", "16", "")
 
 const probe_set *probes_for_host(void)
+/* clang-format on */
 {
     static const probe_set avx512 = {"AVX-512",   avx512_f32,   avx512_f64,   12 * 8 * 2,
                                      avx512_read, avx512_write, avx512_stream};

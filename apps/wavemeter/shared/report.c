@@ -18,6 +18,8 @@ wk_output *report_open(const char *path, const char *const *inputs)
 {
     if (!path)
         return NULL;
+    if (strcmp(path, "--") == 0)
+        cli_usage_error("the option before '--' needs a file name");
     wk_status status = WK_OK;
     for (; status == WK_OK && inputs && *inputs; inputs++)
         status = wk_output_check_distinct(*inputs, path);

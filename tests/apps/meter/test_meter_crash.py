@@ -133,6 +133,7 @@ def test_a_stopped_program_stays_stopped(build):
 def test_refusals(wavemeter, tmp_path, instrument):
     assert "cannot run" in wavemeter(instrument, "--", tmp_path / "absent", status=1).stderr
     wavemeter(instrument, status=2)
+    assert "file name" in wavemeter(instrument, "--json", "--", "true", status=2).stderr
     marker = tmp_path / "ran"
     wavemeter(instrument, "--json", tmp_path / "no/folder", "--", "touch", marker, status=1)
     assert list(tmp_path.iterdir()) == []

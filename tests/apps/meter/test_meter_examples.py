@@ -34,9 +34,9 @@ def avx2(x86):
 
 
 def test_copy_behind_a_label(run, x86):
-    answer = r"LOOPgas_2 \(\d+%\) is inside vendor_copy_32f, called from filter.c:12 \(\d+%\) and filter.c:14"
     output = run("profile")
-    assert re.match(answer, output)
+    answer = "LOOPgas_2 is inside vendor_copy_32f, called from filter.c:12 and filter.c:14.\n"
+    assert re.sub(r" \(\d+%\)", "", output).startswith(answer)
     assert "copies memory with 128-bit vectors" in output
 
 
@@ -48,8 +48,9 @@ def test_cost_of_exp(run, avx2):
 
 
 def test_misaligned_gridding(run, avx2):
-    answer = r"gridder crashed at gridder.c:17: vmovaps, in _mm256_load_ps, reads 32 .* needs 32, and is 8 past"
-    assert re.match(answer, run("crash", status=139))
+    answer = run("crash", status=139).splitlines()[0]
+    assert answer.startswith("gridder crashed at gridder.c:17: vmovaps, in _mm256_load_ps, reads")
+    assert answer.endswith("it needs 32, and is 8 past.")
 
 
 def test_unfused_trace_sums(run, cuda_path):

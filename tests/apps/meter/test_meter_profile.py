@@ -76,7 +76,8 @@ def test_sentence_gives_lines_with_shares(profile, spin, line_of):
     )
     assert 0.55 < more["share"] < 0.9
     assert done.stderr.splitlines()[0] == (
-        f"pushes_loop ({done.symbols['pushes_loop']['share']:.0%}) is inside spin_pushes, called from "
+        f"pushes_loop ({done.symbols['pushes_loop']['share']:.0%})"
+        " is inside spin_pushes, called from "
         f"{more['position']} ({more['share']:.0%}) and {less['position']} ({less['share']:.0%})."
     )
 
@@ -91,7 +92,8 @@ def test_stack_files_hold_every_sample_root_first(profile, spin):
     names = [frame["name"] for frame in done.speedscope["shared"]["frames"]]
     (sampled,) = done.speedscope["profiles"]
     stacks = [tuple(names[i] for i in stack) for stack in sampled["samples"]]
-    assert dict(zip(stacks, (round(1000 * weight) for weight in sampled["weights"]))) == done.folded
+    counts = [round(1000 * weight) for weight in sampled["weights"]]
+    assert dict(zip(stacks, counts, strict=True)) == done.folded
 
 
 def test_says_what_loops_do(profile, spin, line_of):

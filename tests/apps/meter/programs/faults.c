@@ -78,7 +78,7 @@ CASE(file_end)
     fputc(1, file);
     fflush(file);
     char *mapped = mmap(NULL, 2 * PAGE, PROT_READ, MAP_SHARED, fileno(file), 0);
-    zero = *(char *)announce(mapped + PAGE); /* file_end */
+    zero = *(unsigned char *)announce(mapped + PAGE); /* file_end */
 }
 
 CASE(in_memset)

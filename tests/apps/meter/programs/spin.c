@@ -77,7 +77,7 @@ static void family(void)
 
 static void handler(int number)
 {
-    FOR_SECONDS(0.05) spin_pushes(STEP + number);
+    FOR_SECONDS(0.05) spin_pushes(STEP + number); /* NOLINT(bugprone-signal-handler) */
 }
 
 /* Its frame is larger than what perf copies. */

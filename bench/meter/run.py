@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks wavemeter bench against known costs, and sets wavemeter profile beside perf.
 
-Usage: bench/meter/run.py [cycles|callers|overhead]...
+Usage: bench/meter/run.py [cycles|callers|pauses|overhead]...
 """
 
 import json
@@ -117,6 +117,14 @@ def callers() -> None:
             print(f"  {program:6} {name:18} {found:5} of {total:5} {found / max(total, 1):7.1%}")
 
 
+def pauses() -> None:
+    print("Median pause for a sample, and its share of the time at 1 kHz")
+    run("cc", "-O2", ROOT / "bench/meter/pauses.c", "-o", "pauses")
+    for name, tool in tools().items():
+        microseconds = float(run(*tool, "--", "./pauses"))
+        print(f"  {name:18} {microseconds:5.1f} us {microseconds / 1000:6.1%}")
+
+
 def overhead() -> None:
     print(f"Added time at 1 kHz, best of {ROUNDS} interleaved runs: to the program, and in all")
     command = build_programs().get("dgemm", ([], ""))[0]
@@ -137,7 +145,7 @@ def overhead() -> None:
 
 
 def main() -> None:
-    cases = {"cycles": cycles, "callers": callers, "overhead": overhead}
+    cases = {"cycles": cycles, "callers": callers, "pauses": pauses, "overhead": overhead}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in sys.argv[1:] or cases:

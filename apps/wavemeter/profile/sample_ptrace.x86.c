@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,6 +153,15 @@ static void handle(session *traced, const trace_event *event, recording *record)
         tracer_resume(event);
 }
 
+/* A stopped thread waits for us, and going to sleep would make us slow to wake. */
+static bool expects_stop(const session *traced, double seconds_since_tick)
+{
+    for (size_t i = 0; i < traced->threads.count && seconds_since_tick < 100e-6; i++)
+        if (traced->threads.items[i].was_interrupted)
+            return true;
+    return false;
+}
+
 static int record_until_end(void *attached, child_process *child, recording *record)
 {
     sigset_t thread_stopped, original;
@@ -159,17 +169,21 @@ static int record_until_end(void *attached, child_process *child, recording *rec
     sigaddset(&thread_stopped, SIGCHLD);
     sigprocmask(SIG_BLOCK, &thread_stopped, &original);
     const double period = 1.0 / record->hertz;
-    double next_tick = stopwatch_seconds() + period;
+    double last_tick = stopwatch_seconds(), next_tick = last_tick + period;
     trace_event event = {0};
     while (event.kind != TRACE_ENDED || event.thread != child->pid) {
-        const double now = stopwatch_seconds(), wait = next_tick - now;
-        if (wait <= 0) {
+        const double now = stopwatch_seconds();
+        if (now >= next_tick) {
             interrupt_running_threads(attached);
+            last_tick = now;
             next_tick = fmax(next_tick + period, now + period / 2);
         }
+        const double wait = next_tick - now;
         if (tracer_next(&event, false))
             handle(attached, &event, record);
-        else if (wait > 0)
+        else if (expects_stop(attached, now - last_tick))
+            sched_yield();
+        else
             sigtimedwait(&thread_stopped, NULL,
                          &(struct timespec){(time_t)wait, (long)(fmod(wait, 1) * 1e9)});
     }

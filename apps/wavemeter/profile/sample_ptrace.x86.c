@@ -28,6 +28,7 @@ typedef struct {
     bool was_interrupted;
     double map_time; /* when it last read its process's map */
     size_t copy_bytes;
+    int cpu;
 } thread;
 
 typedef struct {
@@ -43,7 +44,7 @@ static thread *thread_with(session *traced, pid_t id)
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/task/%d/stat", (int)id, (int)id);
     LIST_ADD(traced->threads, (thread){id, tracer_process_of(id), open(path, O_RDONLY | O_CLOEXEC),
-                                       false, -INFINITY, FIRST_COPY_BYTES});
+                                       false, -INFINITY, FIRST_COPY_BYTES, -1});
     return &traced->threads.items[traced->threads.count - 1];
 }
 
@@ -73,22 +74,29 @@ static void detach(void *attached)
     free(traced);
 }
 
-/* The line starts "ID (NAME) STATE", and the name may hold anything. */
-static bool is_running(const thread *one)
+/* The CPU of a thread that is running, or -1. The line starts "ID (NAME) STATE", where the name may
+ * hold anything. */
+static int running_on(const thread *one)
 {
-    char line[64];
+    enum { FIELDS_FROM_NAME_TO_CPU = 37 };
+    char line[1024];
     const ssize_t length = pread(one->state_file, line, sizeof line - 1, 0);
     line[length > 0 ? length : 0] = '\0';
-    const char *name_end = strrchr(line, ')');
-    return name_end && strncmp(name_end, ") R", 3) == 0;
+    const char *field = strrchr(line, ')');
+    if (!field || strncmp(field, ") R", 3) != 0)
+        return -1;
+    for (int i = 0; field && i < FIELDS_FROM_NAME_TO_CPU; i++)
+        field = strchr(field + 1, ' ');
+    return field ? (int)strtol(field, NULL, 10) : 0;
 }
 
 static void interrupt_running_threads(session *traced)
 {
-    for (thread *one = traced->threads.items; one < traced->threads.items + traced->threads.count;
-         one++)
-        if (!one->was_interrupted && is_running(one))
+    for (size_t i = 0; i < traced->threads.count; i++) {
+        thread *one = &traced->threads.items[i];
+        if (!one->was_interrupted && (one->cpu = running_on(one)) >= 0)
             one->was_interrupted = ptrace(PTRACE_INTERRUPT, one->id, NULL, NULL) == 0;
+    }
 }
 
 /* Our interrupt makes a few system calls, such as epoll_wait, fail with EINTR. The kernel's own
@@ -153,13 +161,18 @@ static void handle(session *traced, const trace_event *event, recording *record)
         tracer_resume(event);
 }
 
-/* A stopped thread waits for us, and going to sleep would make us slow to wake. */
-static bool expects_stop(const session *traced, double seconds_since_tick)
+/* A stopped thread waits for us, and sleep would make us slow to answer. So we stay awake a moment
+ * for those on other CPUs, unless one needs our own to reach its stop. */
+static bool should_stay_awake(const session *traced, double seconds_since_tick)
 {
-    for (size_t i = 0; i < traced->threads.count && seconds_since_tick < 100e-6; i++)
-        if (traced->threads.items[i].was_interrupted)
-            return true;
-    return false;
+    bool expects_stop = false;
+    for (size_t i = 0; i < traced->threads.count && seconds_since_tick < 60e-6; i++) {
+        const thread *one = &traced->threads.items[i];
+        if (one->was_interrupted && one->cpu == sched_getcpu())
+            return false;
+        expects_stop |= one->was_interrupted;
+    }
+    return expects_stop;
 }
 
 static int record_until_end(void *attached, child_process *child, recording *record)
@@ -181,9 +194,7 @@ static int record_until_end(void *attached, child_process *child, recording *rec
         const double wait = next_tick - now;
         if (tracer_next(&event, false))
             handle(attached, &event, record);
-        else if (expects_stop(attached, now - last_tick))
-            sched_yield();
-        else
+        else if (!should_stay_awake(attached, now - last_tick))
             sigtimedwait(&thread_stopped, NULL,
                          &(struct timespec){(time_t)wait, (long)(fmod(wait, 1) * 1e9)});
     }

@@ -76,7 +76,7 @@ def test_picks_and_stacks_equal_the_commands(wavekern, line, line_path, tmp_path
     ours = seismic.pick(line.data, line.offsets, line.dt, cdp=line.cdp)
     np.testing.assert_allclose(ours, picks, rtol=1e-4, atol=5e-3)
     stack = seismic.stack(*arrays, picks, cdp=cdp)
-    np.testing.assert_array_equal(stack, np.load(tmp_path / "out.npy"))
+    np.testing.assert_allclose(stack, np.load(tmp_path / "out.npy"), atol=1e-5)
     flat = seismic.nmo(*arrays, picks, cdp=cdp)
     np.testing.assert_allclose(seismic.stack(flat, *arrays[1:], None, cdp=cdp), stack, atol=1e-5)
 

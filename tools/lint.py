@@ -37,7 +37,9 @@ def clang_tidy(sources: list[Path]) -> bool:
             lenient = "--extra-arg=-Wno-error"  # gcc's flags are not all clang's
             return passes("clang-tidy", "--quiet", lenient, source, *flags)
 
-        return all(list(pool.map(check, sources)))
+        # Device code is checked as the test shim compiles it. clang cannot parse the CUDA headers.
+        parsable = [path for path in sources if path.suffix != ".cu" or path in database]
+        return all(list(pool.map(check, parsable)))
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
-"""Usage: run.py [BUILD] [WORD]. The package beside NumPy, numexpr and its own C calls."""
+"""Usage: run.py [WORD]. The package beside NumPy, numexpr and its own C calls."""
 
 import importlib
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-sys.path.insert(0, str(Path(sys.argv[1] if sys.argv[1:] else "build", "python")))
+sys.path.insert(0, str(Path(os.environ.get("WAVEKERN_BUILD", "build"), "python")))
 import wavekern as wk
 from wavekern import _native, _radio, radio, seismic
 
@@ -120,5 +121,5 @@ def overheads() -> None:
 
 
 for case in (ufuncs, chains, overheads):
-    if all(word in case.__name__ for word in sys.argv[2:]):
+    if all(word in case.__name__ for word in sys.argv[1:]):
         case()

@@ -70,7 +70,11 @@ WK_INLINE vreal v_set_pairs(complex_real z)
     return (vreal)(pair + (vpairs){0});
 #else
     typedef double pair __attribute__((vector_size(16)));
-    pair one = {z.re, z.im};
+    double re = z.re;
+#ifdef WK_SIMD_X86_H
+    __asm__("" : "+x"(re)); /* or gcc joins the parts through memory, which stalls the load */
+#endif
+    pair one = {re, z.im};
 #if defined(WK_SIMD_AVX512)
     return _mm512_broadcast_f64x2(one);
 #elif defined(WK_SIMD_AVX2)
@@ -127,6 +131,15 @@ WK_INLINE vmask v_unordered(vreal a, vreal b)
     return (vmask)MM(cmp)(a, b, _CMP_UNORD_Q);
 #else
     return m_not(v_eq(a, a) & v_eq(b, b));
+#endif
+}
+
+WK_INLINE bool v_any_bits(vuint x, ureal bits)
+{
+#ifdef WK_SIMD_AVX512
+    return _mm512_test_epi32_mask((__m512i)x, (__m512i)v_set_int((ireal)bits)) != 0;
+#else
+    return m_any(m_not(v_ieq((vint)(x & bits), v_set_int(0))));
 #endif
 }
 

@@ -7,7 +7,7 @@
  *
  *     MAP_PAIRS(name, tag, SHAPE, op)   complex values stay in pairs, and a real fills its pair
  *     MAP_TWO(name, tag, SHAPE, op)     op returns a vcomplex, whose parts are the two outputs
- *     MAP_LONG(name, tag, SHAPE, op)    as MAP, for an op so long that unrolling gains nothing
+ *     MAP_HEAVY(name, tag, SHAPE, op)   as MAP, for an op so long that unrolling gains nothing
  */
 #ifndef WK_SIMD_ELEMENTWISE_H
 #define WK_SIMD_ELEMENTWISE_H
@@ -28,46 +28,45 @@
 /* Does `count` elements from `first` on. */
 typedef void map_step(const void *operands, size_t first, size_t count);
 
-typedef struct {
-    size_t width;  /* elements in a full step */
-    size_t unroll; /* full steps in a round of the loop */
-    const void *output;
-    size_t output_size; /* of an element */
-} map_layout;
+/* Below this many full steps, aligning and unrolling cost more than they save. */
+enum { MAP_FEWEST_LONG_STEPS = 8 };
 
-/* Below this many full steps, aligning the output costs more than it saves. */
-enum { MAP_FEWEST_STEPS_TO_ALIGN = 8 };
-
-WK_INLINE void map(map_step *step, const void *operands, map_layout layout, size_t n)
+/* `width` is the count of a full step. */
+WK_INLINE void map_short(map_step *step, const void *operands, size_t width, size_t n)
 {
-    const size_t width = layout.width, round = layout.unroll * width;
-    size_t i = 0;
-    if (n >= MAP_FEWEST_STEPS_TO_ALIGN * width) {
-        size_t step_bytes = WK_MIN(width * layout.output_size, V_BYTES);
-        i = -(uintptr_t)layout.output % step_bytes / layout.output_size;
-        if (i)
-            step(operands, 0, i);
-    }
-    for (; layout.unroll > 1 && n - i >= round; i += round) {
+    for (size_t i = 0; i < (n & -width); i += width)
+        step(operands, i, width);
+    if (__builtin_expect(n % width != 0, false))
+        step(operands, n & -width, n % width);
+}
+
+WK_INLINE void map_long(map_step *step, const void *operands, size_t width, size_t unroll,
+                        const void *output, size_t output_size, size_t n)
+{
+    size_t head = -(uintptr_t)output % WK_MIN(width * output_size, V_BYTES) / output_size;
+    size_t i = n < MAP_FEWEST_LONG_STEPS * width ? 0 : head;
+    if (i)
+        step(operands, 0, i);
+    for (; n - i >= unroll * width; i += unroll * width) {
         UNROLL
-        for (size_t k = 0; k < layout.unroll; k++)
+        for (size_t k = 0; k < unroll; k++)
             step(operands, i + k * width, width);
     }
-    for (; n - i >= width; i += width)
+    for (; unroll > 1 && n - i >= width; i += width)
         step(operands, i, width);
     if (i < n)
         step(operands, i, (n - i) % width);
 }
 
 #define MAP(name, tag, shape, op) MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_ONE, LANES, 4)
-#define MAP_LONG(name, tag, shape, op)                                                             \
+#define MAP_HEAVY(name, tag, shape, op)                                                            \
     MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_ONE, LANES, 1)
 #define MAP_TWO(name, tag, shape, op)                                                              \
-    MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_TWO, LANES, 1)
+    MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_TWO, LANES, 2)
 #define MAP_PAIRS(name, tag, shape, op)                                                            \
     MAP_KERNEL(name, tag, shape, op, PAIRS, MAP_STORE_PAIRS, LANES / 2, 4)
 
-/* The rest is how those macros bind an operation to map(). */
+/* The rest is how those macros bind an operation to those loops. */
 
 #define MAP_KERNEL(name, tag, shape, op, load, store, width, unroll)                               \
     typedef struct {                                                                               \
@@ -78,10 +77,19 @@ WK_INLINE void map(map_step *step, const void *operands, map_layout layout, size
         const name##_##tag##_operands *o = operands;                                               \
         store(o, first, MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag)), count);                    \
     }                                                                                              \
+    static __attribute__((noinline, aligned(64))) void WK_JOIN(KERNEL_NAME(name, tag), long)       \
+        WK_PARAMETERS(shape, tag)                                                                  \
+    {                                                                                              \
+        name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag)};                         \
+        map_long(name##_##tag##_step, &operands, width, unroll, y, sizeof *y, n);                  \
+    }                                                                                              \
     KERNEL(name, tag, shape)                                                                       \
     {                                                                                              \
         name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag)};                         \
-        map(name##_##tag##_step, &operands, (map_layout){width, unroll, y, sizeof *y}, n);         \
+        if (unroll > 1 && __builtin_expect(n < MAP_FEWEST_LONG_STEPS * width, true))               \
+            map_short(name##_##tag##_step, &operands, width, n);                                   \
+        else                                                                                       \
+            WK_JOIN(KERNEL_NAME(name, tag), long) WK_ARGUMENTS(shape, tag);                        \
     }
 
 #define MAP_FIELD(role, tag, name) WK_PASSED_##role(WK_C_TYPE_##tag) name;

@@ -8,10 +8,23 @@ WK_INLINE vreal same(vreal x)
     return x;
 }
 
-MAP(copy, f, UNARY, same)
-MAP_PAIRS(copy, cf, UNARY, same)
+MAP(copy_cached, f, UNARY, same)
 MAP(fill, f, FILL, same)
 MAP_PAIRS(fill, cf, FILL, same)
+
+KERNEL(copy, f, UNARY)
+{
+    /* Beyond the L1 cache, the C library's string instruction writes lines without reading them. */
+    if (__builtin_expect(n * sizeof *x < 32768, true))
+        KERNEL_NAME(copy_cached, f)(x, y, n);
+    else if (x != y)
+        memcpy(y, x, n * sizeof *x);
+}
+
+KERNEL(copy, cf, UNARY)
+{
+    KERNEL_NAME(copy, f)((const real *)x, (real *)y, 2 * n);
+}
 
 KERNEL(zero, f, NULLARY)
 {

@@ -16,7 +16,7 @@ static c_complex c_number(real re, real im)
 WK_INLINE bool all_near_one(vreal x)
 {
     const ureal top_of_exponent = (ureal)3 << (WK_BITS - 3), least = top_of_exponent / 2;
-    return !m_any(m_not(v_ieq((vint)(((vuint)x - least) & top_of_exponent), v_set_int(0))));
+    return !v_any_bits((vuint)x - least, top_of_exponent);
 }
 
 WK_INLINE vreal divide(vreal a, vreal b)
@@ -26,7 +26,7 @@ WK_INLINE vreal divide(vreal a, vreal b)
 
 MAP(div, f, BINARY, divide)
 MAP(const_div, f, OF_CONSTANT, divide)
-MAP_LONG(div_const_any, f, BY_CONSTANT, divide)
+MAP_HEAVY(div_const_any, f, BY_CONSTANT, divide)
 
 WK_INLINE vreal times_sum(vreal x, vreal low, vreal high)
 {
@@ -57,11 +57,17 @@ KERNEL(div_const, f, BY_CONSTANT)
         KERNEL_NAME(mul_const_in_two_parts, f)(x, shortfall * high[0], high[0], y, n);
 }
 
-/* Of pairs: a times the reciprocal of b, so that the size of a does not matter. */
+/* Of pairs: z / |z|^2, which is the conjugate of the reciprocal. */
+WK_INLINE vreal over_power(vreal z)
+{
+    vreal squares = z * z;
+    return z / (squares + v_swap_pairs(squares));
+}
+
+/* By way of the reciprocal, so that the size of a does not matter. */
 WK_INLINE vreal divide_by_moderate(vreal a, vreal b)
 {
-    vreal squares = b * b;
-    return v_cmul_conj(a, b / (squares + v_swap_pairs(squares)));
+    return v_cmul_conj(a, over_power(b));
 }
 
 WK_INLINE vmask is_moderate_pair(vreal z)
@@ -95,12 +101,13 @@ DECLARE_KERNEL(mul_const, cf, BY_CONSTANT);
 
 KERNEL(div_const, cf, BY_CONSTANT)
 {
-    if (!m_any(is_moderate_pair(v_set_pairs(c)))) {
+    vreal divisor = v_set_pairs(c);
+    if (!all_near_one(divisor) && !m_any(is_moderate_pair(divisor))) {
         KERNEL_NAME(div_const_any, cf)(x, c, y, n);
         return;
     }
-    real power = c.re * c.re + c.im * c.im;
-    KERNEL_NAME(mul_const, cf)(x, (complex_real){c.re / power, -c.im / power}, y, n);
+    vreal reciprocal = v_conj(over_power(divisor));
+    KERNEL_NAME(mul_const, cf)(x, (complex_real){reciprocal[0], reciprocal[1]}, y, n);
 }
 
 /* The larger part of the root is sqrt((|z| + |re|) / 2), which has no cancellation, and twice the
@@ -135,4 +142,4 @@ WK_INLINE vcomplex complex_root(vcomplex z)
     return root_of_moderate(z);
 }
 
-MAP_LONG(sqrt, cf, UNARY, complex_root)
+MAP_HEAVY(sqrt, cf, UNARY, complex_root)

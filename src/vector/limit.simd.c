@@ -80,5 +80,5 @@ WK_INLINE vcomplex clamp_complex(vcomplex z, vreal low, vreal high)
     return v_select_complex(outside, held, z);
 }
 
-MAP_LONG(replace_magnitude, cf, REPLACE, replace_complex)
-MAP_LONG(clamp_magnitude, cf, CLAMP, clamp_complex)
+MAP_HEAVY(replace_magnitude, cf, REPLACE, replace_complex)
+MAP_HEAVY(clamp_magnitude, cf, CLAMP, clamp_complex)

@@ -5,13 +5,19 @@
 #include "vector/parts.h"
 #include "vmath/hypot.h"
 
+/* The instruction is the faster in single precision, and an estimate in double. */
+WK_INLINE vreal root_of_power(vreal power)
+{
+    return BY_PRECISION(v_sqrt, sqrt_nearly)(power);
+}
+
 WK_INLINE vreal v_magnitude(vcomplex z)
 {
     vmask special = hypot_is_special(z.re, z.im);
     if (__builtin_expect(m_any(special), false))
         return v_select(special, hypot_general(z.re, z.im, false),
-                        v_sqrt(v_power(v_or_one(m_not(special), z))));
-    return v_sqrt(v_power(z));
+                        root_of_power(v_power(v_or_one(m_not(special), z))));
+    return root_of_power(v_power(z));
 }
 
 #endif

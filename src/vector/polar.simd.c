@@ -22,7 +22,7 @@ WK_INLINE vcomplex from_polar(vreal size, vreal radians)
     return (vcomplex){size * unit.cosine, size * unit.sine};
 }
 
-MAP_LONG(magnitude, cf, TO_REAL, v_magnitude)
-MAP_LONG(phase, cf, TO_REAL, phase)
+MAP_HEAVY(magnitude, cf, TO_REAL, v_magnitude)
+MAP_HEAVY(phase, cf, TO_REAL, phase)
 MAP_TWO(to_polar, cf, TWO_RESULTS, magnitude_and_phase)
-MAP_LONG(from_polar, f, JOIN_PARTS, from_polar)
+MAP_HEAVY(from_polar, f, JOIN_PARTS, from_polar)

@@ -46,22 +46,31 @@ WK_INLINE partial add(terms t, partial x, partial y)
 /* Two whole vectors of terms, with the second product fused into the sum. */
 WK_INLINE partial two_terms(terms t, size_t first)
 {
+    if (t.kind == DOT_REAL) {
+        vreal b = v_load_once(t.b + first / 2);
+        vreal low = v_load(t.a + first) * v_low_pairs((vcomplex){b, b});
+        return (partial){
+            .straight = v_fma(v_load(t.a + first + LANES), v_high_pairs((vcomplex){b, b}), low)};
+    }
     partial x = term(t, first, LANES);
-    if (t.kind == SUM || t.kind == DOT_REAL)
-        return add(t, x, term(t, first + LANES, LANES));
+    if (t.kind == SUM) /* the same bits as a sum, from units that would otherwise idle */
+        return (partial){.straight = v_fma(v_load(t.a + first + LANES), v_set(1), x.straight)};
     vreal a = v_load_once(t.a + first + LANES), b = v_load_once(t.b + first + LANES);
     return (partial){v_fma(a, b, x.straight),
                      t.kind == DOT_COMPLEX ? v_fma(a, v_swap_pairs(b), x.crossed) : v_set(0)};
 }
 
+/* The low half comes first, since the prefetcher needs to see addresses rise. */
 WK_INLINE partial four_terms(terms t, size_t first)
 {
-    return add(t, two_terms(t, first), two_terms(t, first + 2 * LANES));
+    partial low = two_terms(t, first);
+    return add(t, low, two_terms(t, first + 2 * LANES));
 }
 
 WK_INLINE partial eight_terms(terms t, size_t first)
 {
-    return add(t, four_terms(t, first), four_terms(t, first + 4 * LANES));
+    partial low = four_terms(t, first);
+    return add(t, low, four_terms(t, first + 4 * LANES));
 }
 
 enum { LEAF = 16 * LANES };
@@ -70,15 +79,15 @@ enum { LEAF = 16 * LANES };
 WK_INLINE partial remainder_sum(terms t, size_t n)
 {
     partial sum = {v_set(0), v_set(0)};
-    if (n % LANES)
+    if (__builtin_expect(n % LANES, 0))
         sum = term(t, n & -LANES, n % LANES);
-    if (n & LANES)
+    if (__builtin_expect(n & LANES, 0))
         sum = add(t, term(t, n & -(2 * LANES), LANES), sum);
-    if (n & 2 * LANES)
+    if (__builtin_expect(n & 2 * LANES, 0))
         sum = add(t, two_terms(t, n & -(4 * LANES)), sum);
-    if (n & 4 * LANES)
+    if (__builtin_expect(n & 4 * LANES, 0))
         sum = add(t, four_terms(t, n & -(8 * LANES)), sum);
-    if (n & 8 * LANES)
+    if (__builtin_expect(n & 8 * LANES, 0))
         sum = add(t, eight_terms(t, n & -LEAF), sum);
     return sum;
 }
@@ -89,7 +98,8 @@ WK_INLINE partial pairwise(terms t, size_t n)
     partial waiting[32], *top = waiting;
     for (size_t leaf = 0; leaf < n / LEAF; leaf++) {
         size_t first = leaf * LEAF;
-        partial sum = add(t, eight_terms(t, first), eight_terms(t, first + LEAF / 2));
+        partial sum = eight_terms(t, first);
+        sum = add(t, sum, eight_terms(t, first + LEAF / 2));
         for (size_t carry = leaf; carry & 1; carry >>= 1)
             sum = add(t, *--top, sum);
         top->straight = sum.straight;

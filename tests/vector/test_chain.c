@@ -78,6 +78,27 @@ TEST_EACH_ISA(constants_outputs_and_results_match_the_calls)
     }
 }
 
+TEST(all_temporaries_fit_and_only_needless_copies_go)
+{
+    wk_step steps[2 * WK_CHAIN_MAX_TEMPORARIES + 2], *next = steps;
+    *next++ = (wk_step){"copy_cf64", {A, T}};
+    for (int t = 1; t < WK_CHAIN_MAX_TEMPORARIES; t++) {
+        *next++ = (wk_step){"copy_cf64", {WK_TEMPORARY(t - 1), WK_TEMPORARY(t)}};
+        *next++ = (wk_step){t % 2 ? "add_cf64" : "add_product_cf64",
+                            {T, t % 2 ? WK_TEMPORARY(t) : T, WK_TEMPORARY(t)}};
+    }
+    *next++ = (wk_step){"add_cf64", {U, WK_TEMPORARY(7), B}};
+    *next++ = (wk_step){"copy_cf64", {T, C}};
+    for (size_t n = 3001; n < 1000000; n *= 260) {
+        wk_cf64 *x = guarded_array(n * 16, 0), *y = guarded_array(n * 16, 16),
+                *z = guarded_array(n * 16, 8);
+        wk_fill_cf64((wk_cf64){3, 0}, x, n);
+        run_once(steps, next - steps, (const void *[]){x, y, z}, n);
+        for (size_t i = 0; i < n; i++)
+            CHECK(y[i].re == 6 + (3 + 4 * 3 + 3 * 9) && z[i].re == 3);
+    }
+}
+
 TEST(an_array_may_be_passed_twice)
 {
     const wk_step steps[] = {{"add_f64", {A, A, B}}, {"mul_f64", {A, C, C}}};

@@ -10,12 +10,14 @@
 /* Blocks and tasks are powers of two long, and their results are joined in pairs, so that sums stay
  * pairwise. Neither depends on the number of threads. */
 enum {
-    L1_BLOCK = 256,      /* longer ones leave the memory system idle between their bursts */
+    MEMORY_BLOCK = 128,  /* with longer ones, memory would idle between their bursts */
+    CACHED_BLOCK = 1024, /* long enough to hide the cost of the calls */
     DIRECT_BLOCK = 8192, /* for one step that needs no buffer; no function finds this large */
     SHORTEST_TASK = 2 * DIRECT_BLOCK,
     MOST_TASKS = 128,
     MOST_STREAMS = 2,
-    LINE = 64
+    LINE = 64,
+    PREFETCH_BYTES = 4096
 };
 
 /* Room for one result, or one element, of any type. */
@@ -25,19 +27,24 @@ typedef struct {
     cell of[WK_CHAIN_MAX_RESULTS];
 } results;
 
-/* The padding keeps buffers from lying 4 KB apart, where the core confuses their addresses. */
-typedef struct {
-    _Alignas(LINE) char bytes[L1_BLOCK * sizeof(cell) + 5 * (size_t)LINE];
-} buffer;
+/* All the buffers of a thread, which leave half of an L1 cache to the arrays passing through.
+ * The padding keeps them from lying 4 KB apart, where the core confuses their addresses. */
+enum {
+    MOST_BUFFERS = WK_CHAIN_MAX_TEMPORARIES + MOST_STREAMS,
+    BUFFER_BYTES = sizeof(cell) * MEMORY_BLOCK * MOST_BUFFERS,
+    PADDING = 5 * LINE
+};
 
 typedef struct {
     const wk_chain *chain;
     char *arguments[WK_CHAIN_MAX_ARGUMENTS];
     size_t strides[WK_CHAIN_MAX_ARGUMENTS]; /* 0 unless the argument is an array */
     size_t n, block, task_length;
+    uint32_t prefetched; /* a bit for each argument */
 
     /* Outputs that are made in a buffer, and copied out when the block ends. */
     size_t buffered[MOST_STREAMS], buffered_count;
+    bool streams_directly; /* the job is one copy, so its input serves as the buffer */
 
     const wk_planned_step *reductions[WK_CHAIN_MAX_RESULTS];
     size_t reduction_count;
@@ -51,7 +58,8 @@ typedef struct {
 typedef struct {
     const job *job;
     char *slots[WK_SLOTS];
-    buffer temporaries[WK_CHAIN_MAX_TEMPORARIES], outputs[MOST_STREAMS];
+    char *outputs[MOST_STREAMS];
+    _Alignas(LINE) char buffers[BUFFER_BYTES + MOST_BUFFERS * PADDING];
 } workspace;
 
 static size_t result_slot(const wk_planned_step *reduction)
@@ -67,8 +75,16 @@ static size_t result_size(const wk_planned_step *reduction)
 static void open_workspace(workspace *w, const job *j)
 {
     w->job = j;
-    for (size_t t = 0; t < j->chain->temporary_count; t++)
-        w->slots[WK_FIRST_TEMPORARY + t] = w->temporaries[t].bytes;
+    memset(w->slots, 0, sizeof *w->slots); /* what a step's unused operands name */
+    char *next = w->buffers;
+    for (size_t t = 0; t < j->chain->temporary_count; t++) {
+        w->slots[WK_FIRST_TEMPORARY + t] = next;
+        next += j->block * j->chain->temporary_sizes[t] + PADDING;
+    }
+    for (size_t b = 0; b < j->buffered_count && !j->streams_directly; b++) {
+        w->outputs[b] = next;
+        next += j->block * j->strides[j->buffered[b]] + PADDING;
+    }
 }
 
 /* Leaves the buffered outputs in their buffers. */
@@ -79,15 +95,27 @@ static void run_steps(workspace *w, size_t first, size_t count, results *out)
     for (size_t a = 0; a < chain->argument_count; a++)
         w->slots[a] = j->strides[a] ? j->arguments[a] + first * j->strides[a] : j->arguments[a];
     for (size_t b = 0; b < j->buffered_count; b++)
-        w->slots[j->buffered[b]] = w->outputs[b].bytes;
+        w->slots[j->buffered[b]] = w->outputs[b];
     for (size_t r = 0; r < j->reduction_count; r++)
         w->slots[result_slot(j->reductions[r])] = (char *)&out->of[r];
 
     for (const wk_planned_step *s = chain->steps; s < chain->steps + chain->step_count; s++) {
         void *operands[WK_MAX_PARAMETERS];
-        for (size_t p = 0; p < s->function->parameter_count; p++)
+#pragma GCC unroll 8
+        for (size_t p = 0; p < WK_MAX_PARAMETERS; p++)
             operands[p] = w->slots[s->slots[p]];
         s->function->call(operands, count);
+    }
+}
+
+/* The core's own prefetcher loses track of arrays that are read in short bursts. */
+static void prefetch(const job *j, size_t first, size_t count)
+{
+    for (uint32_t left = j->prefetched; left; left &= left - 1) {
+        size_t a = __builtin_ctz(left);
+        uintptr_t ahead = (uintptr_t)j->arguments[a] + first * j->strides[a] + PREFETCH_BYTES;
+        for (size_t byte = 0; byte < count * j->strides[a]; byte += LINE)
+            __builtin_prefetch((const void *)(ahead + byte));
     }
 }
 
@@ -95,11 +123,17 @@ static void run_block(workspace *w, size_t first, size_t count, results *out,
                       void (*copy_out)(const void *from, void *to, size_t bytes))
 {
     const job *j = w->job;
+    if (j->streams_directly) {
+        size_t offset = first * j->strides[j->buffered[0]];
+        copy_out(j->arguments[j->chain->steps->slots[0]] + offset,
+                 j->arguments[j->buffered[0]] + offset, count * j->strides[j->buffered[0]]);
+        return;
+    }
+    prefetch(j, first, count);
     run_steps(w, first, count, out);
     for (size_t b = 0; b < j->buffered_count; b++) {
         size_t stride = j->strides[j->buffered[b]];
-        copy_out(w->outputs[b].bytes, j->arguments[j->buffered[b]] + first * stride,
-                 count * stride);
+        copy_out(w->outputs[b], j->arguments[j->buffered[b]] + first * stride, count * stride);
     }
 }
 
@@ -208,14 +242,35 @@ static bool is_passed_twice(const job *j, size_t argument)
 }
 
 /* An output that is not read first need not be fetched, if it cannot stay in the cache anyway. */
-static void choose_streams(job *j, size_t bytes_per_element)
+static void choose_streams(job *j)
 {
-    if (j->n < 2 * (size_t)SHORTEST_TASK || j->n * bytes_per_element <= last_cache_bytes())
-        return;
-    for (size_t a = 0; a < j->chain->argument_count && j->buffered_count < MOST_STREAMS; a++)
-        if (j->strides[a] && j->chain->first_use[a]->role == WK_ROLE_OUTPUT &&
-            !is_passed_twice(j, a))
+    const wk_chain *chain = j->chain;
+    for (size_t a = 0; a < chain->argument_count; a++) {
+        if (!j->strides[a])
+            continue;
+        if (chain->first_use[a]->role == WK_ROLE_OUTPUT && !is_passed_twice(j, a) &&
+            j->buffered_count < MOST_STREAMS)
             j->buffered[j->buffered_count++] = a;
+        else
+            j->prefetched |= 1U << a;
+    }
+    j->streams_directly = chain->step_count == 1 && j->buffered_count && wk_is_copy(chain->steps);
+}
+
+static size_t block_length(const job *j, bool fits_cache)
+{
+    const wk_chain *chain = j->chain;
+    if (j->streams_directly ||
+        (chain->step_count == 1 && !chain->temporary_count && !j->buffered_count))
+        return DIRECT_BLOCK;
+    if (!fits_cache)
+        return MEMORY_BLOCK;
+    size_t block = CACHED_BLOCK, bytes = 0;
+    for (size_t t = 0; t < chain->temporary_count; t++)
+        bytes += chain->temporary_sizes[t];
+    while (block * bytes > BUFFER_BYTES)
+        block /= 2;
+    return block;
 }
 
 /* Returns the bytes that one element of all the arrays takes. */
@@ -224,7 +279,8 @@ static size_t bind(job *j, const wk_chain *chain, const void *const arguments[],
     size_t bytes = 0;
     j->chain = chain;
     j->n = n;
-    j->buffered_count = j->reduction_count = 0;
+    j->buffered_count = j->reduction_count = j->prefetched = 0;
+    j->streams_directly = false;
     for (size_t a = 0; a < chain->argument_count; a++) {
         const wk_parameter *use = chain->first_use[a];
         j->arguments[a] = (char *)arguments[a];
@@ -249,9 +305,12 @@ void wk_chain_run(const wk_chain *chain, const void *const arguments[], size_t n
 {
     job j;
     size_t bytes = bind(&j, chain, arguments, n);
-    choose_streams(&j, bytes);
-    bool needs_buffers = chain->step_count > 1 || chain->temporary_count || j.buffered_count;
-    j.block = needs_buffers ? L1_BLOCK : DIRECT_BLOCK;
+    bool fits_cache = n < SHORTEST_TASK || n * bytes <= last_cache_bytes();
+    if (!fits_cache)
+        choose_streams(&j);
+    j.block = block_length(&j, fits_cache);
+    if (j.block == DIRECT_BLOCK)
+        j.prefetched = 0;
 
     size_t after_lead = n - lead_in(&j);
     j.task_length = power_of_two_from(WK_MAX(wk_divide_up(n, MOST_TASKS), SHORTEST_TASK));
@@ -282,11 +341,12 @@ static void run_resizing(const wk_chain *chain, void *const arguments[], size_t 
     for (size_t a = 0; a < chain->argument_count; a++)
         if (chain->first_use[a]->role == WK_ROLE_OUTPUT)
             j.buffered[j.buffered_count++] = a;
+    j.block = MEMORY_BLOCK;
     open_workspace(&w, &j);
-    size_t blocks = wk_divide_up(n, L1_BLOCK);
+    size_t blocks = wk_divide_up(n, j.block);
     for (size_t b = 0; b < blocks; b++) {
-        size_t first = (grows ? blocks - 1 - b : b) * L1_BLOCK;
-        run_block(&w, first, WK_MIN(n - first, L1_BLOCK), NULL, copy_plainly);
+        size_t first = (grows ? blocks - 1 - b : b) * j.block;
+        run_block(&w, first, WK_MIN(n - first, j.block), NULL, copy_plainly);
     }
 }
 

@@ -3,6 +3,8 @@
 #ifndef WK_VECTOR_BLOCKS_H
 #define WK_VECTOR_BLOCKS_H
 
+#include <string.h>
+
 #include <wavekern/chain.h>
 
 #include "core/common.h"
@@ -21,6 +23,7 @@ typedef struct {
 struct wk_chain {
     size_t step_count, argument_count, temporary_count;
     wk_planned_step steps[WK_CHAIN_MAX_STEPS];
+    size_t temporary_sizes[WK_CHAIN_MAX_TEMPORARIES];      /* of the largest element each holds */
     const wk_parameter *first_use[WK_CHAIN_MAX_ARGUMENTS]; /* NULL: no step uses it */
 };
 
@@ -28,6 +31,11 @@ void wk_call_in_blocks(const wk_function *function, void *const arguments[], siz
 
 /* The function that makes a reduction's result from the results for its parts. */
 const wk_function *wk_combiner(const wk_function *reduction);
+
+WK_INLINE bool wk_is_copy(const wk_planned_step *step)
+{
+    return strncmp(step->function->name, "copy_", 5) == 0;
+}
 
 /* How often each element of a parameter crosses between the core and memory. */
 WK_INLINE size_t wk_array_passes(wk_role role)

@@ -17,8 +17,12 @@
 
 #ifdef __x86_64__
 #define KERNELS(name) name##_portable, name##_avx2, name##_avx512
+#define BEST_ISA WK_ISA_AVX512
+#define BEST_KERNEL(name) WK_PASTE(name, _avx512)
 #else
 #define KERNELS(name) name##_portable, name##_neon
+#define BEST_ISA WK_ISA_NEON
+#define BEST_KERNEL(name) WK_PASTE(name, _neon)
 #endif
 #define DECLARE_KERNELS(name) __attribute__((visibility("hidden"))) __typeof__(name) KERNELS(name)
 #define CHOSEN_KERNEL(name) WK_TABLE(name)
@@ -80,6 +84,8 @@
         bool grows = kind == WK_KIND_ELEMENTWISE && (false WK_##shape(GROWS_IN_PLACE, tag));       \
         if (__builtin_expect(kind != WK_KIND_WHOLE && (large || grows), false))                    \
             LARGE(name, tag) WK_ARGUMENTS(shape, tag);                                             \
+        else if (__builtin_expect(WK_CURRENT_ISA == BEST_ISA, true))                               \
+            BEST_KERNEL(PUBLIC(name, tag)) WK_ARGUMENTS(shape, tag);                               \
         else                                                                                       \
             CHOSEN_KERNEL(PUBLIC(name, tag)) WK_ARGUMENTS(shape, tag);                             \
     }

@@ -32,6 +32,7 @@ static wk_status use_temporary(planner *p, size_t index, const wk_parameter *use
     p->chain->temporary_count = WK_MAX(p->chain->temporary_count, index + 1);
     if (use->role == WK_ROLE_OUTPUT) {
         p->last_write[index] = use;
+        p->chain->temporary_sizes[index] = WK_MAX(p->chain->temporary_sizes[index], use->size);
         return WK_OK;
     }
     if (!p->last_write[index])
@@ -91,6 +92,32 @@ static wk_status plan_step(planner *p, const wk_step *step, wk_planned_step *pla
     return WK_OK;
 }
 
+/* Code that was written for in-place calls copies an array and then overwrites the copy. If `next`
+ * does that to `copy`, this makes it read the original instead. */
+static bool absorb_copy(const wk_planned_step *copy, wk_planned_step *next)
+{
+    uint8_t original = copy->slots[0], target = copy->slots[1];
+    if (!wk_is_copy(copy) || target < WK_FIRST_TEMPORARY)
+        return false;
+    const wk_parameter *parameters = next->function->parameters;
+    size_t last = next->function->parameter_count - 1;
+    if (parameters[last].role != WK_ROLE_OUTPUT || next->slots[last] != target)
+        return false;
+    for (size_t i = 0; i < last; i++)
+        if (parameters[i].role == WK_ROLE_INPUT && next->slots[i] == target)
+            next->slots[i] = original;
+    return true;
+}
+
+static void drop_needless_copies(wk_chain *chain)
+{
+    size_t kept = 0;
+    for (size_t s = 0; s < chain->step_count; s++)
+        if (s + 1 == chain->step_count || !absorb_copy(&chain->steps[s], &chain->steps[s + 1]))
+            chain->steps[kept++] = chain->steps[s];
+    chain->step_count = kept;
+}
+
 wk_status wk_chain_create(const wk_step *steps, size_t count, wk_chain **chain)
 {
     *chain = NULL;
@@ -103,6 +130,7 @@ wk_status wk_chain_create(const wk_step *steps, size_t count, wk_chain **chain)
         if (plan_step(&p, &steps[s], &plan.steps[s]))
             return wk_fail(WK_ERROR_ARGUMENT, "step %zu (%s): %s", s,
                            steps[s].function ? steps[s].function : "no name", wk_last_error());
+    drop_needless_copies(&plan);
     *chain = wk_alloc(1, sizeof plan);
     if (!*chain)
         return WK_ERROR_MEMORY;

@@ -6,7 +6,10 @@
 
 static real scale_of(int shift)
 {
-    return shift ? ldexp(1, -WK_MAX(shift, -PER_PRECISION(FLT_MAX_EXP, DBL_MAX_EXP) + 1)) : 1;
+    if (shift >= -30 && shift <= 30) /* spares a short call the time of ldexp */
+        return (real)(1LL << (30 - shift)) * (real)0x1p-30;
+    const int greatest = PER_PRECISION(FLT_MAX_EXP, DBL_MAX_EXP) - 1;
+    return ldexp(1, -WK_MAX(shift, -greatest));
 }
 
 #define FROM(type, function)                                                                       \

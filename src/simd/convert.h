@@ -4,6 +4,7 @@
 #ifndef WK_SIMD_CONVERT_H
 #define WK_SIMD_CONVERT_H
 
+#include "simd/compare.h"
 #include "simd/elementwise.h"
 
 typedef BY_PRECISION(double, float) other_real;

@@ -1,6 +1,7 @@
 /* Quotients and complex roots. Numbers too large or small to square go to the C library. */
 #include <complex.h>
 
+#include "simd/compare.h"
 #include "vector/parts.h"
 
 typedef BY_PRECISION(float complex, double complex) c_complex;

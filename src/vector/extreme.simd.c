@@ -1,6 +1,7 @@
 /* The least and greatest elements, and where they are. */
 #include <math.h>
 
+#include "simd/compare.h"
 #include "simd/elementwise.h"
 
 typedef struct {

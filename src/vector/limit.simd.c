@@ -1,6 +1,7 @@
 /* Thresholds. NaN fails every comparison, and so passes through. */
 #include <math.h>
 
+#include "simd/compare.h"
 #include "vector/magnitude.h"
 
 WK_INLINE vreal minimum(vreal a, vreal b)

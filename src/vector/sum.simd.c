@@ -53,8 +53,8 @@ WK_INLINE partial two_terms(terms t, size_t first)
             .straight = v_fma(v_load(t.a + first + LANES), v_high_pairs((vcomplex){b, b}), low)};
     }
     partial x = term(t, first, LANES);
-    if (t.kind == SUM) /* the same bits as a sum, from units that would otherwise idle */
-        return (partial){.straight = v_fma(v_load(t.a + first + LANES), v_set(1), x.straight)};
+    if (t.kind == SUM)
+        return add(t, x, term(t, first + LANES, LANES));
     vreal a = v_load_once(t.a + first + LANES), b = v_load_once(t.b + first + LANES);
     return (partial){v_fma(a, b, x.straight),
                      t.kind == DOT_COMPLEX ? v_fma(a, v_swap_pairs(b), x.crossed) : v_set(0)};

@@ -12,8 +12,7 @@
 enum {
     MEMORY_BLOCK = 128,  /* with longer ones, memory would idle between their bursts */
     CACHED_BLOCK = 1024, /* long enough to hide the cost of the calls */
-    DIRECT_BLOCK = 8192, /* for one step that needs no buffer; no function finds this large */
-    SHORTEST_TASK = 2 * DIRECT_BLOCK,
+    SHORTEST_TASK = 16384,
     MOST_TASKS = 128,
     MOST_STREAMS = 2,
     LINE = 64,
@@ -257,12 +256,15 @@ static void choose_streams(job *j)
     j->streams_directly = chain->step_count == 1 && j->buffered_count && wk_is_copy(chain->steps);
 }
 
-static size_t block_length(const job *j, bool fits_cache)
+static bool needs_buffers(const job *j)
 {
     const wk_chain *chain = j->chain;
-    if (j->streams_directly ||
-        (chain->step_count == 1 && !chain->temporary_count && !j->buffered_count))
-        return DIRECT_BLOCK;
+    return !j->streams_directly &&
+           (chain->step_count > 1 || chain->temporary_count || j->buffered_count);
+}
+
+static size_t buffered_block(const wk_chain *chain, bool fits_cache)
+{
     if (!fits_cache)
         return MEMORY_BLOCK;
     size_t block = CACHED_BLOCK, bytes = 0;
@@ -308,9 +310,14 @@ void wk_chain_run(const wk_chain *chain, const void *const arguments[], size_t n
     bool fits_cache = n < SHORTEST_TASK || n * bytes <= last_cache_bytes();
     if (!fits_cache)
         choose_streams(&j);
-    j.block = block_length(&j, fits_cache);
-    if (j.block == DIRECT_BLOCK)
+    if (needs_buffers(&j)) {
+        j.block = buffered_block(chain, fits_cache);
+    } else {
+        /* As long as the function takes without coming back here. */
+        const wk_function *f = chain->steps->function;
+        j.block = power_of_two_from(wk_large_count(wk_function_bytes(f), f->flops)) / 2;
         j.prefetched = 0;
+    }
 
     size_t after_lead = n - lead_in(&j);
     j.task_length = power_of_two_from(WK_MAX(wk_divide_up(n, MOST_TASKS), SHORTEST_TASK));

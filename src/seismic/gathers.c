@@ -1,6 +1,8 @@
 #include "seismic/gathers.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Folds are counted in float. */
 enum { MAX_TRACES = 1 << 24 };
@@ -85,4 +87,21 @@ wk_status wk_check_stretch_mute(float stretch_mute)
         return wk_fail(WK_ERROR_ARGUMENT, "the stretch mute is %g; it must be finite and above 1",
                        stretch_mute);
     return WK_OK;
+}
+
+static int compare_traces(const void *left, const void *right, void *context)
+{
+    const wk_sorted_trace *a = left, *b = right;
+    const wk_gather *gather = context;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    return memcmp(wk_trace(gather, a->index), wk_trace(gather, b->index),
+                  gather->axis.samples * sizeof(float));
+}
+
+void wk_sort_traces(const wk_gather *gather, wk_sorted_trace *order)
+{
+    for (uint32_t trace = 0; trace < gather->traces; trace++)
+        order[trace] = (wk_sorted_trace){fabsf(gather->offsets[trace]), trace};
+    qsort_r(order, gather->traces, sizeof *order, compare_traces, (void *)gather);
 }

@@ -15,6 +15,14 @@ wk_status wk_check_gathers(const wk_gather *gathers, size_t count);
 wk_status wk_check_velocities(const float *velocities, size_t count);
 wk_status wk_check_stretch_mute(float stretch_mute);
 
+typedef struct {
+    float distance; /* |offset| */
+    uint32_t index;
+} wk_sorted_trace;
+
+/* From near to far. The samples break ties, so the given order leaves no mark on any sum. */
+void wk_sort_traces(const wk_gather *gather, wk_sorted_trace *order);
+
 /* The gather with its samples on the card, and its stride spelt out. */
 struct wk_gpu;
 wk_gather wk_gather_on_gpu(struct wk_gpu *gpu, const wk_gather *gather);

@@ -121,6 +121,25 @@ TEST(silence_between_events_is_not_picked)
     check_accuracy(3, 1e-20, false, 0.05);
 }
 
+TEST(the_order_of_the_traces_does_not_matter)
+{
+    layers model = random_layers();
+    wk_gather gather = layered_gather(&model, 0.7, true),
+              shuffled = noise_gather(TRACES, gather.axis, 0);
+    ((float *)gather.offsets)[1] = -gather.offsets[0];
+    ((float *)gather.offsets)[3] = gather.offsets[2];
+    for (size_t x = 0; x < TRACES; x++) {
+        size_t from = (TRACES - 1 - x) * 7 % TRACES;
+        memcpy(trace_of(&shuffled, x), trace_of(&gather, from), SAMPLES * sizeof(float));
+        ((float *)shuffled.offsets)[x] = gather.offsets[from];
+    }
+    wk_velocity_function want = *pick(&gather, 1, NULL).functions;
+    size_t bytes = want.count * sizeof *want.picks;
+    want.picks = memcpy(guarded_array(bytes, 0), want.picks, bytes);
+    wk_velocity_function got = *pick(&shuffled, 1, NULL).functions;
+    CHECK(got.count == want.count && memcmp(got.picks, want.picks, bytes) == 0);
+}
+
 TEST(units_scale_and_damage_do_not_matter)
 {
     layers model = random_layers();

@@ -49,9 +49,9 @@ WK_API size_t wk_semblance_samples(size_t samples, size_t step);
 
 /* Writes coherence from 0 to 1 to spectra, which is [count][etas][velocities][spectrum samples].
 
-   A gather's bits depend neither on the threads nor on the other gathers. Pass 16 or more gathers
-   a call where you can: those with the same offsets and time axis share their moveout, which is
-   nearly twice as fast. */
+   A gather's bits depend neither on the threads nor on the other gathers, nor, on the CPU, on the
+   order of its traces. Pass 16 or more gathers a call where you can: those with the same offsets
+   and time axis share their moveout, which is nearly twice as fast. */
 WK_API wk_status wk_semblance_f32(const wk_gather *gathers, const wk_semblance_options *options,
                                   float *spectra, size_t count);
 

@@ -7,6 +7,7 @@
 #include "seismic/pick/pick.h"
 
 typedef struct {
+    wk_sorted_trace *order;
     float *spans;
     void *links, *fit;
 } workspace;
@@ -27,6 +28,7 @@ typedef struct {
 static workspace carve_workspace(wk_arena *arena, const pick_job *job)
 {
     workspace work;
+    work.order = wk_carve(arena, job->max_traces, sizeof *work.order);
     work.spans = wk_carve(arena, 4 * job->max_traces, sizeof(float));
     work.links = wk_carve(arena, wk_track_bytes(job->capacity), 1);
     work.fit = wk_carve(arena, WK_TABLE(wk_event_kernels_f32)->refine_bytes(job->max_traces), 1);
@@ -59,7 +61,11 @@ static void pick_gather(void *context, size_t index, int thread)
     pick_job *job = context;
     workspace work =
         carve_workspace(&(wk_arena){job->workspaces + thread * job->workspace_bytes, 0}, job);
-    wk_pick_input input = {job->options, job->scan, &job->gathers[index],
+    wk_sort_traces(&job->gathers[index], work.order);
+    wk_pick_input input = {job->options,
+                           job->scan,
+                           &job->gathers[index],
+                           work.order,
                            job->spectra + index * spectrum_size(job),
                            job->options->guide ? job->guides + index * job->samples : NULL};
     wk_event *events = job->events + index * job->capacity;

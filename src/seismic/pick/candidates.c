@@ -52,7 +52,7 @@ static double share_with_data(const spectrum_view *view, double time, double vel
         float square = curve.square + curve.sloth * view->spans.offset[x];
         double place = (sqrtf(square) - gather->axis.t0) / gather->axis.dt;
         if (square < curve.muted_square && place >= 0 && place < (double)gather->axis.samples)
-            count += fabsf(wk_trace(gather, x)[(size_t)place]) > view->spans.silence[x];
+            count += fabsf(wk_sorted_data(view->input, x)[(size_t)place]) > view->spans.silence[x];
     }
     return view->has_gaps && count < fold ? (double)count / (double)fold : 1;
 }
@@ -195,8 +195,7 @@ void wk_refine_event(const wk_pick_input *input, wk_event *event, void *workspac
 {
     const wk_event_kernels *kernels = WK_TABLE(wk_event_kernels_f32);
     if (!event->refined)
-        kernels->refine(input->gather, input->scan->period, input->scan->stretch_mute, event,
-                        workspace);
+        kernels->refine(input, event, workspace);
     event->refined = true;
 }
 
@@ -211,7 +210,7 @@ size_t wk_find_candidates(const wk_pick_input *input, float *workspace, wk_event
                           {workspace, workspace + gather->traces, workspace + 2 * gather->traces,
                            workspace + 3 * gather->traces, gather->traces},
                           .outputs = wk_semblance_samples(axis.samples, input->scan->options.step)};
-    view.has_gaps = view.kernels->list_spans(gather, &view.spans);
+    view.has_gaps = view.kernels->list_spans(input, &view.spans);
     size_t slots = wk_max_candidates(input->scan, axis.samples), count = 0;
     memset(candidates, 0, slots * sizeof *candidates);
     offer_peaks(&view, candidates);

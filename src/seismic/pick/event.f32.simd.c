@@ -54,16 +54,16 @@ WK_INLINE vreal load_anywhere(const float *trace, int first, size_t samples)
 }
 
 /* Takes the unmuted traces that have data near the event, and finds a safe scale for them. */
-static void choose_members(event_fit *fit, const wk_gather *gather, float time, float speed,
-                           float stretch_mute)
+static void choose_members(event_fit *fit, const wk_pick_input *input, float time, float speed)
 {
     vreal peak = {0};
     fit->count = 0;
-    for (size_t x = 0; x < gather->traces; x++) {
-        float lag = gather->offsets[x] / speed, arrival = sqrtf(time * time + lag * lag);
-        if (!(arrival <= stretch_mute * time && arrival - fit->start < (float)fit->samples - 1))
+    for (size_t x = 0; x < input->gather->traces; x++) {
+        float lag = input->order[x].distance / speed, arrival = sqrtf(time * time + lag * lag);
+        if (!(arrival <= input->scan->stretch_mute * time &&
+              arrival - fit->start < (float)fit->samples - 1))
             continue;
-        const float *data = wk_trace(gather, x);
+        const float *data = wk_sorted_data(input, x);
         vreal near = v_abs(load_anywhere(data, (int)(arrival - fit->start) - 1, fit->samples));
         peak = v_max(peak, near);
         if (near[0] > 0 || near[2] > 0)
@@ -161,14 +161,15 @@ static correction solve_correction(const event_fit *fit)
     return step;
 }
 
-static void WK_NAME(refine)(const wk_gather *gather, double period, double stretch_mute,
-                            wk_event *event, void *workspace)
+static void WK_NAME(refine)(const wk_pick_input *input, wk_event *event, void *workspace)
 {
+    const wk_gather *gather = input->gather;
+    double period = input->scan->period;
     double dt = gather->axis.dt, time = event->time / dt, sloth = 1, error = 0;
     event_fit fit = {.samples = gather->axis.samples, .start = wk_start_sample(gather->axis)};
     carve_fit(&fit, &(wk_arena){workspace, 0}, gather->traces);
     set_taper(&fit, (float)(period / dt));
-    choose_members(&fit, gather, (float)time, (float)(event->velocity * dt), (float)stretch_mute);
+    choose_members(&fit, input, (float)time, (float)(event->velocity * dt));
     if (fit.count < WK_MIN_PICK_FOLD)
         return;
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {

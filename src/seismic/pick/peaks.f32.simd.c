@@ -28,9 +28,9 @@ static float time_squared(wk_time_axis axis, size_t sample)
     return (float)(time * time);
 }
 
-static float silence_of(const wk_gather *gather, size_t x)
+static float silence_of(const wk_pick_input *input, size_t x)
 {
-    wk_gather alone = {wk_trace(gather, x), NULL, 1, 0, gather->axis};
+    wk_gather alone = {wk_sorted_data(input, x), NULL, 1, 0, input->gather->axis};
     return 1e-6F * peak_amplitude(&alone);
 }
 
@@ -42,19 +42,20 @@ static bool has_gap(const float *trace, data_span span, float silence)
     return false;
 }
 
-static bool WK_NAME(list_spans)(const wk_gather *gather, const wk_trace_spans *spans)
+static bool WK_NAME(list_spans)(const wk_pick_input *input, const wk_trace_spans *spans)
 {
+    const wk_gather *gather = input->gather;
     bool has_gaps = false;
     for (size_t x = 0; x < gather->traces; x++) {
-        data_span span = span_of(wk_trace(gather, x), gather->axis.samples);
-        spans->offset[x] = gather->offsets[x] * gather->offsets[x];
+        data_span span = span_of(wk_sorted_data(input, x), gather->axis.samples);
+        spans->offset[x] = input->order[x].distance * input->order[x].distance;
         spans->top[x] = time_squared(gather->axis, span.first);
         spans->bottom[x] = span.end ? time_squared(gather->axis, span.end - 1) : 0;
-        has_gaps =
-            has_gaps || (x % 8 == 0 && has_gap(wk_trace(gather, x), span, silence_of(gather, x)));
+        has_gaps = has_gaps ||
+                   (x % 8 == 0 && has_gap(wk_sorted_data(input, x), span, silence_of(input, x)));
     }
     for (size_t x = 0; has_gaps && x < gather->traces; x++)
-        spans->silence[x] = silence_of(gather, x);
+        spans->silence[x] = silence_of(input, x);
     return has_gaps;
 }
 

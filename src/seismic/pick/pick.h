@@ -14,6 +14,7 @@
 #include <wavekern/seismic/semblance.h>
 
 #include "core/dispatch.h"
+#include "seismic/gathers.h"
 
 typedef struct {
     double time, velocity;
@@ -47,9 +48,15 @@ typedef struct {
     const wk_pick_options *options;
     const wk_pick_scan *scan;
     const wk_gather *gather;
+    const wk_sorted_trace *order; /* in which every stage takes the traces */
     const float *spectrum;
     const float *guide; /* a velocity for each sample, or NULL */
 } wk_pick_input;
+
+static inline const float *wk_sorted_data(const wk_pick_input *input, size_t x)
+{
+    return wk_trace(input->gather, input->order[x].index);
+}
 
 size_t wk_max_candidates(const wk_pick_scan *scan, size_t samples);
 
@@ -112,7 +119,7 @@ typedef struct {
     size_t (*find_peaks)(const float *above, const float *row, const float *below, size_t first,
                          size_t end, float floor, uint32_t *peaks);
     /* Returns whether the traces have gaps of silence between their data. */
-    bool (*list_spans)(const wk_gather *gather, const wk_trace_spans *spans);
+    bool (*list_spans)(const wk_pick_input *input, const wk_trace_spans *spans);
     size_t (*live_fold)(const wk_trace_spans *spans, wk_hyperbola curve);
     /* The standard deviation of dt / d ln v over the live traces, or NaN. */
     float (*leverage)(const wk_trace_spans *spans, wk_hyperbola curve);
@@ -121,8 +128,7 @@ typedef struct {
 typedef struct {
     size_t (*refine_bytes)(size_t traces);
     /* Leaves the event alone if the fit wanders off. */
-    void (*refine)(const wk_gather *gather, double period, double stretch_mute, wk_event *event,
-                   void *workspace);
+    void (*refine)(const wk_pick_input *input, wk_event *event, void *workspace);
 } wk_event_kernels;
 
 WK_DECLARE_TABLES(wk_peak_kernels, wk_peak_kernels_f32);

@@ -22,13 +22,6 @@ typedef struct {
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-static int compare_traces(const void *left, const void *right)
-{
-    const wk_sorted_trace *a = left, *b = right;
-    return a->distance != b->distance ? COMPARE(a->distance, b->distance)
-                                      : COMPARE(a->index, b->index);
-}
-
 static int compare_geometry(const void *left, const void *right)
 {
     const wk_scan_member *a = left, *b = right;
@@ -50,9 +43,7 @@ static void sort_members(batch *work, const wk_gather *gathers, float *spectra,
     wk_sorted_trace *order = work->orders;
     for (size_t index = 0; index < count; index++) {
         const wk_gather *gather = &gathers[index];
-        for (uint32_t trace = 0; trace < gather->traces; trace++)
-            order[trace] = (wk_sorted_trace){fabsf(gather->offsets[trace]), trace};
-        qsort(order, gather->traces, sizeof *order, compare_traces);
+        wk_sort_traces(gather, order);
         work->members[index] = (wk_scan_member){gather, order, spectra + index * spectrum_size};
         order += gather->traces;
     }

@@ -5,6 +5,7 @@
 #include <wavekern/seismic/semblance.h>
 
 #include "core/dispatch.h"
+#include "seismic/gathers.h"
 
 /* A trial is one eta with one velocity. Velocity varies fastest. */
 static inline size_t wk_trial_count(const wk_semblance_options *options)
@@ -12,16 +13,10 @@ static inline size_t wk_trial_count(const wk_semblance_options *options)
     return options->velocity_count * (options->etas ? options->eta_count : 1);
 }
 
-/* Traces are summed from near to far, so that the live ones come first. */
-typedef struct {
-    float distance; /* |offset| */
-    uint32_t index;
-} wk_sorted_trace;
-
 typedef struct {
     const wk_gather *gather;
-    const wk_sorted_trace *order;
-    float *spectrum; /* [trials][spectrum samples] */
+    const wk_sorted_trace *order; /* of summing, so that the live traces come first */
+    float *spectrum;              /* [trials][spectrum samples] */
 } wk_scan_member;
 
 /* Some trials of gathers that have the same time axis and distances. */

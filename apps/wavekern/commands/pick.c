@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "seismic/picking.h"
 
@@ -50,6 +51,9 @@ static wk_status pick(seismic_input *input, wk_pick_options chosen, velocity_fie
 static int run(int argc, const char **argv)
 {
     seismic_input input = seismic_input_from_options(cli_parse(argc, argv, options, 1, 1)[0]);
+    if (has_extension(output, ".png") || (strchr(output, '.') && wk_container_of_path(output)))
+        cli_usage_error("picks go to a .csv or .par file; 'wavekern velocity' makes a field or a "
+                        "picture of them");
     velocity_field field = {0};
     wk_pick_table table = {0};
     wk_status status = pick(&input, read_options(), &field, &table);

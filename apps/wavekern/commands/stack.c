@@ -1,6 +1,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "seismic/flatness.h"
 #include "seismic/moveout_options.h"
 #include "seismic/section.h"
 #include "seismic/velocity_field.h"
@@ -59,13 +60,26 @@ static bool can_start_again(const char *path)
     return strcmp(path, "-") != 0 && (stat(path, &file) != 0 || S_ISREG(file.st_mode));
 }
 
+static wk_status choose_correction(stack_job *job)
+{
+    already_flat |= !velocity && job->input.layout->corrected;
+    job->input.expects_flat = already_flat;
+    if (already_flat)
+        return WK_OK;
+    WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
+    bool flat = false;
+    if (!velocity)
+        WK_TRY(is_already_flat(&job->input, &job->field, &flat));
+    if (flat)
+        cli_note("the events are flat already, so they are stacked as they are (--no-nmo)");
+    already_flat = flat;
+    return WK_OK;
+}
+
 static wk_status stack(stack_job *job)
 {
     WK_TRY(seismic_input_open(&job->input, output));
-    already_flat |= !velocity && job->input.layout->corrected;
-    job->input.expects_flat = already_flat;
-    if (!already_flat)
-        WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
+    WK_TRY(choose_correction(job));
     job->input.run.device = WK_DEVICE_CPU; /* a GPU serves the picking alone */
     pipeline_job steps = {.label = "Stacking",
                           .needs = {.needs_offsets = !already_flat},

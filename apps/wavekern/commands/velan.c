@@ -3,10 +3,10 @@
 #include "seismic/spectra.h"
 
 #define SHOWN POPT_ARGFLAG_SHOW_DEFAULT
-static const double DEFAULT_VMAX = 6000;
+enum { DEFAULT_VMIN = 1200, DEFAULT_VMAX = 6000, DEFAULT_DV = 40 };
 
 static const char *output, *velocity, *coherence = "semblance";
-static double vmin = 1200, dv = 40, vmax = NAN, stretch_mute = 1.5, power = 1;
+static double vmin = DEFAULT_VMIN, dv = DEFAULT_DV, vmax = NAN, stretch_mute = 1.5, power = 1;
 static double eta_min = 0, eta_step = 0.02;
 static int picks_itself, nv = -1, eta_count, step = 5, window, min_fold = 3;
 
@@ -69,7 +69,22 @@ static spectrum_scan read_scan(void)
     return scan;
 }
 
-static wk_status analyse(seismic_input *input, const spectrum_scan *scan)
+/* A scan that is left at its defaults moves, if it must, to show the picks. */
+static void cover_picks(const velocity_field *field, scan_range *scan)
+{
+    double low = INFINITY, high = 0;
+    for (const wk_pick *pick = field->picks; pick < field->picks + field->pick_count; pick++) {
+        low = fmin(low, pick->velocity);
+        high = fmax(high, pick->velocity);
+    }
+    bool is_default = vmin == DEFAULT_VMIN && dv == DEFAULT_DV && nv == -1 && isnan(vmax);
+    if (is_default && (low < DEFAULT_VMIN || high > DEFAULT_VMAX)) {
+        scan->first = 0.7 * low;
+        scan->step = (1.3 * high - scan->first) / (double)(scan->count - 1);
+    }
+}
+
+static wk_status analyse(seismic_input *input, spectrum_scan *scan)
 {
     WK_TRY(seismic_input_open(input, output));
     if (!has_extension(output, ".png"))
@@ -77,6 +92,8 @@ static wk_status analyse(seismic_input *input, const spectrum_scan *scan)
     velocity_field field = {0};
     bool has_picks = velocity || picks_itself;
     wk_status status = has_picks ? velocity_field_read(velocity, input, output, &field) : WK_OK;
+    if (has_picks && status == WK_OK)
+        cover_picks(&field, &scan->velocities);
     if (status == WK_OK)
         status = draw_spectrum(input, scan, has_picks ? &field : NULL, output);
     velocity_field_free(&field);

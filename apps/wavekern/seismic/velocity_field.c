@@ -27,6 +27,7 @@ wk_status velocity_field_make(const wk_pick_table *table, velocity_field *field)
     *field = (velocity_field){.picks = wk_alloc(table->count, sizeof *field->picks),
                               .functions = wk_alloc(table->count, sizeof *field->functions),
                               .lines = wk_alloc(table->count, sizeof *field->lines),
+                              .pick_count = table->count,
                               .is_3d = has_lines(rows[table->count - 1].location)};
     if (!field->picks || !field->functions || !field->lines)
         return WK_ERROR_MEMORY;
@@ -54,6 +55,25 @@ void velocity_field_free(velocity_field *field)
     wk_free(field->lines);
 }
 
+/* Shallow times in milliseconds are small enough to pass for seconds. */
+static wk_status check_times(const char *source, const seismic_input *input,
+                             const wk_pick_table *table)
+{
+    wk_trace first = {0};
+    size_t count;
+    WK_TRY(wk_seismic_read(input->reader, 0, &first, NULL, 1, &count));
+    double end = fabs(first.start_time) + input->layout->dt * (double)input->layout->samples;
+    double earliest = INFINITY;
+    for (const wk_pick_row *row = table->rows; row < table->rows + table->count; row++)
+        earliest = row->time > 0 ? fmin(earliest, row->time) : earliest;
+    if (earliest > fmax(10 * end, 5) && earliest < 1000 * end && table->count > 1)
+        return wk_fail(WK_ERROR_DATA,
+                       "the picks in %s start at %g s, but the traces end at %g s; for "
+                       "milliseconds, head a CSV column 'time (ms)'",
+                       source, earliest, end);
+    return WK_OK;
+}
+
 wk_status picks_from_option(const char *source, seismic_input *input, const char *output,
                             wk_pick_table *table)
 {
@@ -74,7 +94,7 @@ wk_status picks_from_option(const char *source, seismic_input *input, const char
         input->layout->geometry != WK_GEOMETRY_3D)
         return wk_fail(WK_ERROR_DATA, "the picks in %s go by inline and crossline, but %s has none",
                        source, input->layout->name);
-    return WK_OK;
+    return check_times(source, input, table);
 }
 
 wk_status velocity_field_read(const char *source, seismic_input *input, const char *output,

@@ -15,7 +15,7 @@ typedef struct {
     wk_pick *picks;
     wk_velocity_function *functions;
     velocity_line *lines;
-    size_t line_count;
+    size_t pick_count, line_count;
     bool is_3d;
 } velocity_field;
 

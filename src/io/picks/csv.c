@@ -194,7 +194,7 @@ static const char *cell_of(const csv_row *row, const table *format, column_kind 
     return column >= 0 && column < row->count ? row->cells[column] : "";
 }
 
-/* Units may stand in a row of their own under the headings. */
+/* Units may stand in a row of their own under the headings, with dashes or gaps for none. */
 static void read_units_row(const picks_file *file, table *format)
 {
     csv_row row;
@@ -206,11 +206,12 @@ static void read_units_row(const picks_file *file, table *format)
         char plain[CELL_BYTES];
         keep_letters_and_digits(cell_of(&row, format, kind), plain);
         factors[kind] = factor_of(plain, kind);
-        if (factors[kind] == 0)
+        if (*plain ? factors[kind] == 0
+                   : strpbrk(file->lines[format->first_line], "0123456789") != NULL)
             return;
     }
-    format->factor[TIME] = factors[TIME];
-    format->factor[VELOCITY] = factors[VELOCITY];
+    for (column_kind kind = TIME; kind <= VELOCITY; kind++)
+        format->factor[kind] = factors[kind] ? factors[kind] : format->factor[kind];
     format->first_line++;
 }
 

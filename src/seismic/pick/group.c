@@ -40,9 +40,18 @@ static wk_status pick_all_within(const group *all, range velocities)
     return pick_within(all, 0, all->count, velocities);
 }
 
-static range widest_range(const wk_pick_options *options)
+/* A record that is long for its spread may be one of shear waves in soil. */
+static double slowest_for(const wk_gather *gather)
 {
-    range widest = {WK_SLOWEST_VELOCITY, WK_FASTEST_VELOCITY};
+    double distance = 0, duration = (double)gather->axis.samples * gather->axis.dt;
+    for (size_t trace = 0; trace < gather->traces; trace++)
+        distance = fmax(distance, fabsf(gather->offsets[trace]));
+    return fmin(fmax(distance / duration, WK_SLOWEST_VELOCITY / 4), WK_SLOWEST_VELOCITY);
+}
+
+static range widest_range(const wk_pick_options *options, const wk_gather *fullest)
+{
+    range widest = {slowest_for(fullest), WK_FASTEST_VELOCITY};
     if (options->guide)
         widest = (range){INFINITY, 0};
     for (size_t f = 0; options->guide && f < options->guide_count; f++)
@@ -89,7 +98,8 @@ static wk_status look_beyond_limits(const group *all)
     double low = all->options->min_velocity, high = all->options->max_velocity;
     const wk_track *track = &all->tracks[all->fullest];
     range *missed = &all->history->missed;
-    WK_TRY(pick_within(all, all->fullest, 1, (range){WK_SLOWEST_VELOCITY, WK_FASTEST_VELOCITY}));
+    WK_TRY(pick_within(all, all->fullest, 1,
+                       (range){slowest_for(&all->gathers[all->fullest]), WK_FASTEST_VELOCITY}));
     for (const wk_event *event = track->events; event < track->events + track->count; event++) {
         if (event->evidence > WK_CLEAR_EVIDENCE &&
             event->velocity < (missed->low ? missed->low : low))
@@ -141,8 +151,7 @@ static wk_status pick_near_history(const group *all, bool surveys)
 wk_status wk_pick_group(const wk_pick_options *options, const wk_gather *gathers, wk_track *tracks,
                         size_t count, wk_pick_history *history)
 {
-    group all = {options,           gathers, tracks, count, .widest = widest_range(options),
-                 .history = history};
+    group all = {options, gathers, tracks, count, .history = history};
     for (size_t g = 0; g < count; g++) {
         bool is_fuller = !all.period || gathers[g].traces > gathers[all.fullest].traces;
         double period = is_fuller ? wk_dominant_period(&gathers[g]) : 0;
@@ -153,6 +162,7 @@ wk_status wk_pick_group(const wk_pick_options *options, const wk_gather *gathers
     }
     if (!all.period) /* every trace is dead */
         return WK_OK;
+    all.widest = widest_range(options, &gathers[all.fullest]);
     if (options->stretch_mute)
         history->stretch_mute = options->stretch_mute;
     else if (gathers[all.fullest].traces > history->mute_traces + history->mute_traces / 4)

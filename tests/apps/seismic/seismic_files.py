@@ -116,7 +116,8 @@ class Workbench:
 
     def refusal(self, command, raw, *options, pipe=False, status=1):
         """The message of a run that must fail and leave no output."""
-        output = () if command == "info" else ("-o", self.folder / "refused.npy")
+        name = "refused.csv" if command == "pick" else "refused.npy"
+        output = () if command == "info" else ("-o", self.folder / name)
         self.run(command, raw, *options, *output, pipe=pipe, status=status)
         assert not [*self.folder.glob("refused.*"), *self.folder.glob(".*")]
         return self.stderr

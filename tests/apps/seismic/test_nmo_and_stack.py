@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import segyio
 from PIL import Image
-from seismic_files import DT, EVENTS, PICKS, line, pick_traces, read_su, segy, su
+from seismic_files import DT, EVENTS, PICKS, line, pick_traces, read_su, ricker, segy, su
 
 DATA, FIELDS = line()
 
@@ -52,6 +52,16 @@ def test_a_pipe_of_nmo_and_stack_equals_one_step(bench):
     assert read_su(stacked)["data"][:, 250] == pytest.approx(1, abs=0.1)
     bench.run("stack", flat, "--velocity", picks)
     assert "flat already" in bench.stderr
+
+
+def test_stack_sees_that_another_program_has_flattened_the_line(bench):
+    offset = np.tile(100 + 60 * np.arange(40), 8)
+    t, noise = DT * np.arange(750), np.random.default_rng(2).normal(0, 0.05, (320, 750))
+    data = sum(ricker(t - t0) for t0 in (0.5, 0.9, 1.4, 2, 2.6)) + noise
+    data += 0.15 * sum(ricker(t - np.hypot(t0, offset / 1500)[:, None]) for t0 in (1.1, 1.7))
+    got = bench.array("stack", su(data, cdp=np.arange(320) // 40, offset=offset))
+    assert "flat already" in bench.stderr
+    assert np.allclose(got, data.reshape(8, 40, -1).mean(1), atol=1e-5)
 
 
 def test_the_mark_survives_segy_and_never_replaces_a_value(bench):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from seismic_files import line, su
+from seismic_files import line, ricker, su
 
 
 def read_picks(path):
@@ -46,6 +46,34 @@ def test_every_nth_supergather_with_a_guide(wavekern, simulated, tmp_path):
 
 def test_a_limit_that_binds_is_reported(wavekern, simulated):
     assert "try --vmax" in wavekern("pick", simulated[0], "--cdp", 1, "--vmax", 2000).stderr
+
+
+def test_shear_waves_in_soil_are_picked_and_drawn(bench):
+    times, velocities, offset = [0.2, 0.4, 0.7], [110, 150, 210], 2 + 2 * np.arange(36)
+    t = 0.001 * np.arange(1000)
+    data = sum(
+        ricker(2 * (t - np.hypot(t0, offset / v)[:, None]))
+        for t0, v in zip(times, velocities, strict=True)
+    )
+    raw = su(
+        data + np.random.default_rng(1).normal(0, 0.1, data.shape), cdp=1, offset=offset, dt=1000
+    )
+    bench.run("pick", raw, "-o", bench.folder / "picks.csv")
+    picks = read_picks(bench.folder / "picks.csv")
+    assert np.interp(times, picks["time"], picks["velocity"]) == pytest.approx(velocities, 0.01)
+    drawn = ("--velocity", bench.file("p.par", "tnmo=0.2,0.7 vnmo=100,400"), "-o")
+    bench.run("velan", raw, *drawn, bench.folder / "default.png")
+    bench.run(
+        "velan", raw, "--vmin", 70, "--dv", 3.75, "--nv", 121, *drawn, bench.folder / "told.png"
+    )
+    assert (bench.folder / "default.png").read_bytes() == (bench.folder / "told.png").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["picks.png", "picks.sgy"])
+def test_picks_are_not_written_under_the_name_of_another_format(
+    wavekern, simulated, tmp_path, name
+):
+    assert ".csv" in wavekern("pick", simulated[0], "-o", tmp_path / name, status=2).stderr
 
 
 def test_noise_is_refused(bench):

@@ -25,6 +25,7 @@ def convert(bench, text, name="out.csv", raw=METRES):
         "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
         "Line 12, by hand,,\n,,,\n" + CLEAN.replace("\n7,1", "\n,,,\n# checked\n\n7,1") + ",,,\n",
         CLEAN + CLEAN,
+        CLEAN.replace("\n", "\n-,s,-,-\n", 1),
         "cdp,time,velocity\n,ms,km/s\n7,500,1.5\n7,1250,2.2505\n1200,1000,3\n",
         CLEAN.split("\n", 1)[1],
         'Velocity (m/s),"Note, if any",CMP,TWT [ms]\n"3,000","a ""b""","1,200","1,000"\n'
@@ -51,6 +52,7 @@ def test_every_form_gives_the_same_picks(bench, text):
         (CLEAN + "8,1,-1600\n", "line 5"),
         (CLEAN + "8,1,5,1600,1\n", "5 cells"),
         (CLEAN + "8,1500,1600\n", "time (ms)"),
+        ("cdp,time,velocity\n1,0,300\n1,8,350\n1,14,500\n", "time (ms)"),
         (CLEAN + "8,1,1.6\n", "km/s"),
         ("cdp;time;velocity\n1;1;1.500\n", "decimal or a thousands mark"),
         ("station,time,velocity\n1,1,1500\n", "no column is headed cdp"),

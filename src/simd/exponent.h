@@ -20,15 +20,29 @@ WK_INLINE ureal bits_of(real x)
     return bits;
 }
 
+#ifdef WK_SIMD_AVX512
+/* Bit by bit, entry 4 a + 2 b + c of the table. gcc seldom finds this instruction by itself. */
+#define V_LOGIC(a, b, c, table)                                                                    \
+    (vreal) _mm512_ternarylogic_epi32((__m512i)(a), (__m512i)(b), (__m512i)(c), table)
+#endif
+
 /* x, negated where `sign` has its top bit set. */
 WK_INLINE vreal v_flip_sign(vreal x, vuint sign)
 {
+#ifdef WK_SIMD_AVX512
+    return V_LOGIC(sign, x, v_set(-0.0F), 0x6C);
+#else
     return (vreal)((vuint)x ^ (sign & SIGN_BIT));
+#endif
 }
 
 WK_INLINE vreal v_copy_sign(vreal magnitude, vreal sign)
 {
-    return (vreal)((((vuint)magnitude ^ (vuint)sign) & SIGN_BIT) ^ (vuint)magnitude);
+#ifdef WK_SIMD_AVX512
+    return V_LOGIC(sign, magnitude, v_set(-0.0F), 0xE4);
+#else
+    return (vreal)((vuint)v_abs(magnitude) | v_sign_bit(sign));
+#endif
 }
 
 /* Compares magnitudes by their bits, which puts NaN above infinity. */
@@ -37,23 +51,90 @@ WK_INLINE vmask v_is_above(vreal magnitude, vreal limit)
     return v_ilt((vint)limit, (vint)magnitude);
 }
 
-/* Where x is not in [low, high), for 0 <= low < high. That includes -0 and NaN. */
-WK_INLINE vmask v_is_outside(vreal x, real low, real high)
+/* A test that is cheap to make for several vectors at once: it holds in the lanes whose key is at
+ * or above the limit. The keys are merged by 32-bit words, so a limit's other words are zero. */
+typedef struct {
+    vuint key;
+    ureal limit;
+} vtest;
+
+/* x is not in [low, high), for 0 <= low < high. That includes -0 and NaN. */
+WK_INLINE vtest t_outside(vreal x, real low, real high)
 {
-    /* Adding the sign bit makes the signed compare an unsigned one. */
-    vint offset = (vint)((vuint)x + (SIGN_BIT - bits_of(low)));
-    return v_ilt(v_set_int((ireal)(bits_of(high) - bits_of(low) - 1 + SIGN_BIT)), offset);
+    return (vtest){(vuint)x - bits_of(low), bits_of(high) - bits_of(low)};
 }
 
-/* The smaller of the two. NaN stays. */
-WK_INLINE vreal v_at_most(vreal x, real limit)
+/* |x| >= limit, or x is NaN. */
+WK_INLINE vtest t_beyond(vreal x, real limit)
+{
+    return (vtest){(vuint)v_abs(x), bits_of(limit)};
+}
+
+/* Either test holds. If the limits differ, b is a t_beyond() with the lower one. */
+WK_INLINE vtest t_either(vtest a, vtest b)
+{
+    typedef uint32_t words __attribute__((vector_size(V_BYTES)));
+    words first = (words)a.key, second = (words)(b.key + (a.limit - b.limit));
+#if defined(WK_SIMD_AVX512)
+    return (vtest){(vuint)_mm512_max_epu32((__m512i)first, (__m512i)second), a.limit};
+#elif defined(WK_SIMD_AVX2)
+    return (vtest){(vuint)_mm256_max_epu32((__m256i)first, (__m256i)second), a.limit};
+#else
+    return (vtest){(vuint)(second ^ ((first ^ second) & (words)(first > second))), a.limit};
+#endif
+}
+
+WK_INLINE vmask t_mask(vtest t)
+{
+#ifdef WK_SIMD_AVX512
+    return BY_PRECISION(_mm512_cmpge_epu32_mask, _mm512_cmpge_epu64_mask)(
+        (__m512i)t.key, (__m512i)v_set_int((ireal)t.limit));
+#else
+    return v_ilt(v_set_int((ireal)((t.limit - 1) ^ SIGN_BIT)), (vint)(t.key ^ SIGN_BIT));
+#endif
+}
+
+WK_INLINE bool t_any(vtest t)
+{
+    return m_any(t_mask(t));
+}
+
+/* Where x is zero, negative, infinite or NaN. */
+WK_INLINE vmask v_is_not_positive_finite(vreal x)
+{
+    return t_mask(t_outside(x, BY_PRECISION(FLT_TRUE_MIN, DBL_TRUE_MIN), INFINITY));
+}
+
+/* The smaller of the two, or NaN if x is. The limit is NaN only where x is. */
+WK_INLINE vreal v_at_most(vreal x, vreal limit)
 {
 #if defined(WK_SIMD_AVX512)
-    return MM(min_round)(v_set(limit), x, _MM_FROUND_NO_EXC);
+    return MM(min_round)(limit, x, _MM_FROUND_NO_EXC);
 #elif defined(WK_SIMD_NEON)
-    return v_min(v_set(limit), x);
+    return v_min(limit, x);
 #else
-    return v_select(v_gt(x, v_set(limit)), v_set(limit), x);
+    return v_select(v_gt(x, limit), limit, x);
+#endif
+}
+
+/* The smaller of the two magnitudes, with the sign of x. Not for NaN. */
+WK_INLINE vreal v_cap(vreal x, vreal cap)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(range)(x, cap, 2);
+#else
+    return v_flip_sign(v_min(v_abs(x), v_abs(cap)), (vuint)x);
+#endif
+}
+
+WK_INLINE vint v_min_int(vint a, vint b)
+{
+#if defined(WK_SIMD_AVX512)
+    return (vint)BY_PRECISION(_mm512_min_epi32, _mm512_min_epi64)((__m512i)a, (__m512i)b);
+#elif defined(WK_SIMD_AVX2) && WK_BITS == 32
+    return (vint)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return v_select_int(v_ilt(b, a), b, a);
 #endif
 }
 
@@ -64,7 +145,7 @@ WK_INLINE vint v_max_int(vint a, vint b)
 #elif defined(WK_SIMD_AVX2) && WK_BITS == 32
     return (vint)_mm256_max_epi32((__m256i)a, (__m256i)b);
 #else
-    return v_select_int(v_ilt(a, b), b, a);
+    return v_select_int(v_ilt(b, a), a, b);
 #endif
 }
 
@@ -139,7 +220,8 @@ WK_INLINE vreal v_exponent_to_real(vuint bits)
 /* Functions of positive numbers, by their values at zero and at infinity. */
 typedef enum { LIKE_LOG, LIKE_SQRT, LIKE_RSQRT } positive_function;
 
-/* Keeps y where x is positive and finite. Elsewhere it gives C's result and raises C's flags. */
+/* Keeps y where x is positive and finite. Elsewhere it gives C's result and raises C's flags.
+ * LIKE_SQRT is for AVX-512 alone: the others have no use for it. */
 WK_INLINE vreal v_fix_edges(vreal y, vreal x, positive_function like)
 {
 #ifdef WK_SIMD_AVX512
@@ -151,9 +233,7 @@ WK_INLINE vreal v_fix_edges(vreal y, vreal x, positive_function like)
         return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03830622), 0x71);
     return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03530122), 0x70);
 #else
-    vmask is_edge = v_is_outside(x, BY_PRECISION(FLT_TRUE_MIN, DBL_TRUE_MIN), INFINITY);
-    if (like == LIKE_SQRT)
-        return v_select(is_edge, v_sqrt(x), y);
+    vmask is_edge = v_is_not_positive_finite(x);
     /* One division makes each pole and each NaN, with its flag. */
     vmask is_negative = v_lt(x, v_set(0));
     vreal divisor =

@@ -5,22 +5,12 @@
 
 #include "vmath/asin.h"
 
-WK_INLINE vmask acos_is_special(vreal x)
-{
-    return asin_is_special(x);
-}
-
-WK_INLINE vreal acos_ordinary(vreal x, bool fast)
+WK_INLINE vreal acos_of_any(vreal x, bool fast)
 {
     arc a = asin_of_reduced(x, fast);
     vreal quarter_turns = v_select(a.is_small, v_set(1), 1 - v_copy_sign(v_set(1), x));
     vreal factor = v_flip_sign(v_select(a.is_small, v_set(-1), v_set(2)), (vuint)x);
     return arc_from(quarter_turns, factor, a.angle, fast);
-}
-
-WK_INLINE vreal acos_general(vreal x, bool fast)
-{
-    return acos_ordinary(clamp_magnitude(x, 2), fast);
 }
 
 #endif

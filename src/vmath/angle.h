@@ -23,12 +23,12 @@ typedef struct {
     pair r;
 } angle;
 
-/* Cody and Waite's method. NaN passes through it, and infinity turns into NaN with its flag. */
+/* Cody and Waite's method. Infinity turns into NaN with its flag. */
 WK_INLINE angle reduce_moderate(vreal x, angle_grid grid)
 {
     vfixed k = v_fixed_product(x, INVERSE_PI, grid.fraction_bits);
     if (grid.halfway) {
-        k = v_fixed(v_fma(x, v_set(INVERSE_PI), v_set(0.5F)), grid.fraction_bits);
+        k = v_fixed_product(x + PI_HIGH / 2, INVERSE_PI, grid.fraction_bits);
         k.value -= (real)0.5;
     }
     vreal rough = fused(-k.value, v_set(PI_HIGH), x);
@@ -82,22 +82,19 @@ WK_INLINE angle reduce_huge(vreal x, angle_grid grid)
     return (angle){k.steps, grid.fast ? (pair){rounded(r), v_set(0)} : r};
 }
 
-WK_INLINE vmask angle_is_huge(vreal x)
+WK_INLINE vtest angle_special(vreal x)
 {
-    return v_ge(v_abs(x), v_set(ANGLE_LIMIT));
+    return t_beyond(x, ANGLE_LIMIT);
 }
 
-/* These two reduce |x|. */
-WK_INLINE angle reduce_ordinary(vreal x, angle_grid grid)
+/* For any x that is not negative. */
+WK_INLINE angle reduce_any(vreal x, angle_grid grid)
 {
-    return reduce_moderate(v_abs(x), grid);
-}
-
-WK_INLINE angle reduce_general(vreal x, angle_grid grid)
-{
-    vmask is_huge = m_not(v_is_outside(v_abs(x), ANGLE_LIMIT, INFINITY));
-    angle moderate = reduce_moderate(v_select(is_huge, v_set(1), v_abs(x)), grid);
-    angle huge = reduce_huge(v_select(is_huge, v_abs(x), v_set(ANGLE_LIMIT)), grid);
+    vmask is_huge = m_not(t_mask(t_outside(x, ANGLE_LIMIT, INFINITY)));
+    if (!m_any(is_huge))
+        return reduce_moderate(x, grid);
+    angle moderate = reduce_moderate(v_select(is_huge, v_set(1), x), grid);
+    angle huge = reduce_huge(v_select(is_huge, x, v_set(ANGLE_LIMIT)), grid);
     return (angle){(vuint)v_select_int(is_huge, (vint)huge.steps, (vint)moderate.steps),
                    {v_select(is_huge, huge.r.high, moderate.r.high),
                     v_select(is_huge, huge.r.low, moderate.r.low)}};

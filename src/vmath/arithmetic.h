@@ -2,10 +2,11 @@
  *
  * Each function NAME is a header with three parts, which loop.h puts together:
  *
- *   NAME_is_special(x)      the lanes that the ordinary form cannot take
+ *   NAME_special(x)         the lanes that the ordinary form cannot take
  *   NAME_ordinary(x, fast)  the shortest way to the result
  *   NAME_general(x, fast)   takes any input, and gives the same bits in the ordinary lanes
  *
+ * A function with no special lanes has one part instead, NAME_of_any(x, fast).
  * `fast` is a constant that chooses the class: within 4 ULP, or else within 1. */
 #ifndef WK_VMATH_ARITHMETIC_H
 #define WK_VMATH_ARITHMETIC_H
@@ -20,30 +21,52 @@ typedef struct {
     real terms[12];
 } series;
 
-/* Goes on with Horner's rule from `sum`, through the first `count` terms. */
-WK_INLINE vreal horner(vreal x, vreal sum, const real *terms, int count)
+/* x^2 for a series in it. The constant is too small to matter, and keeps it from underflowing. */
+WK_INLINE vreal series_square(vreal x)
+{
+    return v_fma(x, x, v_set(BY_PRECISION(0x1p-50F, 0x1p-200)));
+}
+
+/* Goes on with Horner's rule from `sum`, through terms `last`, `last - stride`, ... */
+WK_INLINE vreal horner(vreal x, vreal sum, const real *terms, int last, int stride)
 {
     UNROLL
-    for (int k = count - 1; k >= 0; k--)
+    for (int k = last; k >= 0; k -= stride)
         sum = v_fma(sum, x, v_set(terms[k]));
     return sum;
 }
 
+/* From this length on, the wait for one chain costs more than the square that two chains need. */
+#ifndef LONG_SERIES
+enum { LONG_SERIES = 7 };
+#endif
+
+WK_INLINE vreal sum_of_terms(vreal x, const real *terms, int count)
+{
+    int last = count - 1;
+    if (count < LONG_SERIES)
+        return horner(x, v_set(terms[last]), terms, last - 1, 1);
+    vreal square = series_square(x);
+    vreal upper = horner(square, v_set(terms[last]), terms, last - 2, 2);
+    vreal lower = horner(square, v_set(terms[last - 1]), terms, last - 3, 2);
+    return last % 2 ? v_fma(upper, x, lower) : v_fma(lower, x, upper);
+}
+
 WK_INLINE vreal polynomial(vreal x, const series *s)
 {
-    return horner(x, v_set(s->terms[s->count - 1]), s->terms, s->count - 1);
+    return sum_of_terms(x, s->terms, s->count);
+}
+
+/* The same with the constant term added last, where a second rounding at its size would show. */
+WK_INLINE vreal careful_polynomial(vreal x, const series *s)
+{
+    return v_fma(sum_of_terms(x, s->terms + 1, s->count - 1), x, v_set(s->terms[0]));
 }
 
 /* The series plus x^count. */
 WK_INLINE vreal monic_polynomial(vreal x, const series *s)
 {
-    return horner(x, x + s->terms[s->count - 1], s->terms, s->count - 1);
-}
-
-/* x^2 for a series in it. The constant is too small to matter, and keeps it from underflowing. */
-WK_INLINE vreal series_square(vreal x)
-{
-    return v_fma(x, x, v_set(BY_PRECISION(0x1p-50F, 0x1p-200)));
+    return horner(x, x + s->terms[s->count - 1], s->terms, s->count - 2, 1);
 }
 
 /* The number high + low. */
@@ -115,6 +138,12 @@ WK_INLINE pair product_plus(vreal a, vreal b, vreal c)
     return (pair){sum, fused(a, b, c - sum)};
 }
 
+/* For a normal x, and a normal result. */
+WK_INLINE vreal halved(vreal x)
+{
+    return (vreal)((vuint)x - EXPONENT_UNIT);
+}
+
 /* 1 / x within 5.1%, which is enough to scale a rounding error. Unlike the estimates in hardware,
  * it has the same bits everywhere. It is finite for zero, and right up to 2^(EXPONENT_BIAS - 2). */
 WK_INLINE vreal rough_inverse(vreal x)
@@ -155,16 +184,10 @@ WK_INLINE vmask is_infinite(vreal x)
     return v_eq(v_abs(x), v_set(INFINITY));
 }
 
-/* Where |x| > limit, or x is NaN. */
-WK_INLINE vmask is_beyond(vreal x, real limit)
-{
-    return v_is_above(v_abs(x), v_set(limit));
-}
-
 /* Brings x within the limit on either side. NaN stays. */
 WK_INLINE vreal clamp_magnitude(vreal x, real limit)
 {
-    return v_flip_sign(v_at_most(v_abs(x), limit), (vuint)x);
+    return v_flip_sign(v_at_most(v_abs(x), v_set(limit)), (vuint)x);
 }
 
 /* The magnitudes of two numbers, in order. NaN counts as the largest. */
@@ -175,9 +198,8 @@ typedef struct {
 
 WK_INLINE magnitudes sort_magnitudes(vreal first, vreal second)
 {
-    vreal a = v_abs(first), b = v_abs(second);
-    vmask swap = v_is_above(a, b);
-    return (magnitudes){v_select(swap, b, a), v_select(swap, a, b), swap};
+    vint a = (vint)v_abs(first), b = (vint)v_abs(second);
+    return (magnitudes){(vreal)v_min_int(a, b), (vreal)v_max_int(a, b), v_ilt(b, a)};
 }
 
 #endif

@@ -10,18 +10,18 @@ typedef struct {
     pair angle; /* the fast class has no low part */
 } arc;
 
-/* For |x| <= 2. Above 1, the square root makes the NaN and raises its flag. */
+/* Above 1, the square root makes the NaN and raises its flag. */
 WK_INLINE arc asin_of_reduced(vreal x, bool fast)
 {
-    vreal size = v_abs(x);
+    vreal size = v_at_most(v_abs(x), v_set(2));
     vmask is_small = v_lt(size, v_set(0.5F));
     vreal rest = v_fnma(size, v_set(0.5F), v_set(0.5F)), root = v_sqrt(rest);
-    vreal square = v_select(is_small, series_square(x), rest), s = v_select(is_small, size, root);
-    vreal excess = square * polynomial(square, fast ? &asin_fast_series : &asin_series);
+    vreal square = v_at_most(series_square(size), rest), s = v_at_most(root, size);
+    vreal terms = polynomial(square, fast ? &asin_fast_series : &asin_series);
     if (fast)
-        return (arc){is_small, {v_fma(s, excess, s), v_set(0)}};
-    vreal root_error = fused(-root, root, rest) * rough_inverse(root + root);
-    return (arc){is_small, {s, v_fma(s, excess, v_select(is_small, v_set(0), root_error))}};
+        return (arc){is_small, {v_fma(s * square, terms, s), v_set(0)}};
+    vreal root_error = fused(-root, root, rest) * halved(rough_inverse(root));
+    return (arc){is_small, {s, v_fma(s * square, terms, v_select(is_small, v_set(0), root_error))}};
 }
 
 /* quarter_turns pi/2 + factor angle, where the factor is 1 or 2 with either sign. */
@@ -35,22 +35,12 @@ WK_INLINE vreal arc_from(vreal quarter_turns, vreal factor, pair angle, bool fas
     return high + v_fma(factor, angle.low, low);
 }
 
-WK_INLINE vmask asin_is_special(vreal x)
-{
-    return v_gt(v_abs(x), v_set(2));
-}
-
-WK_INLINE vreal asin_ordinary(vreal x, bool fast)
+WK_INLINE vreal asin_of_any(vreal x, bool fast)
 {
     arc a = asin_of_reduced(x, fast);
     vreal large = arc_from(v_set(1), v_set(-2), a.angle, fast);
     vreal small = fast ? a.angle.high : rounded(a.angle);
     return v_flip_sign(v_select(a.is_small, small, large), (vuint)x);
-}
-
-WK_INLINE vreal asin_general(vreal x, bool fast)
-{
-    return asin_ordinary(clamp_magnitude(x, 2), fast);
 }
 
 #endif

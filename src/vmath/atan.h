@@ -1,4 +1,5 @@
-/* atan x = atan2(x, 1) */
+/* atan |x| = atan c + atan((|x| - c) / (1 + c |x|)), for a tabulated slope c near |x|.
+ * Unlike atan2.h this has one table for the whole axis, so it needs no reflection. */
 #ifndef WK_VMATH_ATAN_H
 #define WK_VMATH_ATAN_H
 
@@ -7,21 +8,15 @@
 /* From here on, the result rounds to pi/2. */
 static const real ATAN_LIMIT = BY_PRECISION(0x1p40F, 0x1p80);
 
-/* NaN passes through the ordinary form. */
-WK_INLINE vmask atan_is_special(vreal x)
+WK_INLINE vreal atan_of_any(vreal x, bool fast)
 {
-    return v_gt(v_abs(x), v_set(ATAN_LIMIT));
-}
-
-WK_INLINE vreal atan_ordinary(vreal x, bool fast)
-{
-    magnitudes m = sort_magnitudes(x, v_set(1));
-    return v_copy_sign(atan_less_turns(m, zero_unless(m.first_is_large, v_set(1)), fast), x);
-}
-
-WK_INLINE vreal atan_general(vreal x, bool fast)
-{
-    return atan_ordinary(clamp_magnitude(x, ATAN_LIMIT), fast);
+    vreal size = v_at_most(v_abs(x), v_set(ATAN_LIMIT));
+    vreal place = v_at_most(v_abs(x), v_set(ATAN_LAST_SLOPE)) + ATAN_OFFSET;
+    vuint index = (vuint)place >> (MANTISSA_BITS - 1);
+    vreal slope = V_LOOKUP(atan_slopes, index);
+    pair base = {V_LOOKUP(atan_angles, index), V_LOOKUP(atan_angles_low, index)};
+    vreal angle = atan_from(base, size - slope, v_fma(slope, size, v_set(1)), &atan_series, fast);
+    return v_flip_sign(angle, (vuint)x);
 }
 
 #endif

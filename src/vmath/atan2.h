@@ -12,29 +12,35 @@ static const real ATAN2_HIGHEST = BY_PRECISION(0x1p120F, 0x1p1000);
 
 /* The difference of the bits is a rough logarithm of the ratio. It is rounded to quarter octaves.
  */
-WK_INLINE vuint atan_slope_index(magnitudes m)
+WK_INLINE vuint atan2_slope_index(magnitudes m)
 {
     const int shift = MANTISSA_BITS - 2;
     vint offset = (vint)m.small - (vint)m.large + ((ireal)31 << (shift - 1));
     return (vuint)v_max_int(offset, v_set_int(0)) >> shift;
 }
 
+/* base + atan(rise / run), for a small quotient. The fast class ignores the base's low part. */
+WK_INLINE vreal atan_from(pair base, vreal rise, vreal run, const series *s, bool fast)
+{
+    vreal t = rise / run, square = series_square(t), terms = polynomial(square, s);
+    pair lead = ordered_sum(base.high, t);
+    if (fast)
+        return v_fma(t * square, terms, lead.high);
+    vreal low = v_fma(fused(-t, run, rise), rough_inverse(run), base.low) + lead.low;
+    return lead.high + v_fma(t * square, terms, low);
+}
+
 /* atan(small / large) - quarter_turns pi/2 */
 WK_INLINE vreal atan_less_turns(magnitudes m, vreal quarter_turns, bool fast)
 {
-    vuint index = atan_slope_index(m);
-    vreal slope = V_LOOKUP(atan_slopes, index);
-    vreal rise = fused(-slope, m.large, m.small), run = v_fma(slope, m.small, m.large);
-    vreal t = rise / run, square = series_square(t);
-    vreal excess = square * polynomial(square, &atan_series);
-    if (fast)
-        return v_fnma(quarter_turns, v_set(QUARTER_TURN), V_LOOKUP(atan_angles, index)) +
-               v_fma(t, excess, t);
-    vreal high = v_fnma(quarter_turns, v_set(QUARTER_TURN_HIGH), V_LOOKUP(atan_angles_high, index));
-    vreal low = v_fnma(quarter_turns, v_set(QUARTER_TURN_LOW), V_LOOKUP(atan_angles_low, index));
-    pair lead = ordered_sum(high, t);
-    low = v_fma(fused(-t, run, rise), rough_inverse(run), low) + lead.low;
-    return lead.high + v_fma(t, excess, low);
+    vuint index = atan2_slope_index(m);
+    vreal slope = V_LOOKUP(atan2_slopes, index);
+    pair base = {
+        fast ? v_fnma(quarter_turns, v_set(QUARTER_TURN), V_LOOKUP(atan2_angles, index))
+             : v_fnma(quarter_turns, v_set(QUARTER_TURN_HIGH), V_LOOKUP(atan2_angles_high, index)),
+        v_fnma(quarter_turns, v_set(QUARTER_TURN_LOW), V_LOOKUP(atan2_angles_low, index))};
+    return atan_from(base, fused(-slope, m.large, m.small), v_fma(slope, m.small, m.large),
+                     &atan2_series, fast);
 }
 
 WK_INLINE vreal atan2_of(magnitudes m, vreal y, vreal x, bool fast)
@@ -43,9 +49,9 @@ WK_INLINE vreal atan2_of(magnitudes m, vreal y, vreal x, bool fast)
     return v_copy_sign(atan_less_turns(m, v_select(m.first_is_large, side, 1 - side), fast), y);
 }
 
-WK_INLINE vmask atan2_is_special(vreal y, vreal x)
+WK_INLINE vtest atan2_special(vreal y, vreal x)
 {
-    return v_is_outside(sort_magnitudes(y, x).large, ATAN2_LOWEST, ATAN2_HIGHEST);
+    return t_outside(sort_magnitudes(y, x).large, ATAN2_LOWEST, ATAN2_HIGHEST);
 }
 
 WK_INLINE vreal atan2_ordinary(vreal y, vreal x, bool fast)
@@ -69,7 +75,7 @@ WK_INLINE vreal atan2_general(vreal y, vreal x, bool fast)
 /* Within 1 ULP for any input, for other modules' kernels. */
 WK_INLINE vreal v_atan2(vreal y, vreal x)
 {
-    return m_any(atan2_is_special(y, x)) ? atan2_general(y, x, false) : atan2_ordinary(y, x, false);
+    return t_any(atan2_special(y, x)) ? atan2_general(y, x, false) : atan2_ordinary(y, x, false);
 }
 
 #endif

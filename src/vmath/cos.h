@@ -4,31 +4,25 @@
 
 #include "vmath/sincos.h"
 
-WK_INLINE angle_grid cos_grid(bool fast)
-{
-    return fast ? (angle_grid){.halfway = true, .fast = true} : SIXTEENTHS;
-}
+static const angle_grid ODD_QUARTER_TURNS = {.halfway = true, .fast = true};
 
-WK_INLINE vreal cos_of(angle a, bool fast)
+WK_INLINE vtest cos_special(vreal x)
 {
-    if (!fast)
-        return sincos_from_table(a).cosine;
-    return sine_in_half_turn(a.r.high, half_turn_sign(a.steps, cos_grid(fast)));
-}
-
-WK_INLINE vmask cos_is_special(vreal x)
-{
-    return angle_is_huge(x);
+    return angle_special(x);
 }
 
 WK_INLINE vreal cos_ordinary(vreal x, bool fast)
 {
-    return cos_of(reduce_ordinary(x, cos_grid(fast)), fast);
+    if (!fast)
+        return sincos_ordinary(x, fast).cosine;
+    return sine_in_half_turn(reduce_moderate(v_abs(x), ODD_QUARTER_TURNS), (vuint){0});
 }
 
 WK_INLINE vreal cos_general(vreal x, bool fast)
 {
-    return cos_of(reduce_general(x, cos_grid(fast)), fast);
+    if (!fast)
+        return sincos_general(x, fast).cosine;
+    return sine_in_half_turn_or_nan(reduce_any(v_abs(x), ODD_QUARTER_TURNS), (vuint){0});
 }
 
 #endif

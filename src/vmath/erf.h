@@ -14,19 +14,9 @@ WK_INLINE vreal erf_of_magnitude(vreal x, bool fast)
     return accurate_piecewise(d, k.steps, erf_rows, WK_LENGTH(erf_rows), erf_low_rows);
 }
 
-WK_INLINE vmask erf_is_special(vreal x)
+WK_INLINE vreal erf_of_any(vreal x, bool fast)
 {
-    return is_nan(x);
-}
-
-WK_INLINE vreal erf_ordinary(vreal x, bool fast)
-{
-    return v_flip_sign(erf_of_magnitude(v_min(v_abs(x), v_set(ERF_LIMIT)), fast), (vuint)x);
-}
-
-WK_INLINE vreal erf_general(vreal x, bool fast)
-{
-    return v_flip_sign(erf_of_magnitude(v_abs(clamp_magnitude(x, ERF_LIMIT)), fast), (vuint)x);
+    return v_flip_sign(erf_of_magnitude(v_at_most(v_abs(x), v_set(ERF_LIMIT)), fast), (vuint)x);
 }
 
 #endif

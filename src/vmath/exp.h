@@ -26,14 +26,25 @@ WK_INLINE int exp_table_bits(bool fast)
 WK_INLINE unscaled exp_assemble(vfixed k, vreal r, const series *s)
 {
     vreal power = V_LOOKUP(exp_table, k.steps);
-    vreal excess = v_fma(r, polynomial(r, s), V_LOOKUP(exp_tail, k.steps));
-    return (unscaled){v_fma(power, excess, power), k};
+    vreal growth = v_fms(r, polynomial(r, s), V_LOOKUP(exp_excess, k.steps));
+    return (unscaled){v_fma(power, growth, power), k};
+}
+
+/* x - k log 2, of which the first step is exact. */
+WK_INLINE vreal exp_rough_remainder(vreal x, vfixed k)
+{
+    return v_fnma(k.value, v_set(LN2_HIGH), x);
+}
+
+WK_INLINE vreal exp_remainder(vreal x, vfixed k)
+{
+    return v_fnma(k.value, v_set(LN2_LOW), exp_rough_remainder(x, k));
 }
 
 WK_INLINE unscaled exp_unscaled(vreal x, bool fast)
 {
     vfixed k = v_fixed_product(x, LOG2_E, exp_table_bits(fast));
-    vreal r = v_fnma(k.value, v_set(LN2_LOW), v_fnma(k.value, v_set(LN2_HIGH), x));
+    vreal r = exp_remainder(x, k);
     if (!fast)
         return exp_assemble(k, r, &exp_series);
     return (unscaled){V_LOOKUP(exp_fast_table, k.steps) * monic_polynomial(r, &exp_fast_series), k};
@@ -46,9 +57,9 @@ WK_INLINE vreal exp_scale_any(unscaled y, vreal x)
     return v_scale(v_select(is_infinite(x), at_infinity, y.mantissa), y.k);
 }
 
-WK_INLINE vmask exp_is_special(vreal x)
+WK_INLINE vtest exp_special(vreal x)
 {
-    return is_beyond(x, EXP_NORMAL_LIMIT);
+    return t_beyond(x, EXP_NORMAL_LIMIT);
 }
 
 WK_INLINE vreal exp_ordinary(vreal x, bool fast)

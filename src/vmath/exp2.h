@@ -14,9 +14,9 @@ WK_INLINE unscaled exp2_unscaled(vreal x, bool fast)
     return (unscaled){power * monic_polynomial(r, &exp2_fast_series), k};
 }
 
-WK_INLINE vmask exp2_is_special(vreal x)
+WK_INLINE vtest exp2_special(vreal x)
 {
-    return is_beyond(x, EXPONENT_BIAS - 2);
+    return t_beyond(x, EXPONENT_BIAS - 2);
 }
 
 WK_INLINE vreal exp2_ordinary(vreal x, bool fast)

@@ -8,46 +8,51 @@
 /* Within this, s times a rounding error is normal. Below it, the result rounds to -1. */
 static const real EXPM1_LIMIT = BY_PRECISION(30, 300);
 
-/* e^x = power 2^floor(k) (1 + r + rest) */
+/* e^x = factor s (1 - excess) e^r, where the factor is a power of two. */
 typedef struct {
-    vfixed k;
-    vreal power, r, rest;
+    vreal s, excess;
+    pair r;
 } expm1_parts;
 
-WK_INLINE expm1_parts expm1_split(vreal x, bool fast)
+WK_INLINE expm1_parts expm1_split(vreal x, vreal inverse_factor)
 {
     vfixed k = v_fixed_product(x, LOG2_E, EXP_TABLE_BITS);
-    vreal rough_r = v_fnma(k.value, v_set(LN2_HIGH), x);
-    vreal r = v_fnma(k.value, v_set(LN2_LOW), rough_r);
-    vreal tail = V_LOOKUP(exp_tail, k.steps);
-    vreal offset = fast ? tail : tail + v_fnma(k.value, v_set(LN2_LOW), rough_r - r);
-    vreal rest = v_fma(r, v_fma(r, polynomial(r, &expm1_series), tail), offset);
-    return (expm1_parts){k, V_LOOKUP(exp_table, k.steps), r, rest};
+    vreal r = exp_remainder(x, k);
+    return (expm1_parts){v_scale_normal(V_LOOKUP(exp_table, k.steps) * inverse_factor, k),
+                         V_LOOKUP(exp_excess, k.steps),
+                         {r, v_fnma(k.value, v_set(LN2_LOW), exp_rough_remainder(x, k) - r)}};
 }
 
-/* s (1 + r + rest) - 1, given s - 1. */
-WK_INLINE pair expm1_join(expm1_parts p, vreal s, pair s_less_one)
+/* Subtracting zeros, rather than adding them, keeps the sign of a zero x. */
+WK_INLINE vreal expm1_roughly(expm1_parts p)
 {
-    pair lead = product_plus(s, p.r, s_less_one.high);
-    return (pair){lead.high, v_fma(s, p.rest, lead.low + s_less_one.low)};
+    vreal r = p.r.high, slope = v_fma(r, polynomial(r, &expm1_series), v_set(1));
+    return v_fms(p.s, v_fms(r, slope, p.excess), 1 - p.s);
 }
 
-WK_INLINE vreal expm1_from_parts(expm1_parts p, vreal s, bool fast)
+WK_INLINE pair expm1_closely(expm1_parts p, pair s_less_one)
+{
+    vreal r = p.r.high;
+    pair lead = product_plus(p.s, r, s_less_one.high);
+    vreal rest = v_fma(r, v_fms(r, polynomial(r, &expm1_series), p.excess), p.r.low - p.excess);
+    return (pair){lead.high, v_fma(p.s, rest, lead.low + s_less_one.low)};
+}
+
+WK_INLINE vreal expm1_from_parts(expm1_parts p, vreal x, bool fast)
 {
     if (fast)
-        return v_fma(s, p.r + p.rest, s - 1);
-    return rounded(expm1_join(p, s, exact_sum(s, v_set(-1))));
+        return expm1_roughly(p);
+    return v_copy_sign(rounded(expm1_closely(p, exact_sum(p.s, v_set(-1)))), x);
 }
 
-WK_INLINE vmask expm1_is_special(vreal x)
+WK_INLINE vtest expm1_special(vreal x)
 {
-    return is_beyond(x, EXPM1_LIMIT);
+    return t_beyond(x, EXPM1_LIMIT);
 }
 
 WK_INLINE vreal expm1_ordinary(vreal x, bool fast)
 {
-    expm1_parts p = expm1_split(x, fast);
-    return v_copy_sign(expm1_from_parts(p, v_scale_normal(p.power, p.k), fast), x);
+    return expm1_from_parts(expm1_split(x, v_set(1)), x, fast);
 }
 
 /* s may overflow although the result does not, so a large x is worked at a 16th of the size.
@@ -57,11 +62,9 @@ WK_INLINE vreal expm1_general(vreal x, bool fast)
     vmask is_own_result = m_not(v_lt(x, v_set(INFINITY)));
     vreal bounded = v_select(is_own_result, v_set(1), x);
     bounded = v_min(v_max(bounded, v_set(-EXPM1_LIMIT)), v_set(EXP_NORMAL_LIMIT + 3));
-    vmask is_large = v_gt(x, v_set(EXPM1_LIMIT));
-    expm1_parts p = expm1_split(bounded, fast);
-    vreal s = v_scale_normal(p.power * one_unless(is_large, 1.0 / 16), p.k);
-    vreal factor = v_select(is_own_result, x, one_unless(is_large, 16));
-    return v_copy_sign(expm1_from_parts(p, s, fast) * factor, x);
+    vmask is_large = v_gt(bounded, v_set(EXPM1_LIMIT));
+    expm1_parts p = expm1_split(bounded, one_unless(is_large, 1.0 / 16));
+    return expm1_from_parts(p, x, fast) * v_select(is_own_result, x, one_unless(is_large, 16));
 }
 
 #endif

@@ -19,9 +19,9 @@ WK_INLINE vreal hypot_of(magnitudes m, bool fast)
     return v_fma(remainder, halved(rough_inverse(root)), root);
 }
 
-WK_INLINE vmask hypot_is_special(vreal a, vreal b)
+WK_INLINE vtest hypot_special(vreal a, vreal b)
 {
-    return v_is_outside(sort_magnitudes(a, b).large, HYPOT_LOWEST, HYPOT_HIGHEST);
+    return t_outside(sort_magnitudes(a, b).large, HYPOT_LOWEST, HYPOT_HIGHEST);
 }
 
 WK_INLINE vreal hypot_ordinary(vreal a, vreal b, bool fast)
@@ -37,7 +37,7 @@ WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
     magnitudes m = sort_magnitudes(a, b);
     vreal scale = v_select(v_lt(m.large, v_set(HYPOT_LOWEST)), v_set(up),
                            one_unless(v_ge(m.large, v_set(HYPOT_HIGHEST)), 1 / up));
-    vmask is_edge = v_is_outside(m.large, BY_PRECISION(FLT_TRUE_MIN, DBL_TRUE_MIN), INFINITY);
+    vmask is_edge = v_is_not_positive_finite(m.large);
     vreal edge = v_select(v_eq(m.small, v_set(INFINITY)), m.small, m.large);
     vreal unscale = v_select(is_edge, edge, (vreal)(2 * bits_of(1) - (vuint)scale));
     m.small = v_select(is_edge, v_set(0), m.small) * scale;
@@ -48,7 +48,7 @@ WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
 /* Within 1 ULP for any input, for other modules' kernels. */
 WK_INLINE vreal v_hypot(vreal a, vreal b)
 {
-    return m_any(hypot_is_special(a, b)) ? hypot_general(a, b, false) : hypot_ordinary(a, b, false);
+    return t_any(hypot_special(a, b)) ? hypot_general(a, b, false) : hypot_ordinary(a, b, false);
 }
 
 #endif

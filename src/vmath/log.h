@@ -47,7 +47,10 @@ WK_INLINE vreal log_join_corrected(log_parts p, const log_base *base, vreal corr
     pair lead = base == &base_e ? ordered_sum(centre.high, p.r)
                                 : product_plus(p.r, v_set(base->slope), centre.high);
     vreal low = (centre.low + correction) + lead.low;
-    return lead.high + v_fma(p.r, polynomial(p.r, &base->beyond_slope), low);
+    const series *s = &base->beyond_slope;
+    if (base == &base_e) /* whose first term is zero */
+        return lead.high + v_fma(p.r * p.r, sum_of_terms(p.r, s->terms + 1, s->count - 1), low);
+    return lead.high + v_fma(p.r, polynomial(p.r, s), low);
 }
 
 WK_INLINE vreal log_join(log_parts p, const log_base *base, bool fast)
@@ -56,17 +59,17 @@ WK_INLINE vreal log_join(log_parts p, const log_base *base, bool fast)
         return log_join_corrected(p, base, v_set(-0.0F));
     vreal centre = V_LOOKUP(base->centre, p.index);
     centre = base == &base_2 ? p.e + centre : v_fma(p.e, v_set(base->octave), centre);
-    return v_fma(p.r, polynomial(p.r, &base->whole), centre);
+    return v_fma(p.r, careful_polynomial(p.r, &base->whole), centre);
 }
 
-WK_INLINE vreal log_of_any(vreal x, const log_base *base, bool fast)
+WK_INLINE vreal log_with_edges(vreal x, const log_base *base, bool fast)
 {
     return v_fix_edges(log_join(log_split_any(x), base, fast), x, LIKE_LOG);
 }
 
-WK_INLINE vmask log_is_special(vreal x)
+WK_INLINE vtest log_special(vreal x)
 {
-    return v_is_outside(x, SMALLEST_NORMAL, INFINITY);
+    return t_outside(x, SMALLEST_NORMAL, INFINITY);
 }
 
 WK_INLINE vreal log_ordinary(vreal x, bool fast)
@@ -76,7 +79,7 @@ WK_INLINE vreal log_ordinary(vreal x, bool fast)
 
 WK_INLINE vreal log_general(vreal x, bool fast)
 {
-    return log_of_any(x, &base_e, fast);
+    return log_with_edges(x, &base_e, fast);
 }
 
 #endif

@@ -4,9 +4,9 @@
 
 #include "vmath/log.h"
 
-WK_INLINE vmask log10_is_special(vreal x)
+WK_INLINE vtest log10_special(vreal x)
 {
-    return log_is_special(x);
+    return log_special(x);
 }
 
 WK_INLINE vreal log10_ordinary(vreal x, bool fast)
@@ -16,7 +16,7 @@ WK_INLINE vreal log10_ordinary(vreal x, bool fast)
 
 WK_INLINE vreal log10_general(vreal x, bool fast)
 {
-    return log_of_any(x, &base_10, fast);
+    return log_with_edges(x, &base_10, fast);
 }
 
 #endif

@@ -23,9 +23,9 @@ WK_INLINE vreal log1p_plus_octaves(vreal x, vreal octaves, bool fast)
     return v_copy_sign(log_join_corrected(p, &base_e, r.low), x);
 }
 
-WK_INLINE vmask log1p_is_special(vreal x)
+WK_INLINE vtest log1p_special(vreal x)
 {
-    return v_is_outside(x + 1, SMALLEST_NORMAL, LOG1P_LIMIT);
+    return t_outside(x + 1, SMALLEST_NORMAL, LOG1P_LIMIT);
 }
 
 WK_INLINE vreal log1p_ordinary(vreal x, bool fast)
@@ -36,7 +36,7 @@ WK_INLINE vreal log1p_ordinary(vreal x, bool fast)
 /* Past the limit the 1 is lost, so x can be scaled down. */
 WK_INLINE vreal log1p_general(vreal x, bool fast)
 {
-    vmask is_edge = v_is_outside(x + 1, SMALLEST_NORMAL, INFINITY);
+    vmask is_edge = v_is_not_positive_finite(x + 1);
     vmask is_large = v_ge(x, v_set(LOG1P_LIMIT));
     vreal safe = v_select(is_edge, v_set(1), x) * one_unless(is_large, 0x1p-32F);
     vreal y = log1p_plus_octaves(safe, zero_unless(is_large, v_set(32)), fast);

@@ -1,22 +1,21 @@
-/* Runs a function's three parts (see arithmetic.h) over arrays, as the kernels of its two rows:
+/* Makes the kernels of a function's rows from its parts (see arithmetic.h):
  *
- *     BOTH_CLASSES(exp, UNARY)
+ *     BOTH_CLASSES(exp, UNARY, WITH_SPECIALS, 4, 8)
  *
- * Vectors go in blocks. One branch chooses the ordinary or the general form for a whole block, so
- * the chains of its vectors overlap. */
+ * The numbers are how many vectors each class has in flight, found by trial with 32 registers. One
+ * test covers such a block. When it finds a special lane, the general form takes the next stretch
+ * of the array: a switch for each block would cost more in mispredicted branches than the general
+ * form does. */
 #ifndef WK_VMATH_LOOP_H
 #define WK_VMATH_LOOP_H
 
 #include "simd/elementwise.h"
 #include "vmath/arithmetic.h"
 
-#ifndef BLOCK_VECTORS
-enum { BLOCK_VECTORS = V_REGISTERS == 32 ? 4 : V_HAS_FMA ? 2 : 1 };
+#ifndef NARROW_VECTORS
+enum { NARROW_VECTORS = 2 };
 #endif
-enum { BLOCK = BLOCK_VECTORS * LANES };
-
-/* From this length on, it pays to align the output first. */
-enum { LENGTH_TO_ALIGN = 16 * BLOCK };
+enum { MOST_VECTORS = 8, GENERAL_STRETCH = 512, LENGTH_TO_ALIGN = 64 * LANES };
 
 typedef enum { SHAPE_UNARY, SHAPE_BINARY, SHAPE_TWO_RESULTS, SHAPE_TO_COMPLEX } shape;
 
@@ -25,7 +24,7 @@ typedef struct {
     vreal first, second;
 } two_vectors;
 
-typedef vmask lane_test(two_vectors x);
+typedef vtest lane_test(two_vectors x);
 typedef two_vectors form(two_vectors x);
 
 typedef struct {
@@ -33,7 +32,8 @@ typedef struct {
     real *y, *y2;
 } arrays;
 
-typedef void short_run(const real *x, const real *x2, real *y, real *y2, size_t n);
+/* Works from the start of the arrays, and returns how many elements it did. */
+typedef size_t run(const real *x, const real *x2, real *y, real *y2, size_t n);
 
 WK_INLINE arrays advanced(arrays a, shape s, size_t count)
 {
@@ -59,96 +59,146 @@ WK_INLINE void store_results(arrays a, shape s, two_vectors y, size_t count)
         v_store_reals(a.y2, y.second, count);
 }
 
-/* One vector at a time, for the ends of an array. */
-WK_INLINE void run_vectors(arrays a, size_t n, shape s, lane_test *is_special, form *ordinary,
-                           form *general)
-{
-    while (n > 0) {
-        size_t count = WK_MIN(n, LANES);
-        two_vectors x = load_inputs(a, s, count);
-        bool is_rare = is_special && __builtin_expect(m_any(is_special(x)), false);
-        store_results(a, s, is_rare ? general(x) : ordinary(x), count);
-        a = advanced(a, s, count);
-        n -= count;
-    }
-}
-
-WK_INLINE void finish_block(arrays a, shape s, two_vectors x[BLOCK_VECTORS], form *evaluate)
+/* Loads a block, and tells whether all its lanes pass the test. */
+WK_INLINE bool load_block(arrays a, shape s, lane_test *special, two_vectors x[], size_t vectors)
 {
     UNROLL
-    for (size_t i = 0; i < BLOCK_VECTORS; i++)
-        x[i] = evaluate(x[i]);
+    for (size_t i = 0; i < vectors; i++)
+        x[i] = load_inputs(advanced(a, s, i * LANES), s, LANES);
+    if (!special)
+        return true;
+    vtest test = special(x[0]);
     UNROLL
-    for (size_t i = 0; i < BLOCK_VECTORS; i++)
-        store_results(advanced(a, s, i * LANES), s, x[i], LANES);
+    for (size_t i = 1; i < vectors; i++)
+        test = t_either(test, special(x[i]));
+    return __builtin_expect(!t_any(test), true);
 }
 
-WK_INLINE void run_blocks(arrays a, size_t n, shape s, lane_test *is_special, form *ordinary,
-                          form *general, short_run *run_short)
+/* Runs whole blocks, up to the first with a special lane. */
+WK_INLINE size_t run_blocks(arrays a, size_t n, shape s, lane_test *special, form *evaluate,
+                            size_t vectors)
 {
-    if (n >= LENGTH_TO_ALIGN && (uintptr_t)a.y % V_BYTES != 0) {
-        size_t head = -(uintptr_t)a.y % V_BYTES / (s == SHAPE_TO_COMPLEX ? 2 : 1) / sizeof(real);
-        run_short(a.x, a.x2, a.y, a.y2, head);
-        a = advanced(a, s, head);
-        n -= head;
-    }
-    for (; n >= BLOCK; n -= BLOCK, a = advanced(a, s, BLOCK)) {
-        two_vectors x[BLOCK_VECTORS];
-        vmask special = {0};
+    size_t done = 0, block = vectors * LANES;
+    for (size_t end = n - n % block; done != end; done += block) {
+        two_vectors x[MOST_VECTORS];
+        if (!load_block(advanced(a, s, done), s, special, x, vectors))
+            break;
         UNROLL
-        for (size_t i = 0; i < BLOCK_VECTORS; i++) {
-            x[i] = load_inputs(advanced(a, s, i * LANES), s, LANES);
-            if (is_special)
-                special |= is_special(x[i]);
-        }
-        if (is_special && __builtin_expect(m_any(special), false))
-            finish_block(a, s, x, general);
-        else
-            finish_block(a, s, x, ordinary);
+        for (size_t i = 0; i < vectors; i++)
+            x[i] = evaluate(x[i]);
+        UNROLL
+        for (size_t i = 0; i < vectors; i++)
+            store_results(advanced(a, s, done + i * LANES), s, x[i], LANES);
     }
-    if (n > 0)
-        run_short(a.x, a.x2, a.y, a.y2, n);
+    return done;
 }
 
-#define BOTH_CLASSES(name, shape)                                                                  \
-    ONE_CLASS(name, name, shape, false, true)                                                      \
-    ONE_CLASS(name##_fast, name, shape, true, true)
+/* Runs one vector at a time, to the end. This serves short arrays and the ends of long ones. */
+WK_INLINE size_t run_vectors(arrays start, size_t n, shape s, lane_test *special, form *ordinary,
+                             form *general)
+{
+    for (size_t done = 0; done < n; done += LANES) {
+        arrays a = advanced(start, s, done);
+        size_t count = WK_MIN(n - done, LANES);
+        two_vectors x = load_inputs(a, s, count);
+        bool is_rare = special && __builtin_expect(t_any(special(x)), false);
+        store_results(a, s, is_rare ? general(x) : ordinary(x), count);
+    }
+    return n;
+}
 
-/* The kernel of `row`, from the parts of `name`. Unless `has_specials`, all lanes are ordinary. */
-#define ONE_CLASS(row, name, shape, fast, has_specials)                                            \
-    WK_INLINE vmask row##_test(two_vectors x)                                                      \
+WK_INLINE size_t run_from(run *part, arrays start, shape s, size_t first, size_t count)
+{
+    arrays a = advanced(start, s, first);
+    return first + part(a.x, a.x2, a.y, a.y2, count);
+}
+
+/* Each part is a function of its own, so that the ordinary loop has the registers to itself. */
+WK_INLINE void run_long(arrays a, size_t n, shape s, size_t block, run *ordinary, run *general,
+                        run *ends)
+{
+    size_t done = 0, misalignment = (uintptr_t)a.y % V_BYTES;
+    if (n >= LENGTH_TO_ALIGN && misalignment != 0) {
+        size_t result_size = s == SHAPE_TO_COMPLEX ? sizeof(complex_real) : sizeof(real);
+        done = run_from(ends, a, s, 0, (V_BYTES - misalignment) / result_size);
+    }
+    while (n - done >= block) {
+        done = run_from(ordinary, a, s, done, n - done);
+        if (general && n - done >= block)
+            done = run_from(general, a, s, done, WK_MIN(n - done, GENERAL_STRETCH));
+    }
+    if (done < n)
+        run_from(ends, a, s, done, n - done);
+}
+
+WK_INLINE size_t block_vectors(size_t given_32_registers)
+{
+#ifdef BLOCK_VECTORS
+    return BLOCK_VECTORS + 0 * given_32_registers;
+#endif
+    return V_BYTES == 64 ? given_32_registers
+           : V_HAS_FMA   ? WK_MIN(given_32_registers, NARROW_VECTORS)
+                         : 1;
+}
+
+#define BOTH_CLASSES(name, shape, kind, vectors, fast_vectors)                                     \
+    ONE_CLASS(name, name, false, shape, kind, vectors)                                             \
+    ONE_CLASS(name##_fast, name, true, shape, kind, fast_vectors)
+
+/* The kernel of one row, from the parts of `name`. */
+#define ONE_CLASS(row, name, fast, shape, kind, vectors)                                           \
+    BIND_##kind(row, name, fast, shape, vectors)                                                   \
+        RUN(row##_ordinary, run_blocks, shape, SPECIAL_##kind(row), row##_ordinary_form,           \
+            block_vectors(vectors)) RUN(row##_ends, run_vectors, shape, SPECIAL_##kind(row),       \
+                                        row##_ordinary_form, GENERAL_FORM_##kind(row)) static      \
+        __attribute__((noinline)) void                                                             \
+        WK_NAME(wk_##row##_long) WK_PARAMETERS(shape, f)                                           \
     {                                                                                              \
-        return name##_is_special(INPUTS_##shape);                                                  \
-    }                                                                                              \
-    BIND_FORM(row##_ordinary_form, name##_ordinary, shape, fast)                                   \
-    BIND_FORM(row##_general_form, name##_general, shape, fast)                                     \
-    static __attribute__((noinline)) void WK_NAME(wk_##row##_ends)(const real *x, const real *x2,  \
-                                                                   real *y, real *y2, size_t n)    \
-    {                                                                                              \
-        run_vectors((arrays){x, x2, y, y2}, n, BOUND_PARTS(row, shape, has_specials));             \
-    }                                                                                              \
-    static __attribute__((noinline)) void WK_NAME(wk_##row##_blocks)(                              \
-        const real *x, const real *x2, real *y, real *y2, size_t n)                                \
-    {                                                                                              \
-        run_blocks((arrays){x, x2, y, y2}, n, BOUND_PARTS(row, shape, has_specials),               \
-                   WK_NAME(wk_##row##_ends));                                                      \
+        run_long((arrays){ARRAYS_##shape}, n, SHAPE_##shape, block_vectors(vectors) * LANES,       \
+                 WK_NAME(wk_##row##_ordinary), GENERAL_##kind(row), WK_NAME(wk_##row##_ends));     \
     }                                                                                              \
     KERNEL(row, f, shape)                                                                          \
     {                                                                                              \
-        if (n < BLOCK)                                                                             \
+        if (n < block_vectors(vectors) * LANES)                                                    \
             WK_NAME(wk_##row##_ends)(ARRAYS_##shape, n);                                           \
         else                                                                                       \
-            WK_NAME(wk_##row##_blocks)(ARRAYS_##shape, n);                                         \
+            WK_NAME(wk_##row##_long) WK_ARGUMENTS(shape, f);                                       \
     }
 
-#define BIND_FORM(bound, function, shape, fast)                                                    \
+/* The rest is how that macro binds each kind and shape of function to the loops. */
+
+#define RUN(name, loop, shape, ...)                                                                \
+    static __attribute__((noinline)) size_t WK_NAME(wk_##name)(const real *x, const real *x2,      \
+                                                               real *y, real *y2, size_t n)        \
+    {                                                                                              \
+        return loop((arrays){x, x2, y, y2}, n, SHAPE_##shape, __VA_ARGS__);                        \
+    }
+
+#define BIND_FORM(bound, function, fast, shape)                                                    \
     WK_INLINE two_vectors bound(two_vectors x)                                                     \
     {                                                                                              \
         __auto_type y = function(INPUTS_##shape, fast);                                            \
         return (two_vectors){RESULTS_##shape};                                                     \
     }
-#define BOUND_PARTS(row, shape, has_specials)                                                      \
-    SHAPE_##shape, (has_specials) ? row##_test : NULL, row##_ordinary_form, row##_general_form
+
+#define BIND_WITH_SPECIALS(row, name, fast, shape, vectors)                                        \
+    WK_INLINE vtest row##_test(two_vectors x)                                                      \
+    {                                                                                              \
+        return name##_special(INPUTS_##shape);                                                     \
+    }                                                                                              \
+    BIND_FORM(row##_ordinary_form, name##_ordinary, fast, shape)                                   \
+    BIND_FORM(row##_general_form, name##_general, fast, shape)                                     \
+    RUN(row##_general, run_blocks, shape, NULL, row##_general_form,                                \
+        block_vectors(WK_MIN(vectors, 4)))
+#define SPECIAL_WITH_SPECIALS(row) row##_test
+#define GENERAL_FORM_WITH_SPECIALS(row) row##_general_form
+#define GENERAL_WITH_SPECIALS(row) WK_NAME(wk_##row##_general)
+
+#define BIND_OF_ANY(row, name, fast, shape, vectors)                                               \
+    BIND_FORM(row##_ordinary_form, name##_of_any, fast, shape)
+#define SPECIAL_OF_ANY(row) NULL
+#define GENERAL_FORM_OF_ANY(row) NULL
+#define GENERAL_OF_ANY(row) NULL
 
 #define INPUTS_UNARY x.first
 #define INPUTS_BINARY x.first, x.second

@@ -14,7 +14,7 @@ WK_INLINE pair pow_log(log_parts p, bool fast)
 {
     pair centre = log_of_centre(p, &base_e);
     pair square = exact_product(p.r, p.r);
-    vreal cubic = polynomial(p.r, fast ? &pow_fast_series : &pow_series);
+    vreal cubic = fast ? polynomial(p.r, &pow_fast_series) : careful_polynomial(p.r, &pow_series);
     pair lead = ordered_sum(centre.high, p.r);
     vreal low = centre.low + lead.low;
     if (fast) {
@@ -34,17 +34,18 @@ WK_INLINE vreal pow_from_parts(log_parts x, vreal p, bool fast)
 {
     pair log = pow_log(x, fast);
     pair z = exact_product(p, log.high);
-    vreal high = v_min(v_max(z.high, v_set(-EXP_CLAMP)), v_set(EXP_CLAMP));
-    vreal low = zero_unless(v_eq(high, z.high), v_fma(p, log.low, z.low));
+    /* Unless the high part is capped, the low part is far below its cap. */
+    vreal high = v_cap(z.high, v_set(EXP_CLAMP));
+    vreal low = v_cap(v_fma(p, log.low, z.low), v_set(0x1p-10F));
     vfixed k = v_fixed_product(high, LOG2_E, EXP_TABLE_BITS);
-    vreal r = v_fnma(k.value, v_set(LN2_HIGH), high) + v_fnma(k.value, v_set(LN2_LOW), low);
+    vreal r = exp_rough_remainder(high, k) + v_fnma(k.value, v_set(LN2_LOW), low);
     unscaled y = exp_assemble(k, r, &exp_series);
     return v_scale(y.mantissa, y.k);
 }
 
-WK_INLINE vmask pow_is_special(vreal x, vreal p)
+WK_INLINE vtest pow_special(vreal x, vreal p)
 {
-    return log_is_special(x) | is_beyond(p, POW_LIMIT);
+    return t_either(log_special(x), t_beyond(p, POW_LIMIT));
 }
 
 WK_INLINE vreal pow_ordinary(vreal x, vreal p, bool fast)

@@ -8,12 +8,6 @@
 static const real ROOT_LOWEST = BY_PRECISION(0x1p-70F, 0x1p-900);
 static const real ROOT_HIGHEST = BY_PRECISION(0x1p120F, 0x1p1000);
 
-/* For a normal x, and a normal result. */
-WK_INLINE vreal halved(vreal x)
-{
-    return (vreal)((vuint)x - EXPONENT_UNIT);
-}
-
 /* value / sqrt(1 - e), for |e| < 2^-13 */
 WK_INLINE vreal root_step(vreal value, vreal e)
 {
@@ -31,20 +25,23 @@ WK_INLINE vreal rsqrt_of_moderate(vreal x)
     return root_step(y, fused(-x, y * y, v_set(1)));
 }
 
-WK_INLINE vmask rsqrt_is_special(vreal x)
+#if V_HAS_ROOT_ESTIMATE
+/* The fast class. */
+WK_INLINE vreal estimated_rsqrt_of_any(vreal x, bool fast)
 {
-    return v_is_outside(x, ROOT_LOWEST, ROOT_HIGHEST);
+    (void)fast;
+    vreal y = v_root_estimate(x), e = v_fnma(v_quiet_product(x, y), y, v_set(1));
+    return v_fix_edges(root_step(y, e), x, LIKE_RSQRT);
+}
+#endif
+
+WK_INLINE vtest rsqrt_special(vreal x)
+{
+    return t_outside(x, ROOT_LOWEST, ROOT_HIGHEST);
 }
 
-/* With the hardware's estimate, the fast class takes any input. */
 WK_INLINE vreal rsqrt_ordinary(vreal x, bool fast)
 {
-#if V_HAS_ROOT_ESTIMATE
-    if (fast) {
-        vreal y = v_root_estimate(x), e = v_fnma(v_quiet_product(x, y), y, v_set(1));
-        return v_fix_edges(root_step(y, e), x, LIKE_RSQRT);
-    }
-#endif
     (void)fast;
     return rsqrt_of_moderate(x);
 }
@@ -54,7 +51,7 @@ WK_INLINE vreal rsqrt_general(vreal x, bool fast)
     const real up = BY_PRECISION(0x1p40F, 0x1p100);
     vreal scale = v_select(v_lt(x, v_set(ROOT_LOWEST)), v_set(up),
                            one_unless(v_ge(x, v_set(ROOT_HIGHEST)), 1 / up));
-    vmask is_edge = v_is_outside(x, BY_PRECISION(FLT_TRUE_MIN, DBL_TRUE_MIN), INFINITY);
+    vmask is_edge = v_is_not_positive_finite(x);
     vreal moderate = v_select(is_edge, v_set(1), x) * (scale * scale);
     return v_fix_edges(rsqrt_ordinary(moderate, fast) * scale, x, LIKE_RSQRT);
 }

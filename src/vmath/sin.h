@@ -4,31 +4,25 @@
 
 #include "vmath/sincos.h"
 
-WK_INLINE angle_grid sin_grid(bool fast)
-{
-    return fast ? (angle_grid){.fast = true} : SIXTEENTHS;
-}
+static const angle_grid HALF_TURNS = {.fast = true};
 
-WK_INLINE vreal sin_of(angle a, vreal x, bool fast)
+WK_INLINE vtest sin_special(vreal x)
 {
-    if (!fast)
-        return sincos_of(a, x, fast).sine;
-    return sine_in_half_turn(a.r.high, half_turn_sign(a.steps, sin_grid(fast)) ^ (vuint)x);
-}
-
-WK_INLINE vmask sin_is_special(vreal x)
-{
-    return angle_is_huge(x);
+    return angle_special(x);
 }
 
 WK_INLINE vreal sin_ordinary(vreal x, bool fast)
 {
-    return sin_of(reduce_ordinary(x, sin_grid(fast)), x, fast);
+    if (!fast)
+        return sincos_ordinary(x, fast).sine;
+    return sine_in_half_turn(reduce_moderate(x, HALF_TURNS), (vuint){0});
 }
 
 WK_INLINE vreal sin_general(vreal x, bool fast)
 {
-    return sin_of(reduce_general(x, sin_grid(fast)), x, fast);
+    if (!fast)
+        return sincos_general(x, fast).sine;
+    return sine_in_half_turn_or_nan(reduce_any(v_abs(x), HALF_TURNS), (vuint)x);
 }
 
 #endif

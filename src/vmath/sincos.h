@@ -39,23 +39,24 @@ WK_INLINE vreal turned(pair value, pair slope, pair sin_r, vreal cos_r_less_one)
     return y.high + v_fma(value.high, cos_r_less_one, y.low);
 }
 
-WK_INLINE sine_and_cosine sincos_from_table(angle a)
+/* Here and below, `a` is the reduction of |x|, and `sign` holds the sign bit of x. */
+WK_INLINE sine_and_cosine sincos_from_table(angle a, vuint sign)
 {
     vreal r = a.r.high, square = series_square(r);
-    pair sin_r = {r, v_fma(r, square * polynomial(square, &sin_step_series), a.r.low)};
+    pair sin_r = {r, v_fma(r * square, polynomial(square, &sin_step_series), a.r.low)};
     vreal cos_r_less_one = square * polynomial(square, &cos_step_series);
     pair sine = table_sine(a), cosine = table_cosine(a);
-    vuint sign = half_turn_sign(a.steps, SIXTEENTHS);
+    vuint flip = half_turn_sign(a.steps, SIXTEENTHS);
     return (sine_and_cosine){
-        v_flip_sign(turned(sine, cosine, sin_r, cos_r_less_one), sign),
-        v_flip_sign(turned(cosine, negated(sine), sin_r, cos_r_less_one), sign)};
+        v_flip_sign(turned(sine, cosine, sin_r, cos_r_less_one), flip ^ sign),
+        v_flip_sign(turned(cosine, negated(sine), sin_r, cos_r_less_one), flip)};
 }
 
 /* r + r^3 s(r^2) */
 WK_INLINE vreal odd_series(vreal r, const series *s)
 {
     vreal square = series_square(r);
-    return v_fma(r, square * polynomial(square, s), r);
+    return v_fma(r * square, careful_polynomial(square, s), r);
 }
 
 /* 1 + r^2 s(r^2) */
@@ -65,11 +66,18 @@ WK_INLINE vreal even_series(vreal r, const series *s)
     return v_fma(square, polynomial(square, s), v_set(1));
 }
 
-/* sin r for |r| <= pi/2, with the sign flipped as asked. Rounding must not lift it past 1. */
-WK_INLINE vreal sine_in_half_turn(vreal r, vuint sign)
+/* (-1)^steps sin r, for |r| <= pi/2. Rounding must not lift it past 1. Not for NaN. */
+WK_INLINE vreal sine_in_half_turn(angle a, vuint sign)
 {
-    vreal size = v_at_most(odd_series(v_abs(r), &sin_quadrant_series), 1);
-    return v_flip_sign(size, sign ^ (vuint)r);
+    sign ^= (vuint)a.r.high ^ a.steps << (WK_BITS - 1);
+    return v_cap(v_flip_sign(v_set(1), sign), odd_series(a.r.high, &sin_quadrant_series));
+}
+
+WK_INLINE vreal sine_in_half_turn_or_nan(angle a, vuint sign)
+{
+    vmask lost = is_nan(a.r.high);
+    a.r.high = v_select(lost, v_set(1), a.r.high);
+    return v_select(lost, v_set(NAN), sine_in_half_turn(a, sign));
 }
 
 WK_INLINE vmask is_even_quadrant(angle a)
@@ -77,13 +85,13 @@ WK_INLINE vmask is_even_quadrant(angle a)
     return v_ieq((vint)a.steps & 1, v_set_int(0));
 }
 
-WK_INLINE sine_and_cosine sincos_from_quadrant(angle a)
+WK_INLINE sine_and_cosine sincos_from_quadrant(angle a, vuint sign)
 {
     vreal sine = odd_series(a.r.high, &sin_octant_series);
     vreal cosine = even_series(a.r.high, &cos_octant_series);
     vmask is_even = is_even_quadrant(a);
     return (sine_and_cosine){
-        v_flip_sign(v_select(is_even, sine, cosine), half_turn_sign(a.steps, QUADRANTS)),
+        v_flip_sign(v_select(is_even, sine, cosine), half_turn_sign(a.steps, QUADRANTS) ^ sign),
         v_flip_sign(v_select(is_even, cosine, sine), half_turn_sign(a.steps + 1, QUADRANTS))};
 }
 
@@ -92,33 +100,31 @@ WK_INLINE angle_grid sincos_grid(bool fast)
     return fast ? QUADRANTS : SIXTEENTHS;
 }
 
-/* Given the reduction of |x|. */
 WK_INLINE sine_and_cosine sincos_of(angle a, vreal x, bool fast)
 {
-    sine_and_cosine y = fast ? sincos_from_quadrant(a) : sincos_from_table(a);
-    return (sine_and_cosine){v_flip_sign(y.sine, (vuint)x), y.cosine};
+    return fast ? sincos_from_quadrant(a, (vuint)x) : sincos_from_table(a, (vuint)x);
 }
 
-WK_INLINE vmask sincos_is_special(vreal x)
+WK_INLINE vtest sincos_special(vreal x)
 {
-    return angle_is_huge(x);
+    return angle_special(x);
 }
 
 WK_INLINE sine_and_cosine sincos_ordinary(vreal x, bool fast)
 {
-    return sincos_of(reduce_ordinary(x, sincos_grid(fast)), x, fast);
+    return sincos_of(reduce_moderate(v_abs(x), sincos_grid(fast)), x, fast);
 }
 
 WK_INLINE sine_and_cosine sincos_general(vreal x, bool fast)
 {
-    return sincos_of(reduce_general(x, sincos_grid(fast)), x, fast);
+    return sincos_of(reduce_any(v_abs(x), sincos_grid(fast)), x, fast);
 }
 
 /* Within 1 ULP for any x, for other modules' kernels. */
 WK_INLINE void v_sincos(vreal x, vreal *sine, vreal *cosine)
 {
     sine_and_cosine y =
-        m_any(sincos_is_special(x)) ? sincos_general(x, false) : sincos_ordinary(x, false);
+        t_any(sincos_special(x)) ? sincos_general(x, false) : sincos_ordinary(x, false);
     *sine = y.sine;
     *cosine = y.cosine;
 }

@@ -16,17 +16,21 @@ WK_INLINE vreal sqrt_nearly(vreal x)
 #endif
 }
 
-WK_INLINE vmask sqrt_is_special(vreal x)
+/* The fast class, and both where the instruction is the best way. */
+WK_INLINE vreal sqrt_of_any(vreal x, bool fast)
 {
-    return v_is_outside(x, ROOT_LOWEST, INFINITY);
+    return fast && V_HAS_ROOT_ESTIMATE ? v_fix_edges(sqrt_nearly(x), x, LIKE_SQRT) : v_sqrt(x);
 }
 
-/* In the fast class, or without the hardware's estimate, this takes any input. */
+#if V_HAS_ROOT_ESTIMATE
+
+WK_INLINE vtest sqrt_special(vreal x)
+{
+    return t_outside(x, ROOT_LOWEST, INFINITY);
+}
+
 WK_INLINE vreal sqrt_ordinary(vreal x, bool fast)
 {
-#if V_HAS_ROOT_ESTIMATE
-    if (fast)
-        return v_fix_edges(sqrt_nearly(x), x, LIKE_SQRT);
     vreal y = v_root_estimate(x), root = x * y, half_inverse = halved(y);
     UNROLL
     for (int step = 0; step < BY_PRECISION(1, 2); step++) {
@@ -34,16 +38,13 @@ WK_INLINE vreal sqrt_ordinary(vreal x, bool fast)
         root = v_fma(root, e, root);
         half_inverse = v_fma(half_inverse, e, half_inverse);
     }
-    return v_fma(v_fnma(root, root, x), half_inverse, root);
-#else
-    (void)fast;
-    return v_sqrt(x);
-#endif
+    return fast ? sqrt_of_any(x, fast) : v_fma(v_fnma(root, root, x), half_inverse, root);
 }
 
 WK_INLINE vreal sqrt_general(vreal x, bool fast)
 {
-    return fast ? sqrt_ordinary(x, fast) : v_sqrt(x);
+    return sqrt_of_any(x, fast);
 }
 
+#endif
 #endif

@@ -8,7 +8,7 @@
 WK_INLINE vreal tan_from_table(angle a)
 {
     vreal r = a.r.high, square = series_square(r);
-    pair t = ordered_sum(r, v_fma(r, square * polynomial(square, &tan_step_series), a.r.low));
+    pair t = ordered_sum(r, v_fma(r * square, polynomial(square, &tan_step_series), a.r.low));
     pair sine = table_sine(a), cosine = table_cosine(a);
     return rounded(
         pair_quotient(along_tangent(sine, cosine, t), along_tangent(cosine, negated(sine), t)));
@@ -28,19 +28,19 @@ WK_INLINE vreal tan_of(angle a, vreal x, bool fast)
     return v_flip_sign(fast ? tan_from_quadrant(a) : tan_from_table(a), (vuint)x);
 }
 
-WK_INLINE vmask tan_is_special(vreal x)
+WK_INLINE vtest tan_special(vreal x)
 {
-    return angle_is_huge(x);
+    return angle_special(x);
 }
 
 WK_INLINE vreal tan_ordinary(vreal x, bool fast)
 {
-    return tan_of(reduce_ordinary(x, sincos_grid(fast)), x, fast);
+    return tan_of(reduce_moderate(v_abs(x), sincos_grid(fast)), x, fast);
 }
 
 WK_INLINE vreal tan_general(vreal x, bool fast)
 {
-    return tan_of(reduce_general(x, sincos_grid(fast)), x, fast);
+    return tan_of(reduce_any(v_abs(x), sincos_grid(fast)), x, fast);
 }
 
 #endif

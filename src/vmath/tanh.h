@@ -19,33 +19,25 @@ WK_INLINE vreal tanh_of_magnitude(vreal x, bool fast)
         return piecewise(d, piece, tanh_fast_rows, WK_LENGTH(tanh_fast_rows));
     return accurate_piecewise(d, piece, tanh_rows, WK_LENGTH(tanh_rows), tanh_low_rows);
 #else
-    expm1_parts p = expm1_split(x + x, fast);
-    vreal s = v_scale_normal(p.power, p.k);
-    if (fast) {
-        vreal u = expm1_from_parts(p, s, fast);
-        return u / (u + 2);
-    }
+    expm1_parts p = expm1_split(x + x, v_set(1));
+    if (fast)
+        return expm1_roughly(p) / (expm1_roughly(p) + 2);
     /* s - 1 is exact until u is too large for that to matter. Adding -0 costs nothing. */
-    pair u = expm1_join(p, s, (pair){s - 1, v_set(-0.0F)});
+    pair u = expm1_closely(p, (pair){p.s - 1, v_set(-0.0F)});
     u = ordered_sum(u.high, u.low);
     pair divisor = exact_sum(u.high, v_set(2));
     return rounded(pair_quotient(u, (pair){divisor.high, divisor.low + u.low}));
 #endif
 }
 
-WK_INLINE vmask tanh_is_special(vreal x)
+/* In f64, the bits of a NaN must not reach an exponent. */
+WK_INLINE vreal tanh_of_any(vreal x, bool fast)
 {
-    return is_nan(x);
-}
-
-WK_INLINE vreal tanh_ordinary(vreal x, bool fast)
-{
-    return v_flip_sign(tanh_of_magnitude(v_min(v_abs(x), v_set(TANH_LIMIT)), fast), (vuint)x);
-}
-
-WK_INLINE vreal tanh_general(vreal x, bool fast)
-{
-    return v_select(is_nan(x), x, tanh_ordinary(v_select(is_nan(x), v_set(1), x), fast));
+    if (WK_BITS == 32)
+        return v_flip_sign(tanh_of_magnitude(v_at_most(v_abs(x), v_set(TANH_LIMIT)), fast),
+                           (vuint)x);
+    vreal size = (vreal)v_min_int((vint)v_abs(x), (vint)v_set(TANH_LIMIT));
+    return v_select(is_nan(x), x, v_flip_sign(tanh_of_magnitude(size, fast), (vuint)x));
 }
 
 #endif

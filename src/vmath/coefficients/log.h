@@ -6,21 +6,18 @@
 
 #if WK_BITS == 32
 static const real LOG_LOWEST_MANTISSA = 0x1.78p-1;
-static const real log_inverses[] = {0x1.58p0,  0x1.48p0,  0x1.38p0, 0x1.3p0,  0x1.28p0,  0x1.18p0,
-                                    0x1.1p0,   0x1.08p0,  0x1p0,    0x1.ep-1, 0x1.c8p-1, 0x1.bp-1,
-                                    0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1};
+static const _Alignas(64) real log_inverses[] = {
+    0x1.58p0, 0x1.48p0, 0x1.38p0,  0x1.3p0,  0x1.28p0,  0x1.18p0,  0x1.1p0,  0x1.08p0,
+    0x1p0,    0x1.ep-1, 0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1};
 /* What a logarithm in one base needs. The high parts add up exactly. */
 typedef struct {
-    real octave, octave_high, octave_low;             /* log 2 */
     real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) */
+    real octave, octave_high, octave_low;             /* log 2 */
     real slope;
     series beyond_slope; /* log(1 + r) = r slope + r beyond_slope(r) */
     series whole;        /* log(1 + r) = r whole(r), for the fast class */
 } log_base;
-static const log_base base_e = {
-    0x1.62e43p-1,
-    0x1.62e4p-1,
-    0x1.7f7d1cp-20,
+static const _Alignas(64) log_base base_e = {
     {-0x1.2e8e2cp-2, -0x1.fb9186p-3, -0x1.9525aap-3, -0x1.5ff308p-3, -0x1.29553p-3, -0x1.6f0d28p-4,
      -0x1.f0a30cp-5, -0x1.f829bp-6, 0, 0x1.08598cp-4, 0x1.da7276p-4, 0x1.5bf406p-3, 0x1.d1038p-3,
      0x1.1178e8p-2, 0x1.522aep-2, 0x1.7fafa4p-2},
@@ -30,15 +27,15 @@ static const log_base base_e = {
     {0x1.d451eep-18, -0x1.86d5e4p-19, 0x1.2b185ep-18, -0x1.83853cp-18, 0x1.683fp-18, 0x1.6ba8d4p-19,
      -0x1.86008cp-20, 0x1.64f188p-18, 0, -0x1.9d2988p-18, 0x1.3b1c22p-19, -0x1.fca55ep-18,
      0x1.bf932ap-18, 0x1.d044fcp-19, -0x1.1f8c76p-18, -0x1.7109fap-20},
+    0x1.62e43p-1,
+    0x1.62e4p-1,
+    0x1.7f7d1cp-20,
     0x1p0,
     /* Relative error below 2^-31 */
     {5, {0, -0x1.fffffcp-2, 0x1.55552p-2, -0x1.003a0ap-2, 0x1.9c324cp-3}},
     /* Relative error below 2^-24 */
     {4, {0x1p0, -0x1.ffffcap-2, 0x1.558378p-2, -0x1.01aee4p-2}}};
-static const log_base base_2 = {
-    0x1p0,
-    0x1p0,
-    0,
+static const _Alignas(64) log_base base_2 = {
     {-0x1.b47ecp-2, -0x1.6e221cp-2, -0x1.24407ap-2, -0x1.fbc16cp-3, -0x1.acf5e2p-3, -0x1.08c588p-3,
      -0x1.663f7p-4, -0x1.6bad38p-5, 0, 0x1.7d604ap-4, 0x1.563dc2p-3, 0x1.f5fd8ap-3, 0x1.4f6fbcp-2,
      0x1.8a898p-2, 0x1.e7df6p-2, 0x1.14c56p-1},
@@ -48,15 +45,15 @@ static const log_base base_2 = {
     {0x1.408c78p-18, 0x1.e3263p-18, -0x1.eac382p-20, -0x1.6b9026p-19, 0x1.0e9258p-18,
      0x1.3b992cp-18, 0x1.20a6dep-21, -0x1.a6eb1ep-18, 0, 0x1.25b3eep-22, -0x1.1eb002p-18,
      -0x1.3ab7cep-18, -0x1.134c4ep-20, 0x1.80abfcp-18, -0x1.40358ep-19, -0x1.3e032ep-18},
+    0x1p0,
+    0x1p0,
+    0,
     0x1.715476p0,
     /* Relative error below 2^-30 */
     {5, {0x1.4ae0cp-26, -0x1.715474p-1, 0x1.ec7048p-2, -0x1.71a322p-2, 0x1.2989eap-2}},
     /* Relative error below 2^-24 */
     {4, {0x1.715476p0, -0x1.715452p-1, 0x1.ecb998p-2, -0x1.7396ep-2}}};
-static const log_base base_10 = {
-    0x1.344136p-2,
-    0x1.344p-2,
-    0x1.3509f8p-18,
+static const _Alignas(64) log_base base_10 = {
     {-0x1.06cbd6p-3, -0x1.b8de4ep-4, -0x1.5fe804p-4, -0x1.31b306p-4, -0x1.02428cp-4, -0x1.3ed11ap-5,
      -0x1.af5f92p-6, -0x1.b5e908p-7, 0, 0x1.cb38fcp-6, 0x1.9c197ap-5, 0x1.2e3a74p-4, 0x1.93e7dep-4,
      0x1.db11eep-4, 0x1.25ba82p-3, 0x1.4d43f8p-3},
@@ -66,6 +63,9 @@ static const log_base base_10 = {
     {-0x1.eb3d36p-18, 0x1.b2c54cp-20, 0x1.feddd4p-18, -0x1.82ae24p-19, -0x1.460f84p-19,
      0x1.dcccb4p-18, -0x1.f92bp-18, 0x1.6f714ep-19, 0, -0x1.c0cc9ep-20, -0x1.a1504p-19,
      -0x1.62fd22p-18, 0x1.f783fp-18, 0x1.ed766ap-20, 0x1.410ad8p-18, 0x1.fc13aep-18},
+    0x1.344136p-2,
+    0x1.344p-2,
+    0x1.3509f8p-18,
     0x1.bcb7b2p-2,
     /* Relative error below 2^-31 */
     {5, {-0x1.5b235ep-27, -0x1.bcb7aep-3, 0x1.287a46p-3, -0x1.bd1b2p-4, 0x1.661b5ap-4}},
@@ -74,26 +74,22 @@ static const log_base base_10 = {
 /* Relative error below 2^-36 */
 static const series pow_series = {4,
                                   {0x1.555552p-2, -0x1.ffff74p-3, 0x1.99fc68p-3, -0x1.5853b6p-3}};
-/* Relative error below 2^-36 */
-static const series pow_fast_series = {
-    4, {0x1.555552p-2, -0x1.ffff74p-3, 0x1.99fc68p-3, -0x1.5853b6p-3}};
+/* Relative error below 2^-30 */
+static const series pow_fast_series = {3, {0x1.555526p-2, -0x1.00281ep-2, 0x1.9c7036p-3}};
 #else
 static const real LOG_LOWEST_MANTISSA = 0x1.78p-1;
-static const real log_inverses[] = {0x1.58p0,  0x1.48p0,  0x1.38p0, 0x1.3p0,  0x1.28p0,  0x1.18p0,
-                                    0x1.1p0,   0x1.08p0,  0x1p0,    0x1.ep-1, 0x1.c8p-1, 0x1.bp-1,
-                                    0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1};
+static const _Alignas(64) real log_inverses[] = {
+    0x1.58p0, 0x1.48p0, 0x1.38p0,  0x1.3p0,  0x1.28p0,  0x1.18p0,  0x1.1p0,  0x1.08p0,
+    0x1p0,    0x1.ep-1, 0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1};
 /* What a logarithm in one base needs. The high parts add up exactly. */
 typedef struct {
-    real octave, octave_high, octave_low;             /* log 2 */
     real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) */
+    real octave, octave_high, octave_low;             /* log 2 */
     real slope;
     series beyond_slope; /* log(1 + r) = r slope + r beyond_slope(r) */
     series whole;        /* log(1 + r) = r whole(r), for the fast class */
 } log_base;
-static const log_base base_e = {
-    0x1.62e42fefa39efp-1,
-    0x1.62e42fefa38p-1,
-    0x1.ef35793c7673p-45,
+static const _Alignas(64) log_base base_e = {
     {-0x1.2e8e2bae11d31p-2, -0x1.fb9186d5e3e2bp-3, -0x1.9525a9cf456b4p-3, -0x1.5ff3070a793d4p-3,
      -0x1.29552f81ff523p-3, -0x1.6f0d28ae56b4cp-4, -0x1.f0a30c01162a6p-5, -0x1.f829b0e7833p-6, 0,
      0x1.08598b59e3a07p-4, 0x1.da727638446a2p-4, 0x1.5bf406b543db2p-3, 0x1.d1037f2655e7bp-3,
@@ -106,6 +102,9 @@ static const log_base base_e = {
      0x1.5b967f4471dfcp-44, 0x1.4b4641b664613p-44, 0x1.d599e83368e91p-45, -0x1.980267c7e09e4p-45, 0,
      -0x1.7e5dd7009902cp-46, 0x1.a89401fa71733p-46, -0x1.27023eb68981cp-46, -0x1.84a7e75b6f6e4p-47,
      0x1.1ef78ce2d07f2p-44, 0x1.ebe708164c759p-45, 0x1.46fb79bf6d4cbp-44},
+    0x1.62e42fefa39efp-1,
+    0x1.62e42fefa38p-1,
+    0x1.ef35793c7673p-45,
     0x1p0,
     /* Relative error below 2^-61 */
     {10,
@@ -117,10 +116,7 @@ static const log_base base_e = {
      {0x1p0, -0x1.fffffffffffb2p-2, 0x1.55555555548e7p-2, -0x1.00000000ee773p-2,
       0x1.999999c33f01bp-3, -0x1.55553c8f170d7p-3, 0x1.24910dabb1c02p-3, -0x1.007af2d1c46a1p-3,
       0x1.ccf92df207bebp-4}}};
-static const log_base base_2 = {
-    0x1p0,
-    0x1p0,
-    0,
+static const _Alignas(64) log_base base_2 = {
     {-0x1.b47ebf73882a1p-2, -0x1.6e221cd9d0cdep-2, -0x1.24407ab0e073ap-2, -0x1.fbc16b902680ap-3,
      -0x1.acf5e2db4ec94p-3, -0x1.08c588cda79e4p-3, -0x1.663f6fac91316p-4, -0x1.6bad3758efd87p-5, 0,
      0x1.7d60496cfbb4cp-4, 0x1.563dc29ffacb2p-3, 0x1.f5fd8a9063e35p-3, 0x1.4f6fbb2cec598p-2,
@@ -133,6 +129,9 @@ static const log_base base_2 = {
      -0x1.927dfc23d978p-44, 0x1.871a7610e40bdp-45, -0x1.3167ccc538261p-44, 0x1.3c6764fc87b4ap-48, 0,
      -0x1.2ce6312ebb81dp-46, 0x1.964190e41bca7p-44, -0x1.cb6f70109b0f1p-47, 0x1.661e393a16b95p-44,
      -0x1.66cccab240e9p-45, -0x1.532c412ba94dbp-44, 0x1.7c407050799bfp-44},
+    0x1p0,
+    0x1p0,
+    0,
     0x1.71547652b82fep0,
     /* Relative error below 2^-61 */
     {10,
@@ -144,10 +143,7 @@ static const log_base base_2 = {
      {0x1.71547652b82fep0, -0x1.71547652b82c4p-1, 0x1.ec709dc3a0384p-2, -0x1.715476541895p-2,
       0x1.2776c51ee52d4p-2, -0x1.ec7079731ef0bp-3, 0x1.a61623dda182dp-3, -0x1.72073c11df032p-3,
       0x1.4ba89a462f5dp-3}}};
-static const log_base base_10 = {
-    0x1.34413509f79ffp-2,
-    0x1.34413509f8p-2,
-    -0x1.80433b83b532ap-44,
+static const _Alignas(64) log_base base_10 = {
     {-0x1.06cbd67a6c3b6p-3, -0x1.b8de4d3ab3d98p-4, -0x1.5fe80488af4fdp-4, -0x1.31b3055c47118p-4,
      -0x1.02428c1f08016p-4, -0x1.3ed1199a5e425p-5, -0x1.af5f92b00e61p-6, -0x1.b5e908eb1379p-7, 0,
      0x1.cb38fccd8bfdbp-6, 0x1.9c197abf00dd7p-5, 0x1.2e3a740b7800fp-4, 0x1.93e7de0fc3e8p-4,
@@ -160,6 +156,9 @@ static const log_base base_10 = {
      -0x1.5ea6bc2bc8c2cp-52, 0x1.bdafc8ad828b8p-45, 0x1.9f05921f59258p-46, 0x1.90dfe0d1601cap-44, 0,
      -0x1.00925a535ae72p-44, 0x1.badcf3d6e4566p-46, 0x1.d288560689912p-53, -0x1.80743406505e6p-48,
      -0x1.40bcd23c3e44cp-44, -0x1.007bf2d8bf07ap-44, 0x1.20ca9a2bcc728p-45},
+    0x1.34413509f79ffp-2,
+    0x1.34413509f8p-2,
+    -0x1.80433b83b532ap-44,
     0x1.bcb7b1526e50ep-2,
     /* Relative error below 2^-61 */
     {10,

@@ -9,7 +9,7 @@ static const real PIECEWISE_SCALE = 0x1p32;
 static const real ERF_STEP = 0x1.1p-2;
 static const real ERF_INVERSE_STEP = 0x1.e1e1e2p1;
 static const real ERF_LIMIT = 0x1p2;
-static const real erf_rows[][16] = {
+static const _Alignas(64) real erf_rows[][16] = {
     {0, 0x1.2bd9dcp30, 0x1.1855a6p31, 0x1.7b0058p31, 0x1.bbef1p31, 0x1.e11a3ep31, 0x1.f39bc2p31,
      0x1.fb9f6p31, 0x1.fea422p31, 0x1.ffa14ap31, 0x1.ffe96ap31, 0x1.fffb4ap31, 0x1.ffff24p31,
      0x1.ffffdep31, 0x1.fffffcp31, 0x1p32},
@@ -32,7 +32,7 @@ static const real erf_rows[][16] = {
      0x1.01c7eep26, 0x1.35173cp24, -0x1.ced984p22, -0x1.934978p23, -0x1.12e006p23, -0x1.011612p22,
      -0x1.7049d8p20, -0x1.a67b98p18, -0x1.8d3138p16, -0x1.362588p14},
 };
-static const real erf_low_rows[][16] = {
+static const _Alignas(64) real erf_low_rows[][16] = {
     {0, -0x1.e4f0b8p5, -0x1.6644p0, -0x1.ce62p5, -0x1.0784f8p5, 0x1.19f47p6, 0x1.0b66d8p5,
      -0x1.71a004p6, -0x1.ca7dd8p5, -0x1.6f5818p6, 0x1.e28078p5, 0x1.085cep4, 0x1.b513ap4,
      -0x1.f4b0fcp6, -0x1.b6e774p6, -0x1.2d2c04p6},
@@ -40,7 +40,7 @@ static const real erf_low_rows[][16] = {
      -0x1.fa668p-1, -0x1.6cc0f4p2, 0x1.f8388p-5, -0x1.66776p-5, -0x1.f15a5p-6, -0x1.0417ecp-6,
      -0x1.9028cp-10, -0x1.6365b8p-11, -0x1.029dfp-13, -0x1.00dc5p-17},
 };
-static const real erf_fast_rows[][16] = {
+static const _Alignas(64) real erf_fast_rows[][16] = {
     {0, 0x1.2bd9dap-2, 0x1.1855a6p-1, 0x1.7b0058p-1, 0x1.bbef1p-1, 0x1.e11a3ep-1, 0x1.f39bc2p-1,
      0x1.fb9f6p-1, 0x1.fea422p-1, 0x1.ffa14ap-1, 0x1.ffe96ap-1, 0x1.fffb4ap-1, 0x1.ffff24p-1,
      0x1.ffffdep-1, 0x1.fffffcp-1, 0x1p0},
@@ -61,10 +61,10 @@ static const real erf_fast_rows[][16] = {
      0x1.c18dfp-12, 0x1.316736p-13, 0x1.f09934p-15, 0x1.0abe86p-15},
 };
 static const real TANH_OFFSET = 0x1.8p-1;
-static const real tanh_centres[] = {0x1.8p0,  0x1p1,    0x1.4p1,  0x1.8p1,  0x1.ep1, 0x1.3p2,
-                                    0x1.7p2,  0x1.bp2,  0x1.08p3, 0x1.48p3, 0,       0x1.8p-3,
-                                    0x1.8p-2, 0x1.4p-1, 0x1.cp-1, 0x1.2p0};
-static const real tanh_rows[][16] = {
+static const _Alignas(64) real tanh_centres[] = {
+    0x1.8p0,  0x1p1,    0x1.4p1, 0x1.8p1,  0x1.ep1,  0x1.3p2,  0x1.7p2,  0x1.bp2,
+    0x1.08p3, 0x1.48p3, 0,       0x1.8p-3, 0x1.8p-2, 0x1.4p-1, 0x1.cp-1, 0x1.2p0};
+static const _Alignas(64) real tanh_rows[][16] = {
     {0x1.cf6f98p31, 0x1.ed9506p31, 0x1.f92582p31, 0x1.fd77d2p31, 0x1.ff6f18p31, 0x1.ffec62p31,
      0x1.fffd58p31, 0x1.ffffa4p31, 0x1.fffffcp31, 0x1p32, 0, 0x1.7b8ffap29, 0x1.6ef53ep30,
      0x1.1bf47ep31, 0x1.68665p31, 0x1.9e5cb6p31},
@@ -87,7 +87,7 @@ static const real tanh_rows[][16] = {
      -0x1.f6d0f4p12, -0x1.105e18p10, -0x1.e8c61p5, -0x1.1e7cd2p0, -0x1.457f02p26, -0x1.e287d6p27,
      -0x1.1b0332p28, -0x1.8de528p26, 0x1.a2598ep25, 0x1.2ed306p26},
 };
-static const real tanh_low_rows[][16] = {
+static const _Alignas(64) real tanh_low_rows[][16] = {
     {-0x1.f20b08p5, -0x1.f5a2ap3, 0x1.825ad8p5, -0x1.dcb514p6, -0x1.55a148p5, -0x1.afca84p6,
      0x1.81316p4, -0x1.b654p-2, -0x1.28ffc8p6, -0x1.5799ep3, 0, -0x1.f893e8p4, -0x1.71b48p2,
      0x1.57db74p6, 0x1.721444p6, -0x1.16f4b8p5},
@@ -95,7 +95,7 @@ static const real tanh_low_rows[][16] = {
      -0x1.d0791p-10, 0x1.108774p-11, 0x1.34b83cp-15, 0x1.11a584p-21, 0x1.a808p-2, -0x1.c76edcp6,
      -0x1.a27854p6, -0x1.7abd18p5, 0x1.8b08p4, 0x1.288ac4p5},
 };
-static const real tanh_fast_rows[][16] = {
+static const _Alignas(64) real tanh_fast_rows[][16] = {
     {0x1.cf6f9ap-1, 0x1.ed9506p-1, 0x1.f92582p-1, 0x1.fd77dp-1, 0x1.ff6f16p-1, 0x1.ffec6p-1,
      0x1.fffd58p-1, 0x1.ffffa4p-1, 0x1.fffffcp-1, 0x1p0, 0, 0x1.7b8ffap-3, 0x1.6ef53ep-2,
      0x1.1bf47ep-1, 0x1.68665p-1, 0x1.9e5cb6p-1},
@@ -120,7 +120,7 @@ static const real PIECEWISE_SCALE = 0x1p64;
 static const real ERF_STEP = 0x1.9p-2;
 static const real ERF_INVERSE_STEP = 0x1.47ae147ae147bp1;
 static const real ERF_LIMIT = 0x1.8p2;
-static const real erf_rows[][16] = {
+static const _Alignas(64) real erf_rows[][16] = {
     {0, 0x1.ad68966569a87p62, 0x1.762870f720c6fp63, 0x1.ce1962c0e0d8bp63, 0x1.f21c9f12f0677p63,
      0x1.fd0f5317f582fp63, 0x1.ff87b1913e853p63, 0x1.fff18ebe2b0e1p63, 0x1.fffeb3ebb267bp63,
      0x1.ffffe9bf4098cp63, 0x1.fffffee3cc32cp63, 0x1.fffffff57632dp63, 0x1.ffffffffb5be5p63,
@@ -178,7 +178,7 @@ static const real erf_rows[][16] = {
      -0x1.a83b2cccc442ap42, -0x1.2f9c828402bcp42, 0x1.5ccfe4e3b06ecp35, 0x1.02dc05f4de27fp38,
      0x1.88f9f61d4ea81p35, 0x1.212bd779fa422p32, 0x1.f79e08191db43p27, 0x1.17929a382ba5p23},
 };
-static const real erf_low_rows[][16] = {
+static const _Alignas(64) real erf_low_rows[][16] = {
     {0, -0x1.c74faa2dc867p8, 0x1.1516de7bfdaap9, 0x1.19b7626411842p9, -0x1.8cc0490a978fp6,
      -0x1.c81420ffbce0ap9, -0x1.3c14ba9ff1fccp8, -0x1.98b0aa32d62f8p7, 0x1.e46696c992e68p7,
      -0x1.4c944b7590bbap9, 0x1.e42a33fd4a644p8, 0x1.933a4cc8da96p5, -0x1.729d7b72f6d3p8,
@@ -188,7 +188,7 @@ static const real erf_low_rows[][16] = {
      -0x1.452189dd45cp-5, -0x1.f8c4073cc11p-14, -0x1.ac8021fc53876p-12, 0x1.f2976686aea4p-19,
      0x1.ebb2435c8b07cp-22, -0x1.57b18d22f26f4p-29, -0x1.3405ba086181p-33, 0x1.2de13201f9df2p-40},
 };
-static const real erf_fast_rows[][16] = {
+static const _Alignas(64) real erf_fast_rows[][16] = {
     {0, 0x1.ad68966569a87p-2, 0x1.762870f720c6fp-1, 0x1.ce1962c0e0d8bp-1, 0x1.f21c9f12f0677p-1,
      0x1.fd0f5317f582fp-1, 0x1.ff87b1913e853p-1, 0x1.fff18ebe2b0e1p-1, 0x1.fffeb3ebb267bp-1,
      0x1.ffffe9bf4098cp-1, 0x1.fffffee3cc32cp-1, 0x1.fffffff57632dp-1, 0x1.ffffffffb5be5p-1,

@@ -4,7 +4,7 @@
 #include "vmath/atan2.h"
 #include "vmath/loop.h"
 
-BOTH_CLASSES(asin, UNARY)
-BOTH_CLASSES(acos, UNARY)
-BOTH_CLASSES(atan, UNARY)
-BOTH_CLASSES(atan2, BINARY)
+BOTH_CLASSES(asin, UNARY, OF_ANY, 4, 4)
+BOTH_CLASSES(acos, UNARY, OF_ANY, 4, 4)
+BOTH_CLASSES(atan, UNARY, OF_ANY, 4, 4)
+BOTH_CLASSES(atan2, BINARY, WITH_SPECIALS, 4, 4)

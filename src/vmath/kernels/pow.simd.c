@@ -1,4 +1,4 @@
 #include "vmath/pow.h"
 #include "vmath/loop.h"
 
-BOTH_CLASSES(pow, BINARY)
+BOTH_CLASSES(pow, BINARY, WITH_SPECIALS, 8, BY_PRECISION(8, 4))

@@ -1,8 +1,14 @@
 #include "vmath/hypot.h"
 #include "vmath/loop.h"
 
-BOTH_CLASSES(hypot, BINARY)
-ONE_CLASS(sqrt, sqrt, UNARY, false, V_HAS_ROOT_ESTIMATE)
-ONE_CLASS(sqrt_fast, sqrt, UNARY, true, false)
-ONE_CLASS(rsqrt, rsqrt, UNARY, false, true)
-ONE_CLASS(rsqrt_fast, rsqrt, UNARY, true, !V_HAS_ROOT_ESTIMATE)
+BOTH_CLASSES(hypot, BINARY, WITH_SPECIALS, 4, 4)
+
+#if V_HAS_ROOT_ESTIMATE
+ONE_CLASS(sqrt, sqrt, false, UNARY, WITH_SPECIALS, 4)
+ONE_CLASS(sqrt_fast, sqrt, true, UNARY, OF_ANY, 4)
+ONE_CLASS(rsqrt, rsqrt, false, UNARY, WITH_SPECIALS, 4)
+ONE_CLASS(rsqrt_fast, estimated_rsqrt, true, UNARY, OF_ANY, 4)
+#else
+BOTH_CLASSES(sqrt, UNARY, OF_ANY, 4, 4)
+BOTH_CLASSES(rsqrt, UNARY, WITH_SPECIALS, 4, 4)
+#endif

@@ -2,5 +2,5 @@
 #include "vmath/loop.h"
 #include "vmath/tanh.h"
 
-BOTH_CLASSES(tanh, UNARY)
-BOTH_CLASSES(erf, UNARY)
+BOTH_CLASSES(tanh, UNARY, OF_ANY, BY_PRECISION(4, 8), 4)
+BOTH_CLASSES(erf, UNARY, OF_ANY, 4, 4)

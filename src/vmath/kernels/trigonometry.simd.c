@@ -4,9 +4,9 @@
 #include "vmath/sincos.h"
 #include "vmath/tan.h"
 
-BOTH_CLASSES(sin, UNARY)
-BOTH_CLASSES(cos, UNARY)
-BOTH_CLASSES(tan, UNARY)
-BOTH_CLASSES(sincos, TWO_RESULTS)
-ONE_CLASS(cis, sincos, TO_COMPLEX, false, true)
-ONE_CLASS(cis_fast, sincos, TO_COMPLEX, true, true)
+BOTH_CLASSES(sin, UNARY, WITH_SPECIALS, 4, 8)
+BOTH_CLASSES(cos, UNARY, WITH_SPECIALS, 4, 4)
+BOTH_CLASSES(tan, UNARY, WITH_SPECIALS, 4, 4)
+BOTH_CLASSES(sincos, TWO_RESULTS, WITH_SPECIALS, 3, 4)
+ONE_CLASS(cis, sincos, false, TO_COMPLEX, WITH_SPECIALS, 3)
+ONE_CLASS(cis_fast, sincos, true, TO_COMPLEX, WITH_SPECIALS, 4)

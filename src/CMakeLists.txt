@@ -5,6 +5,11 @@ target_sources(wavekern PRIVATE gpu/public.c)
 target_link_libraries(wavekern PRIVATE wk_gpu OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(wavekern PRIVATE WK_VERSION="${PROJECT_VERSION}" WK_IN_LIBWAVEKERN)
 
+# Left alone, gcc emits the vectors of a block one after another, and their chains barely overlap.
+file(GLOB math_kernels CONFIGURE_DEPENDS vmath/kernels/*.c)
+set_source_files_properties(${math_kernels} PROPERTIES
+  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+
 find_library(FFTW_F32 fftw3f)
 find_library(FFTW_F64 fftw3)
 if(FFTW_F32 AND FFTW_F64)

@@ -13,7 +13,7 @@ WK_INLINE vreal root_of_power(vreal power)
 
 WK_INLINE vreal v_magnitude(vcomplex z)
 {
-    vmask special = hypot_is_special(z.re, z.im);
+    vmask special = t_mask(hypot_special(z.re, z.im));
     if (__builtin_expect(m_any(special), false))
         return v_select(special, hypot_general(z.re, z.im, false),
                         root_of_power(v_power(v_or_one(m_not(special), z))));

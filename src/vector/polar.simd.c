@@ -5,7 +5,7 @@
 
 WK_INLINE vreal phase(vcomplex z)
 {
-    if (__builtin_expect(m_any(atan2_is_special(z.im, z.re)), false))
+    if (__builtin_expect(t_any(atan2_special(z.im, z.re)), false))
         return atan2_general(z.im, z.re, true);
     return atan2_ordinary(z.im, z.re, true);
 }
@@ -17,7 +17,7 @@ WK_INLINE vcomplex magnitude_and_phase(vcomplex z)
 
 WK_INLINE vcomplex from_polar(vreal size, vreal radians)
 {
-    bool is_rare = __builtin_expect(m_any(sincos_is_special(radians)), false);
+    bool is_rare = __builtin_expect(t_any(sincos_special(radians)), false);
     sine_and_cosine unit = is_rare ? sincos_general(radians, true) : sincos_ordinary(radians, true);
     return (vcomplex){size * unit.cosine, size * unit.sine};
 }

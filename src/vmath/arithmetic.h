@@ -120,7 +120,7 @@ static __attribute__((noinline, unused, const)) vreal fused(vreal a, vreal b, vr
     vreal product = a * b;
     vreal error = p.high * q.high - product + p.high * q.low + p.low * q.high + p.low * q.low;
     pair sum = exact_sum(product, c);
-    return sum.high + (sum.low + error);
+    return sum.high - (0 - (sum.low + error)); /* unlike a sum, this keeps -0 */
 }
 
 #endif

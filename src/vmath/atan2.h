@@ -72,10 +72,4 @@ WK_INLINE vreal atan2_general(vreal y, vreal x, bool fast)
     return atan2_of(m, y, x, fast);
 }
 
-/* Within 1 ULP for any input, for other modules' kernels. */
-WK_INLINE vreal v_atan2(vreal y, vreal x)
-{
-    return t_any(atan2_special(y, x)) ? atan2_general(y, x, false) : atan2_ordinary(y, x, false);
-}
-
 #endif

@@ -45,10 +45,4 @@ WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
     return hypot_of(m, fast) * unscale;
 }
 
-/* Within 1 ULP for any input, for other modules' kernels. */
-WK_INLINE vreal v_hypot(vreal a, vreal b)
-{
-    return t_any(hypot_special(a, b)) ? hypot_general(a, b, false) : hypot_ordinary(a, b, false);
-}
-
 #endif

@@ -120,13 +120,4 @@ WK_INLINE sine_and_cosine sincos_general(vreal x, bool fast)
     return sincos_of(reduce_any(v_abs(x), sincos_grid(fast)), x, fast);
 }
 
-/* Within 1 ULP for any x, for other modules' kernels. */
-WK_INLINE void v_sincos(vreal x, vreal *sine, vreal *cosine)
-{
-    sine_and_cosine y =
-        t_any(sincos_special(x)) ? sincos_general(x, false) : sincos_ordinary(x, false);
-    *sine = y.sine;
-    *cosine = y.cosine;
-}
-
 #endif

@@ -55,7 +55,6 @@
 #endif
 
 #define ENTRY(name, text, shape, kind)                                                             \
-    DEFINE_##kind(name, name, false, shape)                                                        \
-    DEFINE_##kind(name##_fast, name, true, shape)                                                  \
-    EXPORT_WIDE(WK_NAME(wk_svml_##name), WK_NAME(wk_svml_##name##_fast), text, shape)
+    DEFINE_##kind(name, name, false, shape) DEFINE_##kind(name##_fast, name, true, shape)          \
+        EXPORT_WIDE(WK_NAME(wk_svml_##name), WK_NAME(wk_svml_##name##_fast), text, shape)
 #include "entries.def"

@@ -11,6 +11,7 @@
 #ifndef WK_VMATH_ARITHMETIC_H
 #define WK_VMATH_ARITHMETIC_H
 
+#include "simd/compare.h"
 #include "simd/complex.h"
 #include "simd/exponent.h"
 #include "simd/table.h"

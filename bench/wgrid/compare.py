@@ -42,7 +42,7 @@ CASES = {
     "vlbi-f32-flat": Case(partial(long_baselines, 1024), use_w=False, rounds=10),
     "medium-f32-flat": Case(MEDIUM, use_w=False, rounds=3),
     "medium-f64-flat": Case(MEDIUM, 64, use_w=False, rounds=2),
-    "medium-f32": Case(MEDIUM),
+    "medium-f32": Case(MEDIUM, rounds=3),
     "medium-f64": Case(MEDIUM, 64),
     "wide-f32": Case(partial(compact_array, 78, 64, 4096)),
 }

@@ -78,7 +78,7 @@ static void take_samples(const wgrid_kernel *kernel, samples *s)
             s->wave[0][j][node] = is_middle ? creal(wave) / 2 : creal(wave);
             s->wave[1][j][node] = is_middle ? 0 : cimag(wave);
         }
-        double series[WGRID_MAX_DEGREE + SPARE_POWERS + 1];
+        double series[WGRID_MAX_DEGREE + SPARE_POWERS + 1] = {0};
         economise(M_PI * f, kernel->degree, series);
         for (int power = 0; power <= kernel->degree; power++)
             s->target[power][node] = series[power];
@@ -108,7 +108,7 @@ static void project(double basis[][MAX_NODES], int count, int nodes, double *x, 
 static void fit_taps(const samples *s, int parity, wgrid_kernel *kernel)
 {
     int unknowns = (kernel->support + 1 - parity) / 2;
-    double basis[MAX_UNKNOWNS][MAX_NODES], triangle[MAX_UNKNOWNS][MAX_UNKNOWNS];
+    double basis[MAX_UNKNOWNS][MAX_NODES], triangle[MAX_UNKNOWNS][MAX_UNKNOWNS] = {{0}};
     memcpy(basis, s->wave[parity], sizeof basis);
     for (int j = 0; j < unknowns; j++) {
         project(basis, j, s->nodes, basis[j], triangle[j]);

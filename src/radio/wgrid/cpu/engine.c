@@ -61,7 +61,7 @@ static wgrid_prices cpu_prices(int bits)
     double size = bits / 32.0;
     return (wgrid_prices){.pairs = tile_kernels(bits)->pairs,
                           .deep_update = 0.33,
-                          .flat_update = 0.8,
+                          .flat_update = 1.2,
                           .transform = 1.5 * size,
                           .pixel = 1.5,
                           .stored_cell = 8 * size};
@@ -72,7 +72,7 @@ static wgrid_tiling choose_tiling(const wk_wgrid_plan *plan, int pairs)
 {
     if (!plan->layout.geometry.deep)
         return (wgrid_tiling){
-            .cells_u = plan->bits == 32 ? 64 : 32, .cells_v = 32, .thickness = 1, .depth = 1};
+            .cells_u = 2 * WGRID_BLOCK, .cells_v = 2 * WGRID_BLOCK, .thickness = 1, .depth = 1};
     int support = plan->layout.kernel_w.support, depth = (int)wk_round_up(support, pairs);
     return (wgrid_tiling){.cells_u = WGRID_BLOCK,
                           .cells_v = WGRID_BLOCK,

@@ -213,5 +213,5 @@ static void check_crowded_cell(size_t rows, double epsilon, bool use_w)
     wk_wgrid_plan *plan = plan_problem(&crowd);
     double *dirty = run_grid(&crowd, plan);
     wk_wgrid_destroy(plan);
-    CHECK_NEAR(relative_error(dirty, direct_grid(&one), image_reals(&one)), 0, epsilon);
+    CHECK_NEAR(relative_error(dirty, direct_grid(&one), image_reals(&one)), 0, epsilon / 2);
 }

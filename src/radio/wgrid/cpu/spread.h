@@ -15,9 +15,11 @@ WK_INLINE vreal row_taps(const batch *b, bool deep, int i, size_t n)
     return deep ? v_set(b->taps_u[i][n]) : b->lane_taps[i][n];
 }
 
-WK_INLINE void spread(const batch *b, size_t row, int vector, real *slice, bool deep, int support)
+WK_INLINE void spread(const batch *b, const buffer_shape *shape, int vector, real *slice, bool deep,
+                      int support)
 {
-    int width = row_vectors(deep, support);
+    int width = row_vectors(deep, support), rows = shape->support;
+    size_t row = shape->row;
     for (size_t n = 0, count = b->count; n < count; n++) {
         vreal value = v_load_repeated(&b->value[n]), line[WGRID_MAX_SUPPORT];
         if (deep)
@@ -26,7 +28,7 @@ WK_INLINE void spread(const batch *b, size_t row, int vector, real *slice, bool 
         for (int i = 0; i < width; i++)
             line[i] = value * row_taps(b, deep, i, n);
         real *cells = slice + b->offset[n];
-        for (int j = 0; j < support; j++, cells += row) {
+        for (int j = 0; j < rows; j++, cells += row) {
             vreal tap = v_set(b->taps_v[j][n]);
             UNROLL
             for (int i = 0; i < width; i++)
@@ -36,17 +38,18 @@ WK_INLINE void spread(const batch *b, size_t row, int vector, real *slice, bool 
 }
 
 /* Gives `sums`, whose lanes are still to be added up. With planes, each slice adds to them. */
-WK_INLINE void interpolate(batch *b, size_t row, int vector, const real *slice, bool deep,
-                           int support)
+WK_INLINE void interpolate(batch *b, const buffer_shape *shape, int vector, const real *slice,
+                           bool deep, int support)
 {
-    int width = row_vectors(deep, support);
+    int width = row_vectors(deep, support), rows = shape->support;
+    size_t row = shape->row;
     for (size_t n = 0, count = b->count; n < count; n++) {
         const real *cells = slice + b->offset[n];
         vreal line[WGRID_MAX_SUPPORT], tap = v_set(b->taps_v[0][n]);
         UNROLL
         for (int i = 0; i < width; i++)
             line[i] = tap * v_load(cells + i * LANES);
-        for (int j = 1; j < support; j++) {
+        for (int j = 1; j < rows; j++) {
             cells += row;
             tap = v_set(b->taps_v[j][n]);
             UNROLL
@@ -61,11 +64,11 @@ WK_INLINE void interpolate(batch *b, size_t row, int vector, const real *slice, 
     }
 }
 
-/* A constant support keeps a row in registers. */
+/* A constant support keeps a row in registers. Unrolling the rows too would gain nothing. */
 #define SUPPORT_CASE(loop, support)                                                                \
     case support:                                                                                  \
-        shape->deep ? loop(b, shape->row, vector, slice, true, support)                            \
-                    : loop(b, shape->row, 0, slice, false, support);                               \
+        shape->deep ? loop(b, shape, vector, slice, true, support)                                 \
+                    : loop(b, shape, 0, slice, false, support);                                    \
         break;
 #define SPREAD_CASE(support) SUPPORT_CASE(spread, support)
 #define INTERPOLATE_CASE(support) SUPPORT_CASE(interpolate, support)

@@ -102,7 +102,7 @@ static void race_case(const bench_case *c, size_t n, bool aligned, contender rac
     const volk_case *volk = volk_cases;
     while (volk->name && strcmp(volk->name, c->name) != 0)
         volk++;
-    w[DROP].peer = dlsym(dlopen(DROP_IN, RTLD_NOW | RTLD_LOCAL), c->ipp_name);
+    w[DROP].peer = dlsym(dlopen("libwavekern_ipp.so", RTLD_NOW | RTLD_LOCAL), c->ipp_name);
     w[IPP].peer = ipp_function(c->ipp_name);
     w[VOLK].peer = volk_function(volk->kernel);
     w[VOLK].second_peer = volk_function(volk->second_kernel);
@@ -203,6 +203,54 @@ static void run_chain(const char *title, size_t n)
     wk_free(p.copy);
 }
 
+typedef struct {
+    workload w;
+    IppsDFTSpec_C_32fc *spec;
+    Ipp8u *work;
+} transform;
+
+static void run_forward(void *context)
+{
+    const transform *t = context;
+    ((__typeof__(ippsDFTFwd_CToC_32fc) *)t->w.peer)(t->w.a, t->w.y, t->spec, t->work);
+}
+
+static void *drop_in_transform(const char *name)
+{
+    void *library = dlopen("libwavekern_ipp_fft.so", RTLD_NOW | RTLD_LOCAL);
+    return library ? dlsym(library, name) : NULL;
+}
+
+static contender plan_transform(const char *name, void *(*find)(const char *), size_t n,
+                                transform *t)
+{
+    *t = (transform){prepare("fft", n, true), NULL, NULL};
+    t->w.peer = find("ippsDFTFwd_CToC_32fc");
+    if (!t->w.peer)
+        return (contender){.name = name};
+    __typeof__(ippsDFTGetSize_C_32fc) *get_size = find("ippsDFTGetSize_C_32fc");
+    __typeof__(ippsDFTInit_C_32fc) *initialise = find("ippsDFTInit_C_32fc");
+    int spec_bytes, init_bytes, work_bytes;
+    get_size(n, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, &spec_bytes, &init_bytes, &work_bytes);
+    t->spec = bench_alloc(spec_bytes, 1);
+    t->work = bench_alloc(IPP_MAX(init_bytes, work_bytes), 1);
+    initialise(n, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, t->spec, t->work);
+    return (contender){name, run_forward, t, 0};
+}
+
+static void run_transform(const char *title, size_t n)
+{
+    transform t[2];
+    contender race[] = {plan_transform("drop-in", drop_in_transform, n, &t[0]),
+                        plan_transform("IPP", ipp_function, n, &t[1])};
+    bench_race(race, 2, rounds_for(n));
+    bench_report(title, race, 2, (double)n, "element");
+    for (int k = 0; k < 2; k++) {
+        wk_free(t[k].spec);
+        wk_free(t[k].work);
+    }
+}
+
 int main(int argc, char **argv)
 {
     for (int k = 0; k < ARRAYS; k++)
@@ -217,6 +265,9 @@ int main(int argc, char **argv)
         snprintf(title, sizeof title, "chain/%zu/aligned", SIZES[s]);
         if (bench_wanted(argc, argv, title))
             run_chain(title, SIZES[s]);
+        snprintf(title, sizeof title, "fft/%zu/aligned", SIZES[s]);
+        if (bench_wanted(argc, argv, title))
+            run_transform(title, SIZES[s]);
     }
     return 0;
 }

@@ -6,6 +6,7 @@
 #define MM_INT32(op) BY_PRECISION(_mm512_##op, _mm256_##op)
 #define MM_INT16(op) BY_PRECISION(_mm256_##op, _mm_##op)
 typedef BY_PRECISION(__m512i, __m256i) m_int32;
+typedef BY_PRECISION(__m256i, __m128i) m_int16;
 
 WK_INLINE vmask m_count(size_t n)
 {
@@ -18,7 +19,7 @@ WK_INLINE vreal v_load_integers(const void *p, size_t n, integer_type type)
     if (type.size == 4) {
         x = MM_INT32(maskz_loadu_epi32)(m_count(n), p);
     } else if (type.size == 2) {
-        BY_PRECISION(__m256i, __m128i) shorts = MM_INT16(maskz_loadu_epi16)(m_count(n), p);
+        m_int16 shorts = MM_INT16(maskz_loadu_epi16)(m_count(n), p);
         x = type.is_signed ? MM_INT32(cvtepi16_epi32)(shorts) : MM_INT32(cvtepu16_epi32)(shorts);
     } else {
         __m128i bytes = _mm_maskz_loadu_epi8(m_count(n), p);
@@ -45,16 +46,17 @@ WK_INLINE m_int32 v_nearest_integers(vreal x, integer_type type)
 WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
 {
     m_int32 whole = v_nearest_integers(x, type);
-    if (type.size == 4)
+    if (type.size == 4) {
         MM_INT32(mask_storeu_epi32)(p, m_count(n), whole);
-    else if (type.size == 2)
-        MM_INT16(mask_storeu_epi16)
-        (p, m_count(n),
-         type.is_signed ? MM_INT32(cvtsepi32_epi16)(whole) : MM_INT32(cvtusepi32_epi16)(whole));
-    else
-        _mm_mask_storeu_epi8(p, m_count(n),
-                             type.is_signed ? MM_INT32(cvtsepi32_epi8)(whole)
-                                            : MM_INT32(cvtusepi32_epi8)(whole));
+    } else if (type.size == 2) {
+        m_int16 shorts =
+            type.is_signed ? MM_INT32(cvtsepi32_epi16)(whole) : MM_INT32(cvtusepi32_epi16)(whole);
+        MM_INT16(mask_storeu_epi16)(p, m_count(n), shorts);
+    } else {
+        __m128i bytes =
+            type.is_signed ? MM_INT32(cvtsepi32_epi8)(whole) : MM_INT32(cvtusepi32_epi8)(whole);
+        _mm_mask_storeu_epi8(p, m_count(n), bytes);
+    }
 }
 
 WK_INLINE vreal v_load_other(const other_real *p, size_t n)

@@ -12,13 +12,21 @@ MAP(copy_cached, f, UNARY, same)
 MAP(fill, f, FILL, same)
 MAP_PAIRS(fill, cf, FILL, same)
 
+/* Beyond the L1 cache, memcpy's string instruction wins, since it writes lines without reading
+ * them. The C library drops it for long copies, so it is given pieces. */
+static __attribute__((noinline)) void WK_NAME(wk_copy_lines)(const real *x, real *y, size_t n)
+{
+    const size_t piece = 131072 / sizeof *x;
+    for (size_t i = 0; i < n && x != y; i += piece)
+        memcpy(y + i, x + i, WK_MIN(n - i, piece) * sizeof *x);
+}
+
 KERNEL(copy, f, UNARY)
 {
-    /* Beyond the L1 cache, the C library's string instruction writes lines without reading them. */
     if (__builtin_expect(n * sizeof *x < 32768, true))
         KERNEL_NAME(copy_cached, f)(x, y, n);
-    else if (x != y)
-        memcpy(y, x, n * sizeof *x);
+    else
+        WK_NAME(wk_copy_lines)(x, y, n);
 }
 
 KERNEL(copy, cf, UNARY)

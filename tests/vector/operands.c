@@ -53,10 +53,11 @@ number make_number(long double re, long double im)
     return z;
 }
 
-#define EACH_TYPE(X)                                                                               \
-    X(F32, float)                                                                                  \
-    X(F64, double) X(CF32, float complex) X(CF64, double complex) X(I8, int8_t) X(U8, uint8_t)     \
-        X(I16, int16_t) X(U16, uint16_t) X(I32, int32_t) X(SIZE, size_t)
+/* clang-format off */
+#define EACH_TYPE(X) \
+    X(F32, float) X(F64, double) X(CF32, float complex) X(CF64, double complex) X(I8, int8_t) \
+    X(U8, uint8_t) X(I16, int16_t) X(U16, uint16_t) X(I32, int32_t) X(SIZE, size_t)
+/* clang-format on */
 
 number element(const wk_parameter *p, const void *array, size_t i)
 {

@@ -39,7 +39,8 @@ typedef struct {
     char *arguments[WK_CHAIN_MAX_ARGUMENTS];
     size_t strides[WK_CHAIN_MAX_ARGUMENTS]; /* 0 unless the argument is an array */
     size_t n, block, task_length;
-    uint32_t prefetched; /* a bit for each argument */
+    const char *prefetched; /* an array, or NULL */
+    size_t prefetched_stride;
 
     /* Outputs that are made in a buffer, and copied out when the block ends. */
     size_t buffered[MOST_STREAMS], buffered_count;
@@ -107,15 +108,11 @@ static void run_steps(workspace *w, size_t first, size_t count, results *out)
     }
 }
 
-/* The core's own prefetcher loses track of arrays that are read in short bursts. */
 static void prefetch(const job *j, size_t first, size_t count)
 {
-    for (uint32_t left = j->prefetched; left; left &= left - 1) {
-        size_t a = __builtin_ctz(left);
-        uintptr_t ahead = (uintptr_t)j->arguments[a] + first * j->strides[a] + PREFETCH_BYTES;
-        for (size_t byte = 0; byte < count * j->strides[a]; byte += LINE)
-            __builtin_prefetch((const void *)(ahead + byte));
-    }
+    uintptr_t ahead = (uintptr_t)j->prefetched + first * j->prefetched_stride + PREFETCH_BYTES;
+    for (size_t byte = 0; byte < count * j->prefetched_stride; byte += LINE)
+        __builtin_prefetch((const void *)(ahead + byte));
 }
 
 static void run_block(workspace *w, size_t first, size_t count, results *out,
@@ -244,14 +241,23 @@ static bool is_passed_twice(const job *j, size_t argument)
 static void choose_streams(job *j)
 {
     const wk_chain *chain = j->chain;
+    size_t fetched_count = 0, fetched = 0;
     for (size_t a = 0; a < chain->argument_count; a++) {
         if (!j->strides[a])
             continue;
         if (chain->first_use[a]->role == WK_ROLE_OUTPUT && !is_passed_twice(j, a) &&
-            j->buffered_count < MOST_STREAMS)
+            j->buffered_count < MOST_STREAMS) {
             j->buffered[j->buffered_count++] = a;
-        else
-            j->prefetched |= 1U << a;
+        } else {
+            fetched = a;
+            fetched_count++;
+        }
+    }
+    /* The core's own prefetcher keeps memory busy with several arrays, but not with one that is
+     * read in bursts. */
+    if (fetched_count == 1) {
+        j->prefetched = j->arguments[fetched];
+        j->prefetched_stride = j->strides[fetched];
     }
     j->streams_directly = chain->step_count == 1 && j->buffered_count && wk_is_copy(chain->steps);
 }
@@ -265,8 +271,10 @@ static bool needs_buffers(const job *j)
 
 static size_t buffered_block(const wk_chain *chain, bool fits_cache)
 {
-    if (!fits_cache)
-        return MEMORY_BLOCK;
+    if (!fits_cache) {
+        bool is_wide = chain->step_count == 1 && wk_function_bytes(chain->steps->function) >= 24;
+        return is_wide ? MEMORY_BLOCK / 2 : MEMORY_BLOCK;
+    }
     size_t block = CACHED_BLOCK, bytes = 0;
     for (size_t t = 0; t < chain->temporary_count; t++)
         bytes += chain->temporary_sizes[t];
@@ -276,12 +284,13 @@ static size_t buffered_block(const wk_chain *chain, bool fits_cache)
 }
 
 /* Returns the bytes that one element of all the arrays takes. */
-static size_t bind(job *j, const wk_chain *chain, const void *const arguments[], size_t n)
+static size_t start_job(job *j, const wk_chain *chain, const void *const arguments[], size_t n)
 {
     size_t bytes = 0;
     j->chain = chain;
     j->n = n;
-    j->buffered_count = j->reduction_count = j->prefetched = 0;
+    j->buffered_count = j->reduction_count = j->prefetched_stride = 0;
+    j->prefetched = NULL;
     j->streams_directly = false;
     for (size_t a = 0; a < chain->argument_count; a++) {
         const wk_parameter *use = chain->first_use[a];
@@ -306,7 +315,7 @@ static double flops_per_element(const wk_chain *chain)
 void wk_chain_run(const wk_chain *chain, const void *const arguments[], size_t n)
 {
     job j;
-    size_t bytes = bind(&j, chain, arguments, n);
+    size_t bytes = start_job(&j, chain, arguments, n);
     bool fits_cache = n < SHORTEST_TASK || n * bytes <= last_cache_bytes();
     if (!fits_cache)
         choose_streams(&j);
@@ -316,7 +325,7 @@ void wk_chain_run(const wk_chain *chain, const void *const arguments[], size_t n
         /* As long as the function takes without coming back here. */
         const wk_function *f = chain->steps->function;
         j.block = power_of_two_from(wk_large_count(wk_function_bytes(f), f->flops)) / 2;
-        j.prefetched = 0;
+        j.prefetched_stride = 0;
     }
 
     size_t after_lead = n - lead_in(&j);
@@ -344,7 +353,7 @@ static void run_resizing(const wk_chain *chain, void *const arguments[], size_t 
 {
     job j;
     workspace w;
-    bind(&j, chain, (const void *const *)arguments, n);
+    start_job(&j, chain, (const void *const *)arguments, n);
     for (size_t a = 0; a < chain->argument_count; a++)
         if (chain->first_use[a]->role == WK_ROLE_OUTPUT)
             j.buffered[j.buffered_count++] = a;

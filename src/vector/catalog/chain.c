@@ -76,11 +76,13 @@ static wk_status use_operand(planner *p, int operand, const wk_parameter *use, u
 static wk_status plan_step(planner *p, const wk_step *step, wk_planned_step *planned)
 {
     const wk_function *function = step->function ? wk_function_named(step->function) : NULL;
-    if (!function)
-        return wk_fail(WK_ERROR_ARGUMENT, "there is no such function; names look like mul_f32");
+    if (!function) {
+        wk_fail(WK_ERROR_ARGUMENT, "there is no such function; names look like mul_f32");
+        return WK_ERROR_ARGUMENT;
+    }
+    planned->function = function;
     if (function->kind == WK_KIND_WHOLE)
         return wk_fail(WK_ERROR_ARGUMENT, "it needs the whole array, so it cannot be chained");
-    planned->function = function;
     for (size_t i = 0; i < function->parameter_count; i++)
         if (use_operand(p, step->operands[i], &function->parameters[i], &planned->slots[i]))
             return wk_fail(WK_ERROR_ARGUMENT, "operand %s: %s", function->parameters[i].name,

@@ -12,9 +12,11 @@ static wgrid_problem problem(int bits, double epsilon, wgrid_recipe recipe)
     return p;
 }
 
+/* Millions would take the shim too long. Plain sums drift in proportion to the count, so this
+ * takes half a million and a fifth of the accuracy. */
 TEST(a_crowded_cell_keeps_the_accuracy)
 {
-    check_crowded_cell(1 << 12, 1e-5, false);
+    CHECK_NEAR(crowded_cell_error(1 << 13, 1e-5, false), 0, 2e-6);
 }
 
 TEST(visibilities_that_do_not_fit_go_in_pieces)

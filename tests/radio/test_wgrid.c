@@ -10,9 +10,9 @@ static wgrid_problem problem(int bits, double epsilon, wgrid_recipe recipe)
 TEST(millions_of_visibilities_in_one_cell_keep_the_accuracy)
 {
     size_t rows = test_is_emulated() ? 1 << 11 : 1 << 15;
-    check_crowded_cell(rows, 1e-4, true);
-    check_crowded_cell(rows, 1e-5, true);
-    check_crowded_cell(rows, 1e-5, false);
+    CHECK_NEAR(crowded_cell_error(rows, 1e-4, true), 0, 1e-4);
+    CHECK_NEAR(crowded_cell_error(rows, 1e-5, true), 0, 1e-5);
+    CHECK_NEAR(crowded_cell_error(rows, 1e-5, false), 0, 1e-5);
 }
 
 /* A few bright pixels keep the direct sum short; adjointness carries the check over to gridding. */

@@ -196,7 +196,7 @@ WGRID_TEST(a_model_that_is_not_finite_is_refused)
 }
 
 /* Equal terms are the worst for a sum in single precision: every rounding errs the same way. */
-static void check_crowded_cell(size_t rows, double epsilon, bool use_w)
+static double crowded_cell_error(size_t rows, double epsilon, bool use_w)
 {
     wgrid_recipe recipe = {.rows = 1, .channels = 1, .nx = 24, .ny = 24, .w_turns = 1};
     wgrid_problem one = problem(32, epsilon, recipe);
@@ -213,5 +213,5 @@ static void check_crowded_cell(size_t rows, double epsilon, bool use_w)
     wk_wgrid_plan *plan = plan_problem(&crowd);
     double *dirty = run_grid(&crowd, plan);
     wk_wgrid_destroy(plan);
-    CHECK_NEAR(relative_error(dirty, direct_grid(&one), image_reals(&one)), 0, epsilon / 2);
+    return relative_error(dirty, direct_grid(&one), image_reals(&one));
 }

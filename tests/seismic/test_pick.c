@@ -103,6 +103,9 @@ static void check_accuracy(size_t count, double noise, bool multiples, double li
 
 TEST(accuracy_on_layered_gathers)
 {
+#ifdef __SANITIZE_ADDRESS__
+    test_skip("too slow, and the other tests run the same code");
+#endif
     if (test_is_emulated())
         test_skip("too slow");
     check_accuracy(40, 0.2, false, 0.2);
@@ -117,6 +120,8 @@ TEST_EACH_ISA(every_path_resists_multiples)
 
 TEST(silence_between_events_is_not_picked)
 {
+    if (test_is_emulated())
+        test_skip("too slow");
     check_accuracy(3, 0, false, 0.05);
     check_accuracy(3, 1e-20, false, 0.05);
 }

@@ -1,6 +1,7 @@
 /* Claiming and loading batches of gathers. */
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/seismic/gathers.h"
@@ -12,7 +13,7 @@ static size_t bytes_per_trace(const struct wk_batch_storage *storage)
 
 static void free_traces(struct wk_batch_storage *storage)
 {
-    wk_free(storage->numbers);
+    wk_free(storage->places);
     wk_free(storage->traces);
     wk_free(storage->offsets);
     wk_free(storage->samples);
@@ -22,11 +23,11 @@ static wk_status reserve_traces(struct wk_batch_storage *storage, size_t capacit
 {
     struct wk_batch_storage larger = *storage;
     larger.capacity = capacity;
-    larger.numbers = wk_alloc(capacity, sizeof *larger.numbers);
+    larger.places = wk_alloc(capacity, sizeof *larger.places);
     larger.traces = wk_alloc(capacity, sizeof *larger.traces);
     larger.offsets = wk_alloc(capacity, sizeof *larger.offsets);
     larger.samples = wk_alloc(capacity, storage->row * sizeof(float));
-    if (!larger.numbers || !larger.traces || !larger.offsets || !larger.samples) {
+    if (!larger.places || !larger.traces || !larger.offsets || !larger.samples) {
         free_traces(&larger);
         return WK_ERROR_MEMORY;
     }
@@ -34,7 +35,7 @@ static wk_status reserve_traces(struct wk_batch_storage *storage, size_t capacit
         memcpy(larger.traces, storage->traces, storage->count * sizeof *larger.traces);
         memcpy(larger.samples, storage->samples, storage->count * storage->row * sizeof(float));
     } else if (storage->count > 0) {
-        memcpy(larger.numbers, storage->numbers, storage->count * sizeof *larger.numbers);
+        memcpy(larger.places, storage->places, storage->count * sizeof *larger.places);
     }
     free_traces(storage);
     *storage = larger;
@@ -97,18 +98,28 @@ wk_status wk_gathers_claim(wk_gather_reader *gathers, wk_batch *batch, size_t ca
     return WK_OK;
 }
 
-/* Consecutive traces are read in one call, unless their rows are longer than they are. */
-static wk_status read_numbered(wk_seismic_reader *reader, struct wk_batch_storage *storage)
+static int compare_numbers(const void *left, const void *right)
 {
-    size_t samples = reader->layout.samples, padding = storage->row - samples;
-    for (size_t at = 0, run, count; at < storage->count; at += run) {
-        const uint64_t *numbers = storage->numbers + at;
-        float *row = storage->samples + at * storage->row;
-        for (run = 1; !padding && at + run < storage->count && numbers[run] == *numbers + run;)
+    const wk_placement *a = left, *b = right;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+/* In the file's order, since a shot's neighbouring traces belong to neighbouring gathers. */
+static wk_status read_placed(const wk_gather_reader *gathers, struct wk_batch_storage *storage)
+{
+    const wk_placement *places = storage->places;
+    size_t samples = gathers->reader->layout.samples, padding = storage->row - samples;
+    if (!gathers->survey.sorted && storage->count > 0)
+        qsort(storage->places, storage->count, sizeof *places, compare_numbers);
+    for (size_t at = 0, run; at < storage->count; at += run) {
+        for (run = 1;
+             at + run < storage->count && places[at + run].number == places[at].number + run;)
             run++;
-        WK_TRY(wk_seismic_read(reader, *numbers, storage->traces + at, row, run, &count));
-        memset(row + samples, 0, padding * sizeof *row);
+        WK_TRY(wk_read_placed(gathers->reader, places + at, run, storage->traces, storage->samples,
+                              storage->row));
     }
+    for (size_t row = 0; padding && row < storage->count; row++)
+        memset(storage->samples + row * storage->row + samples, 0, padding * sizeof(float));
     return WK_OK;
 }
 
@@ -184,7 +195,7 @@ wk_status wk_gathers_load(const wk_gather_reader *gathers, wk_batch *batch)
 {
     struct wk_batch_storage *storage = batch->storage;
     if (!gathers->streams)
-        WK_TRY(read_numbered(gathers->reader, storage));
+        WK_TRY(read_placed(gathers, storage));
     for (size_t i = 0, at = 0; i < batch->count; at += batch->cmps[i++].fold) {
         wk_cmp *cmp = &batch->cmps[i];
         cmp->traces = storage->traces + at;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { MOST_STEPS = 1 << 20, MOST_LENGTHENING = 16 };
+enum { SCATTERED_BATCH_BYTES = 3 << 20 }; /* several gathers, so that a read takes several traces */
 
 static bool has_moveout(const wk_index *index)
 {
@@ -136,6 +137,8 @@ static wk_status survey_file(wk_gather_reader *gathers)
         return wk_fail(WK_ERROR_DATA, "no gather of %s is in the range; its cdps run from %d to %d",
                        layout->name, index->entries[0].location.cdp,
                        index->entries[index->count - 1].location.cdp);
+    if (!survey->sorted)
+        gathers->options.batch_bytes = WK_MAX(gathers->options.batch_bytes, SCATTERED_BATCH_BYTES);
     return span_start_times(gathers);
 }
 

@@ -12,7 +12,7 @@ enum { MAX_GATHER_BYTES = 1 << 29, BATCH_BYTES = 1 << 27 };
 struct wk_batch_storage {
     size_t cmp_capacity, capacity, count;
     size_t row; /* samples in each */
-    uint64_t *numbers;
+    wk_placement *places;
     wk_trace *traces;
     float *offsets, *samples;
 };

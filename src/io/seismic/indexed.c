@@ -121,11 +121,13 @@ static wk_status add_entry(wk_gather_reader *gathers, size_t number,
     const wk_index_entry *entry = &gathers->index.entries[number];
     const wk_window *window = &gathers->window;
     WK_TRY(wk_storage_extend(gathers, storage, cmp, entry->fold));
-    for (size_t i = 0; i < entry->fold; i++)
-        storage->numbers[storage->count++] =
+    for (size_t i = 0; i < entry->fold; i++, storage->count++) {
+        uint64_t trace =
             gathers->survey.sorted
                 ? entry->first + i
                 : window->numbers[window->ends[number - window->begin] - entry->fold + i];
+        storage->places[storage->count] = (wk_placement){trace, storage->count};
+    }
     cmp->fold += entry->fold;
     return WK_OK;
 }

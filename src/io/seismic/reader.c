@@ -205,8 +205,15 @@ static wk_status peek_headers(wk_seismic_reader *reader, uint8_t *block, uint64_
     return WK_OK;
 }
 
+typedef struct {
+    wk_trace *traces;
+    float *samples;
+    size_t stride;
+    const wk_placement *places; /* NULL: row by row */
+} destination;
+
 static wk_status read_records(wk_seismic_reader *reader, uint8_t *block, uint64_t first,
-                              wk_trace *traces, float *samples, size_t capacity, size_t *count)
+                              destination to, size_t capacity, size_t *count)
 {
     const wk_seismic_layout *layout = &reader->layout;
     size_t record = reader->record_bytes, block_traces = WK_MAX(BLOCK_BYTES / record, 1);
@@ -215,9 +222,10 @@ static wk_status read_records(wk_seismic_reader *reader, uint8_t *block, uint64_
         WK_TRY(wk_source_read(&reader->source, position_of(reader, first + *count), block, wanted,
                               &got));
         for (const uint8_t *raw = block; raw + record <= block + got; raw += record, ++*count) {
-            WK_TRY(take_header(reader, first + *count, raw, &traces[*count]));
-            replaced += wk_decode_samples(raw + reader->header_bytes, layout,
-                                          samples + *count * layout->samples);
+            size_t row = to.places ? to.places[*count].row : *count;
+            WK_TRY(take_header(reader, first + *count, raw, &to.traces[row]));
+            replaced +=
+                wk_decode_samples(raw + reader->header_bytes, layout, to.samples + row * to.stride);
         }
         if (replaced)
             reader->nonfinite += replaced;
@@ -231,20 +239,34 @@ static wk_status read_records(wk_seismic_reader *reader, uint8_t *block, uint64_
     return WK_OK;
 }
 
-wk_status wk_seismic_read(wk_seismic_reader *reader, uint64_t first, wk_trace *traces,
-                          float *samples, size_t capacity, size_t *count)
+static wk_status read_traces(wk_seismic_reader *reader, uint64_t first, destination to,
+                             size_t capacity, size_t *count)
 {
     *count = 0;
     capacity = WK_MIN(capacity, reader->layout.traces - WK_MIN(first, reader->layout.traces));
     _Alignas(64) uint8_t small[BLOCK_BYTES];
-    if (!samples)
-        return peek_headers(reader, small, first, traces, capacity, count);
+    if (!to.samples)
+        return peek_headers(reader, small, first, to.traces, capacity, count);
     uint8_t *block =
         reader->record_bytes > sizeof small ? wk_alloc(reader->record_bytes, 1) : small;
     if (!block)
         return WK_ERROR_MEMORY;
-    wk_status status = read_records(reader, block, first, traces, samples, capacity, count);
+    wk_status status = read_records(reader, block, first, to, capacity, count);
     if (block != small)
         wk_free(block);
     return status;
+}
+
+wk_status wk_seismic_read(wk_seismic_reader *reader, uint64_t first, wk_trace *traces,
+                          float *samples, size_t capacity, size_t *count)
+{
+    return read_traces(reader, first, (destination){traces, samples, reader->layout.samples, NULL},
+                       capacity, count);
+}
+
+wk_status wk_read_placed(wk_seismic_reader *reader, const wk_placement *places, size_t count,
+                         wk_trace *traces, float *samples, size_t stride)
+{
+    return read_traces(reader, places->number, (destination){traces, samples, stride, places},
+                       count, &count);
 }

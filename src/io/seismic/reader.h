@@ -49,6 +49,16 @@ bool wk_has_line_numbers(const wk_trace *traces, size_t count);
 /* `raw` is all the headers of one trace, as in the file. */
 void wk_decode_header(const wk_seismic_reader *reader, const uint8_t *raw, wk_trace *trace);
 
+/* Which trace of a file goes to which row of an array. */
+typedef struct {
+    uint64_t number;
+    size_t row;
+} wk_placement;
+
+/* Reads consecutive traces, from places->number on, into traces[row] and samples[row][stride]. */
+wk_status wk_read_placed(wk_seismic_reader *reader, const wk_placement *places, size_t count,
+                         wk_trace *traces, float *samples, size_t stride);
+
 /* How many traces count as the beginning of a file: few enough to hold while a pipe waits. */
 size_t wk_opening_traces(const wk_seismic_reader *reader);
 

@@ -5,11 +5,12 @@
 
 #include "memory_file.h"
 
-static void copy_gathers(wk_gather_reader *gathers, wk_container container)
+static void copy_gathers(wk_gather_reader *gathers, wk_container container,
+                         const wk_segy_label *label)
 {
     const wk_survey *survey = wk_gathers_survey(gathers);
     wk_seismic_writer_options format = {
-        .container = container, .samples = survey->samples, .dt = survey->dt};
+        .container = container, .samples = survey->samples, .dt = survey->dt, .label = label};
     wk_seismic_writer *writer;
     if (wk_seismic_create("/dev/null", &format, &writer) != WK_OK)
         return;
@@ -40,7 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (wk_seismic_open(memory_file(data, size), &options, &reader) != WK_OK)
         return 0;
     if (wk_gathers_open(reader, &grouping, &gathers) == WK_OK)
-        copy_gathers(gathers, bits & 128 ? WK_CONTAINER_SEGY : WK_CONTAINER_SU);
+        copy_gathers(gathers, bits & 128 ? WK_CONTAINER_SEGY : WK_CONTAINER_SU,
+                     wk_seismic_layout_of(reader)->label);
     wk_gathers_close(gathers);
     wk_seismic_close(reader);
     return 0;

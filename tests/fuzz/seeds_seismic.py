@@ -17,6 +17,7 @@ SEEDS = [
     segy(DATA, code=1, iline=[1, 1, 3, 3], xline=[1, 2, 1, 2], sctrh=-10, delrt=5),
     segy(DATA, "<", code=3, sample_type="i2", binary={3505: ("h", -1)}, texts=END, **LINE),
     segy(DATA, binary={3501: ("B", 2), 3507: ("H", 1), 3513: ("Q", 4)}, header_bytes=480, **LINE),
+    segy(DATA, code=4, sample_type="u4", **LINE) + su(DATA[:, :3], ">", **LINE),
 ]
 for number, raw in enumerate(SEEDS):
     Path(sys.argv[1], str(number)).write_bytes(raw)

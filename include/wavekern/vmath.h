@@ -4,8 +4,9 @@
  *   wk_exp_fast_f64  within 4 ULP
  *
  * Both take the whole range, subnormals included, and give the special values of C's Annex F.
- * They raise the invalid, divide-by-zero and overflow flags only where C's functions do, and
- * leave errno alone. They assume the default rounding mode.
+ * They raise the invalid, divide-by-zero and overflow flags just where C's functions do, and
+ * leave errno alone. As C allows, a tiny input may raise underflow.
+ * They assume the default rounding mode.
  *
  * Any alignment and any count is valid. An output may be the same array as an input, but may not
  * overlap one otherwise. A result does not depend on its place in the array or on the thread
@@ -85,7 +86,7 @@ WK_API void wk_sincos_f64(const double *x, double *sine, double *cosine, size_t 
 WK_API void wk_sincos_fast_f32(const float *x, float *sine, float *cosine, size_t n);
 WK_API void wk_sincos_fast_f64(const double *x, double *sine, double *cosine, size_t n);
 
-/* The complex exponential of a phase: cos x + i sin x. z may not overlap x. */
+/* The complex exponential of a phase: cos x + i sin x. */
 WK_API void wk_cis_f32(const float *x, wk_cf32 *z, size_t n);
 WK_API void wk_cis_f64(const double *x, wk_cf64 *z, size_t n);
 WK_API void wk_cis_fast_f32(const float *x, wk_cf32 *z, size_t n);

@@ -117,16 +117,6 @@ WK_INLINE vreal v_at_most(vreal x, vreal limit)
 #endif
 }
 
-/* The smaller of the two magnitudes, with the sign of x. Not for NaN. */
-WK_INLINE vreal v_cap(vreal x, vreal cap)
-{
-#ifdef WK_SIMD_AVX512
-    return MM(range)(x, cap, 2);
-#else
-    return v_flip_sign(v_min(v_abs(x), v_abs(cap)), (vuint)x);
-#endif
-}
-
 WK_INLINE vint v_min_int(vint a, vint b)
 {
 #if defined(WK_SIMD_AVX512)
@@ -149,10 +139,21 @@ WK_INLINE vint v_max_int(vint a, vint b)
 #endif
 }
 
+/* The smaller of the two magnitudes, with the sign of x. NaN counts as the larger. The cap
+ * may be NaN only where x is. */
+WK_INLINE vreal v_cap(vreal x, vreal cap)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(range)(x, cap, 2);
+#else
+    return v_flip_sign((vreal)v_min_int((vint)v_abs(x), (vint)v_abs(cap)), (vuint)x);
+#endif
+}
+
 /* A multiple of 2^-fraction_bits, as a real and as an integer. */
 typedef struct {
     vreal value;
-    vuint steps; /* value 2^fraction_bits in the low MANTISSA_BITS - 1 bits; the rest is noise */
+    vuint steps; /* value 2^fraction_bits in the low bits; the top ones may be noise */
     int fraction_bits;
 } vfixed;
 
@@ -206,14 +207,27 @@ WK_INLINE vreal v_scale(vreal x, vfixed k)
 #endif
 }
 
-/* The signed integer in the sign and exponent fields, as a real. */
-WK_INLINE vreal v_exponent_to_real(vuint bits)
+/* x 2^k, for a whole k with 2^k normal. A multiplier stalls on a subnormal operand or result;
+ * AVX-512's scaling instruction does not. */
+WK_INLINE vreal v_ldexp(vreal x, vreal k)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(scalef)(x, k);
+#else
+    return x * v_scale_normal(v_set(1), v_fixed(k, 0));
+#endif
+}
+
+/* The signed whole number that the bits from `shift` up spell. There are 16 of them at most. */
+WK_INLINE vfixed v_top_bits(vuint bits, int shift)
 {
 #if WK_BITS == 64 && defined(__x86_64__) && !defined(WK_SIMD_AVX512)
     /* These have neither an arithmetic shift nor a conversion of 64-bit integers. */
-    return (vreal)((bits >> MANTISSA_BITS) ^ bits_of(0x1p52 + 2048)) - (0x1p52 + 2048);
+    real offset = 0x1p52 + (real)(SIGN_BIT >> shift);
+    return (vfixed){(vreal)((bits >> shift) ^ bits_of(offset)) - offset, bits >> shift, 0};
 #else
-    return v_to_real((vint)bits >> MANTISSA_BITS);
+    vint number = (vint)bits >> shift;
+    return (vfixed){v_to_real(number), (vuint)number, 0};
 #endif
 }
 

@@ -50,7 +50,7 @@ WK_INLINE void turns_of_huge(vreal x, vreal parts[TURN_PARTS])
 {
     const real unit = (real)1 / (real)EXPONENT_UNIT;
     vreal m = (vreal)(((vuint)x & (EXPONENT_UNIT - 1)) | bits_of((real)EXPONENT_UNIT));
-    vreal e = v_exponent_to_real((vuint)x - bits_of(1));
+    vreal e = v_top_bits((vuint)x - bits_of(1), MANTISSA_BITS).value;
     vfixed group = v_fixed_product(e - (real)(MANTISSA_BITS - 1) / 2, (real)1 / MANTISSA_BITS, 0);
     vfixed shift = v_fixed(v_fnma(group.value, v_set(MANTISSA_BITS), e), 0);
     vreal scale = v_scale_normal(v_set(1), shift), fraction = v_set(0);

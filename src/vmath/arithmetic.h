@@ -38,9 +38,7 @@ WK_INLINE vreal horner(vreal x, vreal sum, const real *terms, int last, int stri
 }
 
 /* From this length on, the wait for one chain costs more than the square that two chains need. */
-#ifndef LONG_SERIES
 enum { LONG_SERIES = 7 };
-#endif
 
 WK_INLINE vreal sum_of_terms(vreal x, const real *terms, int count)
 {
@@ -137,6 +135,17 @@ WK_INLINE pair product_plus(vreal a, vreal b, vreal c)
 {
     vreal sum = fused(a, b, c);
     return (pair){sum, fused(a, b, c - sum)};
+}
+
+/* For odd functions that are x itself near zero, and never larger than x. Adding this to |x| keeps
+ * subnormals, which are slow, out of the work; capping the result at |x| undoes it. */
+static const real NUDGE = BY_PRECISION(0x1p-45F, 0x1p-100);
+
+/* The power of two that brings a magnitude between low and high: k, 0 or -k. */
+WK_INLINE vreal octaves_into(vreal magnitude, real low, real high, real k)
+{
+    return v_select(v_is_above(v_set(low), magnitude), v_set(k),
+                    v_select(v_is_above(v_set(high), magnitude), v_set(0), v_set(-k)));
 }
 
 /* For a normal x, and a normal result. */

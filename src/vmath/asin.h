@@ -19,9 +19,10 @@ WK_INLINE arc asin_of_reduced(vreal x, bool fast)
     vreal square = v_at_most(series_square(size), rest), s = v_at_most(root, size);
     vreal terms = polynomial(square, fast ? &asin_fast_series : &asin_series);
     if (fast)
-        return (arc){is_small, {v_fma(s * square, terms, s), v_set(0)}};
+        return (arc){is_small, {v_fma(s, square * terms, s), v_set(0)}};
+    vreal cube = zero_unless(v_gt(size, v_set(NUDGE)), s) * square; /* never subnormal */
     vreal root_error = fused(-root, root, rest) * halved(rough_inverse(root));
-    return (arc){is_small, {s, v_fma(s * square, terms, v_select(is_small, v_set(0), root_error))}};
+    return (arc){is_small, {s, v_fma(cube, terms, v_select(is_small, v_set(0), root_error))}};
 }
 
 /* quarter_turns pi/2 + factor angle, where the factor is 1 or 2 with either sign. */

@@ -15,8 +15,9 @@ WK_INLINE vreal atan_of_any(vreal x, bool fast)
     vuint index = (vuint)place >> (MANTISSA_BITS - 1);
     vreal slope = V_LOOKUP(atan_slopes, index);
     pair base = {V_LOOKUP(atan_angles, index), V_LOOKUP(atan_angles_low, index)};
-    vreal angle = atan_from(base, size - slope, v_fma(slope, size, v_set(1)), &atan_series, fast);
-    return v_flip_sign(angle, (vuint)x);
+    vreal angle = atan_from(base, (size + NUDGE) - slope, product_plus(slope, size, v_set(1)),
+                            &atan_series, fast);
+    return v_cap(x, angle);
 }
 
 #endif

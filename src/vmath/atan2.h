@@ -19,14 +19,15 @@ WK_INLINE vuint atan2_slope_index(magnitudes m)
     return (vuint)v_max_int(offset, v_set_int(0)) >> shift;
 }
 
-/* base + atan(rise / run), for a small quotient. The fast class ignores the base's low part. */
-WK_INLINE vreal atan_from(pair base, vreal rise, vreal run, const series *s, bool fast)
+/* base + atan(rise / run), for a small quotient. The fast class ignores the low parts. */
+WK_INLINE vreal atan_from(pair base, vreal rise, pair run, const series *s, bool fast)
 {
-    vreal t = rise / run, square = series_square(t), terms = polynomial(square, s);
+    vreal t = rise / run.high, square = series_square(t), terms = polynomial(square, s);
     pair lead = ordered_sum(base.high, t);
     if (fast)
         return v_fma(t * square, terms, lead.high);
-    vreal low = v_fma(fused(-t, run, rise), rough_inverse(run), base.low) + lead.low;
+    vreal remainder = v_fnma(t, run.low, fused(-t, run.high, rise));
+    vreal low = v_fma(remainder, rough_inverse(run.high), base.low) + lead.low;
     return lead.high + v_fma(t * square, terms, low);
 }
 
@@ -39,7 +40,7 @@ WK_INLINE vreal atan_less_turns(magnitudes m, vreal quarter_turns, bool fast)
         fast ? v_fnma(quarter_turns, v_set(QUARTER_TURN), V_LOOKUP(atan2_angles, index))
              : v_fnma(quarter_turns, v_set(QUARTER_TURN_HIGH), V_LOOKUP(atan2_angles_high, index)),
         v_fnma(quarter_turns, v_set(QUARTER_TURN_LOW), V_LOOKUP(atan2_angles_low, index))};
-    return atan_from(base, fused(-slope, m.large, m.small), v_fma(slope, m.small, m.large),
+    return atan_from(base, fused(-slope, m.large, m.small), product_plus(slope, m.small, m.large),
                      &atan2_series, fast);
 }
 
@@ -63,12 +64,11 @@ WK_INLINE vreal atan2_ordinary(vreal y, vreal x, bool fast)
 WK_INLINE vreal atan2_general(vreal y, vreal x, bool fast)
 {
     magnitudes m = sort_magnitudes(y, x);
-    vreal scale = v_select(v_lt(m.large, v_set(ATAN2_LOWEST)), v_set(1 / ATAN2_LOWEST),
-                           one_unless(v_ge(m.large, v_set(ATAN2_HIGHEST)), 0x1p-32F));
+    vreal k = octaves_into(m.large, ATAN2_LOWEST, ATAN2_HIGHEST, BY_PRECISION(70, 200));
     vmask is_limit = v_eq(m.large, v_set(INFINITY)) | v_eq(m.large, v_set(0));
     vreal limit_ratio = zero_unless(v_eq(m.small, v_set(INFINITY)), v_set(1));
-    m.small = v_select(is_limit, limit_ratio, m.small * scale);
-    m.large = v_select(is_limit, v_set(1), m.large * scale);
+    m.small = v_select(is_limit | is_nan(m.large), limit_ratio, v_ldexp(m.small, k));
+    m.large = v_select(is_limit, v_set(1), v_ldexp(m.large, k));
     return atan2_of(m, y, x, fast);
 }
 

@@ -11,7 +11,7 @@ WK_INLINE vreal erf_of_magnitude(vreal x, bool fast)
     vreal d = v_fnma(k.value, v_set(ERF_STEP), x);
     if (fast)
         return piecewise(d, k.steps, erf_fast_rows, WK_LENGTH(erf_fast_rows));
-    return accurate_piecewise(d, k.steps, erf_rows, WK_LENGTH(erf_rows), erf_low_rows);
+    return accurate_piecewise(d, k.steps, erf_rows, WK_LENGTH(erf_rows), erf_low_rows, ERF_OCTAVES);
 }
 
 WK_INLINE vreal erf_of_any(vreal x, bool fast)

@@ -10,12 +10,14 @@ static const real HYPOT_HIGHEST = BY_PRECISION(0x1p60F, 0x1p500);
 
 WK_INLINE vreal hypot_of(magnitudes m, bool fast)
 {
-    vreal sum = v_fma(m.large, m.large, m.small * m.small);
+    /* A square below this makes no difference, and would be subnormal. */
+    const real least = BY_PRECISION(0x1p-62F, 0x1p-510);
+    vreal sum = v_fma(m.large, m.large, v_fma(m.small, m.small, v_set(least * least)));
     if (fast)
         return sqrt_nearly(sum);
-    vreal root = v_sqrt(sum);
+    vreal root = v_sqrt(sum), small = (vreal)v_max_int((vint)m.small, (vint)v_set(least));
     pair square = exact_product(root, root);
-    vreal remainder = fused(m.small, m.small, fused(m.large, m.large, -square.high)) - square.low;
+    vreal remainder = fused(small, small, fused(m.large, m.large, -square.high)) - square.low;
     return v_fma(remainder, halved(rough_inverse(root)), root);
 }
 
@@ -29,20 +31,18 @@ WK_INLINE vreal hypot_ordinary(vreal a, vreal b, bool fast)
     return hypot_of(sort_magnitudes(a, b), fast);
 }
 
-/* Scales both magnitudes into range. Zero, infinity and NaN come back through the last factor;
- * as in C, infinity wins over NaN. */
+/* Scales both magnitudes into range. As in C, infinity wins over NaN. */
 WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
 {
-    const real up = BY_PRECISION(0x1p90F, 0x1p700);
     magnitudes m = sort_magnitudes(a, b);
-    vreal scale = v_select(v_lt(m.large, v_set(HYPOT_LOWEST)), v_set(up),
-                           one_unless(v_ge(m.large, v_set(HYPOT_HIGHEST)), 1 / up));
     vmask is_edge = v_is_not_positive_finite(m.large);
     vreal edge = v_select(v_eq(m.small, v_set(INFINITY)), m.small, m.large);
-    vreal unscale = v_select(is_edge, edge, (vreal)(2 * bits_of(1) - (vuint)scale));
-    m.small = v_select(is_edge, v_set(0), m.small) * scale;
-    m.large = v_select(is_edge, v_set(1), m.large * scale);
-    return hypot_of(m, fast) * unscale;
+    m.small = v_select(is_edge, v_set(1), m.small);
+    m.large = v_select(is_edge, v_set(1), m.large);
+    vreal k = octaves_into(m.large, HYPOT_LOWEST, HYPOT_HIGHEST, BY_PRECISION(94, 700));
+    m.small = v_ldexp(m.small, k);
+    m.large = v_ldexp(m.large, k);
+    return v_select(is_edge, edge, v_ldexp(hypot_of(m, fast), -k));
 }
 
 #endif

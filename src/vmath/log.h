@@ -1,14 +1,16 @@
-/* With x = 2^e m and m near 1, log x = e log 2 - log c + log(1 + r). The table gives c, an
- * inverse of m so short that r = m c - 1 is exact. Around m = 1, c is 1, so nothing cancels. */
+/* With x = 2^e m and m from about 1 to 2, log x = e log 2 - log c + log(1 + r). Entry j of a table
+ * gives c, an inverse of m so short that r = m c - 1 is exact. Around x = 1, r is x - 1 and the
+ * rest is zero, so nothing cancels. One shift of the bits of x gives 16 e + j, which serves both as
+ * the index and as a count of steps of log(2) / 16; the tables hold what that count misses. */
 #ifndef WK_VMATH_LOG_H
 #define WK_VMATH_LOG_H
 
 #include "vmath/coefficients/log.h"
 
-enum { LOG_TABLE_BITS = 4 };
+enum { LOG_TABLE_BITS = 4, LOG_STEPS = 1 << LOG_TABLE_BITS };
 
 typedef struct {
-    vreal e, r;
+    vreal steps, r;
     vuint index;
     vreal inverse;  /* c */
     vuint exponent; /* e, in the place of an exponent */
@@ -18,26 +20,26 @@ typedef struct {
 WK_INLINE log_parts log_split(vreal x)
 {
     vuint offset = (vuint)x - bits_of(LOG_LOWEST_MANTISSA);
-    vuint exponent = offset & -EXPONENT_UNIT, index = offset >> (MANTISSA_BITS - LOG_TABLE_BITS);
-    vreal m = (vreal)((vuint)x - exponent), inverse = V_LOOKUP(log_inverses, index);
-    return (log_parts){v_exponent_to_real(offset), fused(m, inverse, v_set(-1)), index, inverse,
-                       exponent};
+    vuint exponent = offset & -EXPONENT_UNIT;
+    vfixed steps = v_top_bits(offset, MANTISSA_BITS - LOG_TABLE_BITS);
+    vreal m = (vreal)((vuint)x - exponent), inverse = V_LOOKUP(log_inverses, steps.steps);
+    return (log_parts){steps.value, fused(m, inverse, v_set(-1)), steps.steps, inverse, exponent};
 }
 
 /* The same for a subnormal x too. */
 WK_INLINE log_parts log_split_any(vreal x)
 {
-    vmask is_small = v_is_above(v_set(SMALLEST_NORMAL), v_abs(x));
-    log_parts p = log_split(x * one_unless(is_small, (real)EXPONENT_UNIT));
-    p.e -= zero_unless(is_small, v_set(MANTISSA_BITS));
+    vreal octaves = zero_unless(v_is_above(v_set(SMALLEST_NORMAL), v_abs(x)), v_set(MANTISSA_BITS));
+    log_parts p = log_split(v_ldexp(x, octaves));
+    p.steps = v_fnma(octaves, v_set(LOG_STEPS), p.steps);
     return p;
 }
 
 /* e log 2 - log c. The high part is exact. */
 WK_INLINE pair log_of_centre(log_parts p, const log_base *base)
 {
-    return (pair){v_fma(p.e, v_set(base->octave_high), V_LOOKUP(base->centre_high, p.index)),
-                  v_fma(p.e, v_set(base->octave_low), V_LOOKUP(base->centre_low, p.index))};
+    return (pair){v_fma(p.steps, v_set(base->step_high), V_LOOKUP(base->centre_high, p.index)),
+                  v_fma(p.steps, v_set(base->step_low), V_LOOKUP(base->centre_low, p.index))};
 }
 
 /* The 1-ULP logarithm, plus a small correction. */
@@ -58,7 +60,7 @@ WK_INLINE vreal log_join(log_parts p, const log_base *base, bool fast)
     if (!fast)
         return log_join_corrected(p, base, v_set(-0.0F));
     vreal centre = V_LOOKUP(base->centre, p.index);
-    centre = base == &base_2 ? p.e + centre : v_fma(p.e, v_set(base->octave), centre);
+    centre = v_fma(p.steps, v_set(base->step), centre);
     return v_fma(p.r, careful_polynomial(p.r, &base->whole), centre);
 }
 

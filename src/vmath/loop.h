@@ -2,7 +2,7 @@
  *
  *     BOTH_CLASSES(exp, UNARY, WITH_SPECIALS, 4, 8)
  *
- * The numbers are how many vectors each class has in flight, found by trial with 32 registers. One
+ * The numbers are how many vectors each class has in flight, found by trial on AVX-512. One
  * test covers such a block. When it finds a special lane, the general form takes the next stretch
  * of the array: a switch for each block would cost more in mispredicted branches than the general
  * form does. */
@@ -12,9 +12,6 @@
 #include "simd/elementwise.h"
 #include "vmath/arithmetic.h"
 
-#ifndef NARROW_VECTORS
-enum { NARROW_VECTORS = 2 };
-#endif
 enum { MOST_VECTORS = 8, GENERAL_STRETCH = 512, LENGTH_TO_ALIGN = 64 * LANES };
 
 typedef enum { SHAPE_UNARY, SHAPE_BINARY, SHAPE_TWO_RESULTS, SHAPE_TO_COMPLEX } shape;
@@ -131,14 +128,10 @@ WK_INLINE void run_long(arrays a, size_t n, shape s, size_t block, run *ordinary
         run_from(ends, a, s, done, n - done);
 }
 
-WK_INLINE size_t block_vectors(size_t given_32_registers)
+/* The portable path is too long to gain from blocks. */
+WK_INLINE size_t block_vectors(size_t on_avx512)
 {
-#ifdef BLOCK_VECTORS
-    return BLOCK_VECTORS + 0 * given_32_registers;
-#endif
-    return V_BYTES == 64 ? given_32_registers
-           : V_HAS_FMA   ? WK_MIN(given_32_registers, NARROW_VECTORS)
-                         : 1;
+    return V_BYTES == 64 ? on_avx512 : V_HAS_FMA ? WK_MIN(on_avx512, 4) : 1;
 }
 
 #define BOTH_CLASSES(name, shape, kind, vectors, fast_vectors)                                     \
@@ -188,8 +181,7 @@ WK_INLINE size_t block_vectors(size_t given_32_registers)
     }                                                                                              \
     BIND_FORM(row##_ordinary_form, name##_ordinary, fast, shape)                                   \
     BIND_FORM(row##_general_form, name##_general, fast, shape)                                     \
-    RUN(row##_general, run_blocks, shape, NULL, row##_general_form,                                \
-        block_vectors(WK_MIN(vectors, 4)))
+    RUN(row##_general, run_blocks, shape, NULL, row##_general_form, block_vectors(vectors))
 #define SPECIAL_WITH_SPECIALS(row) row##_test
 #define GENERAL_FORM_WITH_SPECIALS(row) row##_general_form
 #define GENERAL_WITH_SPECIALS(row) WK_NAME(wk_##row##_general)

@@ -15,14 +15,16 @@ WK_INLINE vreal piecewise(vreal d, vuint piece, const table_row *rows, int count
     return sum;
 }
 
-/* The first two coefficients have low parts too, and all are scaled. */
+/* The first two coefficients have low parts too. The constant terms are scaled by 2^octaves, and so
+ * is the sum until its end: for a tiny d, its rounding errors would underflow. */
 WK_INLINE vreal accurate_piecewise(vreal d, vuint piece, const table_row *rows, int count,
-                                   const table_row low_rows[2])
+                                   const table_row low_rows[2], real octaves)
 {
-    pair lead = product_plus(d, V_LOOKUP(rows[1], piece), V_LOOKUP(rows[0], piece));
+    vreal scaled = octaves ? v_ldexp(d, v_set(octaves)) : d;
+    pair lead = product_plus(scaled, V_LOOKUP(rows[1], piece), V_LOOKUP(rows[0], piece));
     vreal slope = v_fma(d, piecewise(d, piece, rows + 2, count - 2), V_LOOKUP(low_rows[1], piece));
-    vreal low = v_fma(d, slope, lead.low + V_LOOKUP(low_rows[0], piece));
-    return (lead.high + low) * (1 / PIECEWISE_SCALE);
+    vreal low = v_fma(scaled, slope, lead.low + V_LOOKUP(low_rows[0], piece));
+    return octaves ? v_ldexp(lead.high + low, v_set(-octaves)) : lead.high + low;
 }
 
 #endif

@@ -53,28 +53,33 @@ WK_INLINE vreal pow_ordinary(vreal x, vreal p, bool fast)
     return pow_from_parts(log_split(x), p, fast);
 }
 
-/* Lanes whose result is 0, 1, infinity or NaN by rule take the power 0, and are then divided by
- * what makes that result with its flag. */
+/* Where x is zero or either input is not finite, the result is 0, 1, infinity or NaN by rule. */
+WK_INLINE vreal pow_by_rule(vreal x, vreal p)
+{
+    vreal size = v_abs(x), one = v_set(1);
+    vreal direction = v_flip_sign(size - 1, (vuint)p);
+    vreal y = zero_unless(v_gt(direction, v_set(0)), v_set(INFINITY));
+    y = v_select(v_eq(size, one), one, y);
+    y = v_select(v_unordered(x, p), v_set(NAN), y);
+    y = v_select(v_eq(x, one), one, v_select(v_eq(p, v_set(0)), one, y));
+    vmask is_pole = m_not(v_is_not_positive_finite(zero_unless(v_eq(x, v_set(0)), -p)));
+    return v_fix_edges(y, one_unless(is_pole, 0), LIKE_RSQRT);
+}
+
+/* A negative base keeps its sign only for a fractional power, and that makes the NaN. Lanes with
+ * no positive base take the power 0, so that they raise no other flag on the way. */
 WK_INLINE vreal pow_general(vreal x, vreal p, bool fast)
 {
-    vreal size = v_abs(x), bounded = clamp_magnitude(p, POW_LIMIT);
-    vmask is_whole = v_eq(v_round(bounded), bounded);
-    vmask is_odd = is_whole & m_not(v_eq(v_round(bounded * (real)0.5) * 2, bounded));
-    vmask is_zero = v_eq(x, v_set(0));
-    vmask is_limit = is_zero | is_infinite(x) | is_infinite(p);
-    vmask has_nan = v_unordered(x, p);
-    vmask is_invalid = v_lt(x, v_set(0)) & m_not(is_whole | is_limit | has_nan);
-    vmask by_rule = is_limit | has_nan | is_invalid;
-    vreal y = pow_from_parts(log_split_any(size), v_select(by_rule, v_set(0), bounded), fast);
-
-    vmask is_one = v_eq(p, v_set(0)) | v_eq(x, v_set(1)) | (v_eq(size, v_set(1)) & is_limit);
-    vmask grows = v_gt(size, v_set(1)) ^ v_lt(p, v_set(0));
-    vreal limit = v_select(has_nan, v_set(NAN), zero_unless(grows, v_set(INFINITY)));
-    y = v_select(by_rule & m_not(is_one), limit, y);
-    vmask is_pole = is_zero & v_lt(p, v_set(0)) & m_not(is_infinite(p));
-    y = v_select(is_pole, v_set(1), v_select(is_invalid, v_set(0), y));
-    y /= one_unless(is_pole | is_invalid, 0);
-    return v_flip_sign(y, (vuint)zero_unless(is_odd, x));
+    vreal bounded = v_cap(p, v_set(POW_LIMIT)), whole = v_round(bounded);
+    vmask is_whole = v_eq(whole, bounded);
+    vreal past_even = v_fnma(v_round(whole * (real)0.5), v_set(2), bounded);
+    vuint sign = (vuint)zero_unless(v_eq(v_abs(past_even), v_set(1)) & is_whole, x);
+    vmask by_rule =
+        t_mask(t_either(t_beyond(p, INFINITY), t_beyond(x, INFINITY))) | v_eq(x, v_set(0));
+    vreal base = v_select(by_rule, v_set(1), v_select(is_whole, v_abs(x), x));
+    vreal power = zero_unless(v_gt(base, v_set(0)), bounded);
+    vreal y = v_fix_edges(pow_from_parts(log_split_any(base), power, fast), base, LIKE_LOG);
+    return v_flip_sign(v_select(by_rule, pow_by_rule(x, p), y), sign);
 }
 
 #endif

@@ -48,12 +48,9 @@ WK_INLINE vreal rsqrt_ordinary(vreal x, bool fast)
 
 WK_INLINE vreal rsqrt_general(vreal x, bool fast)
 {
-    const real up = BY_PRECISION(0x1p40F, 0x1p100);
-    vreal scale = v_select(v_lt(x, v_set(ROOT_LOWEST)), v_set(up),
-                           one_unless(v_ge(x, v_set(ROOT_HIGHEST)), 1 / up));
-    vmask is_edge = v_is_not_positive_finite(x);
-    vreal moderate = v_select(is_edge, v_set(1), x) * (scale * scale);
-    return v_fix_edges(rsqrt_ordinary(moderate, fast) * scale, x, LIKE_RSQRT);
+    vreal k = octaves_into(x, ROOT_LOWEST, ROOT_HIGHEST, BY_PRECISION(40, 100));
+    vreal moderate = v_ldexp(v_select(v_is_not_positive_finite(x), v_set(1), x), k + k);
+    return v_fix_edges(v_ldexp(rsqrt_ordinary(moderate, fast), k), x, LIKE_RSQRT);
 }
 
 #endif

@@ -14,7 +14,8 @@ WK_INLINE vtest sin_special(vreal x)
 WK_INLINE vreal sin_ordinary(vreal x, bool fast)
 {
     if (!fast)
-        return sincos_ordinary(x, fast).sine;
+        return v_cap(
+            sincos_from_table(reduce_moderate(v_abs(x) + NUDGE, SIXTEENTHS), (vuint)x).sine, x);
     return sine_in_half_turn(reduce_moderate(x, HALF_TURNS), (vuint){0});
 }
 

@@ -43,7 +43,8 @@ WK_INLINE vreal sqrt_ordinary(vreal x, bool fast)
 
 WK_INLINE vreal sqrt_general(vreal x, bool fast)
 {
-    return sqrt_of_any(x, fast);
+    vreal k = zero_unless(v_is_above(v_set(ROOT_LOWEST), v_abs(x)), v_set(BY_PRECISION(40, 100)));
+    return v_ldexp(sqrt_of_any(v_ldexp(x, k + k), fast), -k);
 }
 
 #endif

@@ -28,9 +28,10 @@ WK_INLINE vreal tan_of(angle a, vreal x, bool fast)
     return v_flip_sign(fast ? tan_from_quadrant(a) : tan_from_table(a), (vuint)x);
 }
 
+/* Below the nudge, tan x rounds to x, and the division would be slow. */
 WK_INLINE vtest tan_special(vreal x)
 {
-    return angle_special(x);
+    return t_outside(v_abs(x), NUDGE, ANGLE_LIMIT);
 }
 
 WK_INLINE vreal tan_ordinary(vreal x, bool fast)
@@ -40,7 +41,9 @@ WK_INLINE vreal tan_ordinary(vreal x, bool fast)
 
 WK_INLINE vreal tan_general(vreal x, bool fast)
 {
-    return tan_of(reduce_any(v_abs(x), sincos_grid(fast)), x, fast);
+    vmask is_tiny = v_is_above(v_set(NUDGE), v_abs(x));
+    angle a = reduce_any(v_select(is_tiny, v_set(1), v_abs(x)), sincos_grid(fast));
+    return v_select(is_tiny, x, tan_of(a, x, fast));
 }
 
 #endif

@@ -14,12 +14,12 @@ WK_INLINE vreal tanh_of_magnitude(vreal x, bool fast)
 {
 #if WK_BITS == 32
     vuint piece = (vuint)(x + TANH_OFFSET) >> (MANTISSA_BITS - 2);
-    vreal d = x - V_LOOKUP(tanh_centres, piece);
+    vreal d = (x + NUDGE) - V_LOOKUP(tanh_centres, piece);
     if (fast)
         return piecewise(d, piece, tanh_fast_rows, WK_LENGTH(tanh_fast_rows));
-    return accurate_piecewise(d, piece, tanh_rows, WK_LENGTH(tanh_rows), tanh_low_rows);
+    return accurate_piecewise(d, piece, tanh_rows, WK_LENGTH(tanh_rows), tanh_low_rows, 0);
 #else
-    expm1_parts p = expm1_split(x + x, v_set(1));
+    expm1_parts p = expm1_split(x + (x + NUDGE), v_set(1));
     if (fast)
         return expm1_roughly(p) / (expm1_roughly(p) + 2);
     /* s - 1 is exact until u is too large for that to matter. Adding -0 costs nothing. */
@@ -34,10 +34,9 @@ WK_INLINE vreal tanh_of_magnitude(vreal x, bool fast)
 WK_INLINE vreal tanh_of_any(vreal x, bool fast)
 {
     if (WK_BITS == 32)
-        return v_flip_sign(tanh_of_magnitude(v_at_most(v_abs(x), v_set(TANH_LIMIT)), fast),
-                           (vuint)x);
+        return v_cap(x, tanh_of_magnitude(v_at_most(v_abs(x), v_set(TANH_LIMIT)), fast));
     vreal size = (vreal)v_min_int((vint)v_abs(x), (vint)v_set(TANH_LIMIT));
-    return v_select(is_nan(x), x, v_flip_sign(tanh_of_magnitude(size, fast), (vuint)x));
+    return v_select(is_nan(x), x, v_cap(x, tanh_of_magnitude(size, fast)));
 }
 
 #endif

@@ -231,5 +231,5 @@ TEST_EACH_ISA(the_1_ulp_class_has_the_same_bits_wherever_there_is_fma)
             digest = (digest ^ digest >> 32 ^ pattern) * 0x9E3779B97F4A7C15U;
         }
     }
-    CHECK_THAT(digest == 0xc6e5b9efa25ddd95U, "the digest is %#llx", (unsigned long long)digest);
+    CHECK_THAT(digest == 0x2c967d77309e293cU, "the digest is %#llx", (unsigned long long)digest);
 }

@@ -5,48 +5,46 @@
 #include "vmath/arithmetic.h"
 
 #if WK_BITS == 32
-static const real LOG_LOWEST_MANTISSA = 0x1.78p-1;
+static const real LOG_LOWEST_MANTISSA = 0x1.f8p-1;
 static const _Alignas(64) real log_inverses[] = {
-    0x1.58p0, 0x1.48p0, 0x1.38p0,  0x1.3p0,  0x1.28p0,  0x1.18p0,  0x1.1p0,  0x1.08p0,
-    0x1p0,    0x1.ep-1, 0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1};
+    0x1p0,     0x1.ep-1,  0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1,
+    0x1.58p-1, 0x1.48p-1, 0x1.38p-1, 0x1.3p-1, 0x1.28p-1, 0x1.18p-1, 0x1.1p-1, 0x1.08p-1};
 /* What a logarithm in one base needs. The high parts add up exactly. */
 typedef struct {
-    real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) */
-    real octave, octave_high, octave_low;             /* log 2 */
+    real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) - j step */
+    real step, step_high, step_low;                   /* log(2) / 16 */
     real slope;
     series beyond_slope; /* log(1 + r) = r slope + r beyond_slope(r) */
     series whole;        /* log(1 + r) = r whole(r), for the fast class */
 } log_base;
 static const _Alignas(64) log_base base_e = {
-    {-0x1.2e8e2cp-2, -0x1.fb9186p-3, -0x1.9525aap-3, -0x1.5ff308p-3, -0x1.29553p-3, -0x1.6f0d28p-4,
-     -0x1.f0a30cp-5, -0x1.f829bp-6, 0, 0x1.08598cp-4, 0x1.da7276p-4, 0x1.5bf406p-3, 0x1.d1038p-3,
-     0x1.1178e8p-2, 0x1.522aep-2, 0x1.7fafa4p-2},
-    {-0x1.2e9p-2, -0x1.fb9p-3, -0x1.9528p-3, -0x1.5ffp-3, -0x1.2958p-3, -0x1.6f1p-4, -0x1.f0ap-5,
-     -0x1.f84p-6, 0, 0x1.086p-4, 0x1.da7p-4, 0x1.5bf8p-3, 0x1.d1p-3, 0x1.1178p-2, 0x1.522cp-2,
-     0x1.7fbp-2},
-    {0x1.d451eep-18, -0x1.86d5e4p-19, 0x1.2b185ep-18, -0x1.83853cp-18, 0x1.683fp-18, 0x1.6ba8d4p-19,
-     -0x1.86008cp-20, 0x1.64f188p-18, 0, -0x1.9d2988p-18, 0x1.3b1c22p-19, -0x1.fca55ep-18,
-     0x1.bf932ap-18, 0x1.d044fcp-19, -0x1.1f8c76p-18, -0x1.7109fap-20},
-    0x1.62e43p-1,
-    0x1.62e4p-1,
-    0x1.7f7d1cp-20,
+    {0, 0x1.5b9dcep-6, 0x1.de3918p-6, 0x1.47238ap-5, 0x1.b87d3cp-5, 0x1.9d5252p-5, 0x1.1ffef2p-4,
+     0x1.249fe6p-4, 0x1.a2b022p-5, 0x1.c5f734p-5, 0x1.fcc278p-5, 0x1.6ea8d4p-5, 0x1.cc7804p-6,
+     0x1.4a923ep-5, 0x1.aa4aa8p-6, 0x1.9b3d5ep-7},
+    {0, 0x1.5bcp-6, 0x1.de4p-6, 0x1.474p-5, 0x1.b88p-5, 0x1.9d6p-5, 0x1.201p-4, 0x1.24bp-4,
+     0x1.a2ep-5, 0x1.c62p-5, 0x1.fcep-5, 0x1.6eep-5, 0x1.cccp-6, 0x1.4acp-5, 0x1.aacp-6, 0x1.9cp-7},
+    {0, -0x1.1193bep-17, -0x1.b9b75cp-20, -0x1.c74f9ep-17, -0x1.619294p-20, -0x1.b5d346p-18,
+     -0x1.10e00cp-16, -0x1.018d0ap-16, -0x1.7eef9cp-16, -0x1.465e52p-16, -0x1.d879f6p-17,
+     -0x1.b963dep-16, -0x1.1ff24cp-16, -0x1.6e0c6ep-16, -0x1.d5610ep-16, -0x1.854422p-16},
+    0x1.62e43p-5,
+    0x1.62ep-5,
+    0x1.0bfbe8p-19,
     0x1p0,
     /* Relative error below 2^-31 */
     {5, {0, -0x1.fffffcp-2, 0x1.55552p-2, -0x1.003a0ap-2, 0x1.9c324cp-3}},
     /* Relative error below 2^-24 */
     {4, {0x1p0, -0x1.ffffcap-2, 0x1.558378p-2, -0x1.01aee4p-2}}};
 static const _Alignas(64) log_base base_2 = {
-    {-0x1.b47ecp-2, -0x1.6e221cp-2, -0x1.24407ap-2, -0x1.fbc16cp-3, -0x1.acf5e2p-3, -0x1.08c588p-3,
-     -0x1.663f7p-4, -0x1.6bad38p-5, 0, 0x1.7d604ap-4, 0x1.563dc2p-3, 0x1.f5fd8ap-3, 0x1.4f6fbcp-2,
-     0x1.8a898p-2, 0x1.e7df6p-2, 0x1.14c56p-1},
-    {-0x1.b48p-2, -0x1.6e24p-2, -0x1.244p-2, -0x1.fbcp-3, -0x1.acf8p-3, -0x1.08c8p-3, -0x1.664p-4,
-     -0x1.6bap-5, 0, 0x1.7d6p-4, 0x1.564p-3, 0x1.f6p-3, 0x1.4f7p-2, 0x1.8a88p-2, 0x1.e7ep-2,
-     0x1.14c6p-1},
-    {0x1.408c78p-18, 0x1.e3263p-18, -0x1.eac382p-20, -0x1.6b9026p-19, 0x1.0e9258p-18,
-     0x1.3b992cp-18, 0x1.20a6dep-21, -0x1.a6eb1ep-18, 0, 0x1.25b3eep-22, -0x1.1eb002p-18,
-     -0x1.3ab7cep-18, -0x1.134c4ep-20, 0x1.80abfcp-18, -0x1.40358ep-19, -0x1.3e032ep-18},
-    0x1p0,
-    0x1p0,
+    {0, 0x1.f58126p-6, 0x1.58f70ap-5, 0x1.d7f62ap-5, 0x1.3dbeecp-4, 0x1.2a2602p-4, 0x1.9f7d8p-4,
+     0x1.a62b08p-4, 0x1.2e0502p-4, 0x1.47778cp-4, 0x1.6efe16p-4, 0x1.087d28p-4, 0x1.4c2874p-5,
+     0x1.dce9dcp-5, 0x1.33812p-5, 0x1.28a592p-6},
+    {0, 0x1.f58p-6, 0x1.59p-5, 0x1.d8p-5, 0x1.3dcp-4, 0x1.2a2p-4, 0x1.9f8p-4, 0x1.a63p-4, 0x1.2ep-4,
+     0x1.477p-4, 0x1.6fp-4, 0x1.088p-4, 0x1.4c2p-5, 0x1.dcep-5, 0x1.338p-5, 0x1.28cp-6},
+    {0, 0x1.25b3eep-22, -0x1.1eb002p-18, -0x1.3ab7cep-18, -0x1.134c4ep-20, 0x1.80abfcp-18,
+     -0x1.40358ep-19, -0x1.3e032ep-18, 0x1.408c78p-18, 0x1.e3263p-18, -0x1.eac382p-20,
+     -0x1.6b9026p-19, 0x1.0e9258p-18, 0x1.3b992cp-18, 0x1.20a6dep-21, -0x1.a6eb1ep-18},
+    0x1p-4,
+    0x1p-4,
     0,
     0x1.715476p0,
     /* Relative error below 2^-30 */
@@ -54,18 +52,17 @@ static const _Alignas(64) log_base base_2 = {
     /* Relative error below 2^-24 */
     {4, {0x1.715476p0, -0x1.715452p-1, 0x1.ecb998p-2, -0x1.7396ep-2}}};
 static const _Alignas(64) log_base base_10 = {
-    {-0x1.06cbd6p-3, -0x1.b8de4ep-4, -0x1.5fe804p-4, -0x1.31b306p-4, -0x1.02428cp-4, -0x1.3ed11ap-5,
-     -0x1.af5f92p-6, -0x1.b5e908p-7, 0, 0x1.cb38fcp-6, 0x1.9c197ap-5, 0x1.2e3a74p-4, 0x1.93e7dep-4,
-     0x1.db11eep-4, 0x1.25ba82p-3, 0x1.4d43f8p-3},
-    {-0x1.06c8p-3, -0x1.b8ep-4, -0x1.5ffp-4, -0x1.31bp-4, -0x1.024p-4, -0x1.3eep-5, -0x1.af4p-6,
-     -0x1.b6p-7, 0, 0x1.cb4p-6, 0x1.9c2p-5, 0x1.2e4p-4, 0x1.93ep-4, 0x1.db1p-4, 0x1.25b8p-3,
-     0x1.4d4p-3},
-    {-0x1.eb3d36p-18, 0x1.b2c54cp-20, 0x1.feddd4p-18, -0x1.82ae24p-19, -0x1.460f84p-19,
-     0x1.dcccb4p-18, -0x1.f92bp-18, 0x1.6f714ep-19, 0, -0x1.c0cc9ep-20, -0x1.a1504p-19,
-     -0x1.62fd22p-18, 0x1.f783fp-18, 0x1.ed766ap-20, 0x1.410ad8p-18, 0x1.fc13aep-18},
-    0x1.344136p-2,
-    0x1.344p-2,
-    0x1.3509f8p-18,
+    {0, 0x1.2def8ep-7, 0x1.9f6112p-7, 0x1.1c262ep-6, 0x1.7e9aap-6, 0x1.6701a8p-6, 0x1.f44cccp-6,
+     0x1.fc5748p-6, 0x1.6baafcp-6, 0x1.8a4f46p-6, 0x1.b9e732p-6, 0x1.3e79f8p-6, 0x1.8ff55p-7,
+     0x1.1f216ep-6, 0x1.7245b2p-7, 0x1.6532c6p-8},
+    {0, 0x1.2ep-7, 0x1.9f8p-7, 0x1.1c4p-6, 0x1.7e8p-6, 0x1.67p-6, 0x1.f44p-6, 0x1.fc4p-6,
+     0x1.6bcp-6, 0x1.8a4p-6, 0x1.bap-6, 0x1.3e8p-6, 0x1.9p-7, 0x1.1f4p-6, 0x1.728p-7, 0x1.65p-8},
+    {0, -0x1.07078ep-19, -0x1.ee92bep-19, -0x1.9cefp-18, 0x1.aa4172p-18, 0x1.aca7d2p-22,
+     0x1.9a4e36p-19, 0x1.74df5p-18, -0x1.50b83ap-18, 0x1.e7cb6p-19, -0x1.8d3e6ep-18,
+     -0x1.830fd2p-20, -0x1.57151p-20, -0x1.e9416ep-18, -0x1.d289c2p-18, 0x1.96128ep-19},
+    0x1.344136p-6,
+    0x1.344p-6,
+    0x1.3509f8p-22,
     0x1.bcb7b2p-2,
     /* Relative error below 2^-31 */
     {5, {-0x1.5b235ep-27, -0x1.bcb7aep-3, 0x1.287a46p-3, -0x1.bd1b2p-4, 0x1.661b5ap-4}},
@@ -77,34 +74,34 @@ static const series pow_series = {4,
 /* Relative error below 2^-30 */
 static const series pow_fast_series = {3, {0x1.555526p-2, -0x1.00281ep-2, 0x1.9c7036p-3}};
 #else
-static const real LOG_LOWEST_MANTISSA = 0x1.78p-1;
+static const real LOG_LOWEST_MANTISSA = 0x1.f8p-1;
 static const _Alignas(64) real log_inverses[] = {
-    0x1.58p0, 0x1.48p0, 0x1.38p0,  0x1.3p0,  0x1.28p0,  0x1.18p0,  0x1.1p0,  0x1.08p0,
-    0x1p0,    0x1.ep-1, 0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1};
+    0x1p0,     0x1.ep-1,  0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1,
+    0x1.58p-1, 0x1.48p-1, 0x1.38p-1, 0x1.3p-1, 0x1.28p-1, 0x1.18p-1, 0x1.1p-1, 0x1.08p-1};
 /* What a logarithm in one base needs. The high parts add up exactly. */
 typedef struct {
-    real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) */
-    real octave, octave_high, octave_low;             /* log 2 */
+    real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) - j step */
+    real step, step_high, step_low;                   /* log(2) / 16 */
     real slope;
     series beyond_slope; /* log(1 + r) = r slope + r beyond_slope(r) */
     series whole;        /* log(1 + r) = r whole(r), for the fast class */
 } log_base;
 static const _Alignas(64) log_base base_e = {
-    {-0x1.2e8e2bae11d31p-2, -0x1.fb9186d5e3e2bp-3, -0x1.9525a9cf456b4p-3, -0x1.5ff3070a793d4p-3,
-     -0x1.29552f81ff523p-3, -0x1.6f0d28ae56b4cp-4, -0x1.f0a30c01162a6p-5, -0x1.f829b0e7833p-6, 0,
-     0x1.08598b59e3a07p-4, 0x1.da727638446a2p-4, 0x1.5bf406b543db2p-3, 0x1.d1037f2655e7bp-3,
-     0x1.1178e8227e47cp-2, 0x1.522ae0738a3d8p-2, 0x1.7fafa3bd8151cp-2},
-    {-0x1.2e8e2bae12p-2, -0x1.fb9186d5e4p-3, -0x1.9525a9cf46p-3, -0x1.5ff3070a7ap-3,
-     -0x1.29552f82p-3, -0x1.6f0d28ae58p-4, -0x1.f0a30c0118p-5, -0x1.f829b0e78p-6, 0,
-     0x1.08598b59e4p-4, 0x1.da72763844p-4, 0x1.5bf406b544p-3, 0x1.d1037f2656p-3, 0x1.1178e8227ep-2,
-     0x1.522ae0738ap-2, 0x1.7fafa3bd81p-2},
-    {0x1.67b1e99b72bd8p-45, 0x1.d572aab993c87p-47, 0x1.297137d9f158fp-44, 0x1.8586f183bebf2p-44,
-     0x1.5b967f4471dfcp-44, 0x1.4b4641b664613p-44, 0x1.d599e83368e91p-45, -0x1.980267c7e09e4p-45, 0,
-     -0x1.7e5dd7009902cp-46, 0x1.a89401fa71733p-46, -0x1.27023eb68981cp-46, -0x1.84a7e75b6f6e4p-47,
-     0x1.1ef78ce2d07f2p-44, 0x1.ebe708164c759p-45, 0x1.46fb79bf6d4cbp-44},
-    0x1.62e42fefa39efp-1,
-    0x1.62e42fefa38p-1,
-    0x1.ef35793c7673p-45,
+    {0, 0x1.5b9dcd884743cp-6, 0x1.de391922832cdp-6, 0x1.47238b06248fbp-5, 0x1.b87d3cdac9231p-5,
+     0x1.9d525165c0234p-5, 0x1.1ffef1ff3e192p-4, 0x1.249fe72f489abp-4, 0x1.a2b0220c8e5f3p-5,
+     0x1.c5f73435e9cdfp-5, 0x1.fcc27860c00c8p-5, 0x1.6ea8d3844d25cp-5, 0x1.cc78036d2265ep-6,
+     0x1.4a923e723d736p-5, 0x1.aa4aa7bc6226fp-6, 0x1.9b3d5def881bbp-7},
+    {0, 0x1.5b9dcd885p-6, 0x1.de3919229p-6, 0x1.47238b063p-5, 0x1.b87d3cdad8p-5, 0x1.9d525165dp-5,
+     0x1.1ffef1ff48p-4, 0x1.249fe72f54p-4, 0x1.a2b0220ca8p-5, 0x1.c5f7343608p-5, 0x1.fcc27860e8p-5,
+     0x1.6ea8d38478p-5, 0x1.cc78036d8p-6, 0x1.4a923e727p-5, 0x1.aa4aa7bccp-6, 0x1.9b3d5df06p-7},
+    {0, -0x1.178890c504fa2p-43, -0x1.9a672b8a95854p-43, -0x1.6e0b64c2d35edp-42,
+     -0x1.db9eeb04bf2f1p-42, -0x1.fb9a3383a880cp-42, -0x1.3cdcd05605ff6p-41, -0x1.6cab0718b9939p-41,
+     -0x1.9a0b359c65209p-41, -0x1.e31fbf047273bp-41, -0x1.3f9b4c16ab871p-40, -0x1.56d18b38acebfp-40,
+     -0x1.76682d193ff52p-40, -0x1.9464cbaebf084p-40, -0x1.7763fb4528424p-40,
+     -0x1.afc87881a0c9bp-40},
+    0x1.62e42fefa39efp-5,
+    0x1.62e42fefap-5,
+    0x1.cf79abc9e3b3ap-44,
     0x1p0,
     /* Relative error below 2^-61 */
     {10,
@@ -117,20 +114,19 @@ static const _Alignas(64) log_base base_e = {
       0x1.999999c33f01bp-3, -0x1.55553c8f170d7p-3, 0x1.24910dabb1c02p-3, -0x1.007af2d1c46a1p-3,
       0x1.ccf92df207bebp-4}}};
 static const _Alignas(64) log_base base_2 = {
-    {-0x1.b47ebf73882a1p-2, -0x1.6e221cd9d0cdep-2, -0x1.24407ab0e073ap-2, -0x1.fbc16b902680ap-3,
-     -0x1.acf5e2db4ec94p-3, -0x1.08c588cda79e4p-3, -0x1.663f6fac91316p-4, -0x1.6bad3758efd87p-5, 0,
-     0x1.7d60496cfbb4cp-4, 0x1.563dc29ffacb2p-3, 0x1.f5fd8a9063e35p-3, 0x1.4f6fbb2cec598p-2,
-     0x1.8a8980abfbd32p-2, 0x1.e7df5fe538ab3p-2, 0x1.14c560fe68af9p-1},
-    {-0x1.b47ebf7388p-2, -0x1.6e221cd9d1p-2, -0x1.24407ab0ep-2, -0x1.fbc16b9026p-3,
-     -0x1.acf5e2db4ep-3, -0x1.08c588cda8p-3, -0x1.663f6fac9p-4, -0x1.6bad3758fp-5, 0,
-     0x1.7d60496cfcp-4, 0x1.563dc29ffap-3, 0x1.f5fd8a9064p-3, 0x1.4f6fbb2cecp-2, 0x1.8a8980abfcp-2,
-     0x1.e7df5fe539p-2, 0x1.14c560fe688p-1},
-    {-0x1.50520a377c7ecp-45, 0x1.90d43956fa5d8p-45, -0x1.ce60916e52e91p-44, -0x1.0144751b3314fp-44,
-     -0x1.927dfc23d978p-44, 0x1.871a7610e40bdp-45, -0x1.3167ccc538261p-44, 0x1.3c6764fc87b4ap-48, 0,
-     -0x1.2ce6312ebb81dp-46, 0x1.964190e41bca7p-44, -0x1.cb6f70109b0f1p-47, 0x1.661e393a16b95p-44,
-     -0x1.66cccab240e9p-45, -0x1.532c412ba94dbp-44, 0x1.7c407050799bfp-44},
-    0x1p0,
-    0x1p0,
+    {0, 0x1.f58125b3eed32p-6, 0x1.58f70a7feb2c8p-5, 0x1.d7f62a418f8d2p-5, 0x1.3dbeecb3b1662p-4,
+     0x1.2a2602afef4cap-4, 0x1.9f7d7f94e2acdp-4, 0x1.a62b07f3457c4p-4, 0x1.2e050231df57dp-4,
+     0x1.47778c98bcc87p-4, 0x1.6efe153c7e31ap-4, 0x1.087d28dfb2fecp-4, 0x1.4c287492c4dbp-5,
+     0x1.dce9dcc961872p-5, 0x1.338120a6dd9d3p-5, 0x1.28a5914e204f2p-6},
+    {0, 0x1.f58125b3fp-6, 0x1.58f70a7fe8p-5, 0x1.d7f62a419p-5, 0x1.3dbeecb3bp-4, 0x1.2a2602affp-4,
+     0x1.9f7d7f94e4p-4, 0x1.a62b07f344p-4, 0x1.2e050231ep-4, 0x1.47778c98bcp-4, 0x1.6efe153c8p-4,
+     0x1.087d28dfb4p-4, 0x1.4c287492c8p-5, 0x1.dce9dcc96p-5, 0x1.338120a6ep-5, 0x1.28a5914e2p-6},
+    {0, -0x1.2ce6312ebb81dp-46, 0x1.964190e41bca7p-44, -0x1.cb6f70109b0f1p-47,
+     0x1.661e393a16b95p-44, -0x1.66cccab240e9p-45, -0x1.532c412ba94dbp-44, 0x1.7c407050799bfp-44,
+     -0x1.50520a377c7ecp-45, 0x1.90d43956fa5d8p-45, -0x1.ce60916e52e91p-44, -0x1.0144751b3314fp-44,
+     -0x1.927dfc23d978p-44, 0x1.871a7610e40bdp-45, -0x1.3167ccc538261p-44, 0x1.3c6764fc87b4ap-48},
+    0x1p-4,
+    0x1p-4,
     0,
     0x1.71547652b82fep0,
     /* Relative error below 2^-61 */
@@ -144,21 +140,21 @@ static const _Alignas(64) log_base base_2 = {
       0x1.2776c51ee52d4p-2, -0x1.ec7079731ef0bp-3, 0x1.a61623dda182dp-3, -0x1.72073c11df032p-3,
       0x1.4ba89a462f5dp-3}}};
 static const _Alignas(64) log_base base_10 = {
-    {-0x1.06cbd67a6c3b6p-3, -0x1.b8de4d3ab3d98p-4, -0x1.5fe80488af4fdp-4, -0x1.31b3055c47118p-4,
-     -0x1.02428c1f08016p-4, -0x1.3ed1199a5e425p-5, -0x1.af5f92b00e61p-6, -0x1.b5e908eb1379p-7, 0,
-     0x1.cb38fccd8bfdbp-6, 0x1.9c197abf00dd7p-5, 0x1.2e3a740b7800fp-4, 0x1.93e7de0fc3e8p-4,
-     0x1.db11ed766abf4p-4, 0x1.25ba8215af7fcp-3, 0x1.4d43f8275a483p-3},
-    {-0x1.06cbd67a6cp-3, -0x1.b8de4d3ab4p-4, -0x1.5fe80488bp-4, -0x1.31b3055c48p-4,
-     -0x1.02428c1f08p-4, -0x1.3ed1199a6p-5, -0x1.af5f92b01p-6, -0x1.b5e908eb2p-7, 0,
-     0x1.cb38fccd9p-6, 0x1.9c197abfp-5, 0x1.2e3a740b78p-4, 0x1.93e7de0fc4p-4, 0x1.db11ed766cp-4,
-     0x1.25ba8215bp-3, 0x1.4d43f8275ap-3},
-    {-0x1.db2a2c6287ecp-46, 0x1.340511b402e0ap-47, 0x1.606adb567e739p-45, 0x1.dcffc97be8c9cp-45,
-     -0x1.5ea6bc2bc8c2cp-52, 0x1.bdafc8ad828b8p-45, 0x1.9f05921f59258p-46, 0x1.90dfe0d1601cap-44, 0,
-     -0x1.00925a535ae72p-44, 0x1.badcf3d6e4566p-46, 0x1.d288560689912p-53, -0x1.80743406505e6p-48,
-     -0x1.40bcd23c3e44cp-44, -0x1.007bf2d8bf07ap-44, 0x1.20ca9a2bcc728p-45},
-    0x1.34413509f79ffp-2,
-    0x1.34413509f8p-2,
-    -0x1.80433b83b532ap-44,
+    {0, 0x1.2def8f8728bb9p-7, 0x1.9f6116d424f6p-7, 0x1.1c26310ff923dp-6, 0x1.7e9aa41731202p-6,
+     0x1.6701aca7d4dd6p-6, 0x1.f44cd271ae3e7p-6, 0x1.fc574df50ce2p-6, 0x1.6baaf47c5b245p-6,
+     0x1.8a4f3e5af5f99p-6, 0x1.b9e72c1910807p-6, 0x1.3e79f3c0b9d9bp-6, 0x1.8ff547577cf49p-7,
+     0x1.1f216be92a5b3p-6, 0x1.7245aec7c1bddp-7, 0x1.6532c251b78dcp-8},
+    {0, 0x1.2def8f874p-7, 0x1.9f6116d44p-7, 0x1.1c2631101p-6, 0x1.7e9aa4175p-6, 0x1.6701aca8p-6,
+     0x1.f44cd271ep-6, 0x1.fc574df54p-6, 0x1.6baaf47cap-6, 0x1.8a4f3e5b4p-6, 0x1.b9e72c196p-6,
+     0x1.3e79f3c11p-6, 0x1.8ff547584p-7, 0x1.1f216be99p-6, 0x1.7245aec8ap-7, 0x1.6532c2538p-8},
+    {0, -0x1.7447134d8fcap-43, -0x1.b0a02dcce822p-43, -0x1.6dc2882b12b07p-42,
+     -0x1.edfd9d17ddee5p-42, -0x1.5914f9f462b4ap-41, -0x1.8e0c5790eb629p-41, -0x1.98efa91c0f501p-41,
+     -0x1.136ec28da7c95p-40, -0x1.2819cc7d31eeap-40, -0x1.3dfe3c8a624b9p-40, -0x1.589951ddb343bp-40,
+     -0x1.8616f759d1916p-40, -0x1.96934b6d1f0b4p-40, -0x1.bc84702e8a05dp-40,
+     -0x1.c872452e6db37p-40},
+    0x1.34413509f79ffp-6,
+    0x1.34413509fp-6,
+    0x1.e7fbcc47c4acdp-44,
     0x1.bcb7b1526e50ep-2,
     /* Relative error below 2^-61 */
     {10,

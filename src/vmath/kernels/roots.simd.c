@@ -6,7 +6,7 @@ BOTH_CLASSES(hypot, BINARY, WITH_SPECIALS, 4, 4)
 #if V_HAS_ROOT_ESTIMATE
 ONE_CLASS(sqrt, sqrt, false, UNARY, WITH_SPECIALS, 4)
 ONE_CLASS(sqrt_fast, sqrt, true, UNARY, OF_ANY, 4)
-ONE_CLASS(rsqrt, rsqrt, false, UNARY, WITH_SPECIALS, 4)
+ONE_CLASS(rsqrt, rsqrt, false, UNARY, WITH_SPECIALS, 8)
 ONE_CLASS(rsqrt_fast, estimated_rsqrt, true, UNARY, OF_ANY, 4)
 #else
 BOTH_CLASSES(sqrt, UNARY, OF_ANY, 4, 4)

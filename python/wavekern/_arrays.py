@@ -38,6 +38,20 @@ def describe(array: Any) -> tuple[tuple[int, ...], np.dtype[Any]]:
     return array.shape, array.dtype
 
 
+def is_single(array: Any) -> bool:
+    """Whether it is float32 or complex64, in either byte order."""
+    return describe(array)[1].char in "fF"
+
+
+def plain_array(name: str, value: Any) -> NDArray[Any]:
+    """As np.asarray, which would uncover the masked elements of a masked array."""
+    if value is None:
+        raise TypeError(f"{name} is None; it must be given")
+    if np.ma.is_masked(value):
+        raise TypeError(f"{name} has masked elements; fill them or leave them out first")
+    return np.asarray(value)
+
+
 def check_shape(name: str, shape: tuple[int, ...], wanted: Shape) -> tuple[int, ...]:
     if len(shape) != len(wanted) or any(
         w not in (None, s) for s, w in zip(shape, wanted, strict=True)
@@ -57,7 +71,7 @@ def host_array(name: str, value: Any, dtype: DTypeLike, shape: Shape) -> NDArray
     """A contiguous array of this type: `value` itself, if it is one."""
     if is_on_device(value):
         raise TypeError(f"{name} must be in host memory")
-    array = np.asarray(value)
+    array = plain_array(name, value)
     if array.size and not np.can_cast(array.dtype, dtype, "same_kind"):
         raise TypeError(f"{name} has type {array.dtype}; it must be {np.dtype(dtype)}")
     check_shape(name, array.shape, shape)
@@ -92,8 +106,6 @@ class Call:
         return self.host_input(name, value, dtype, shape)
 
     def host_input(self, name: str, value: Any, dtype: DTypeLike, shape: Shape) -> int | None:
-        if value is None:
-            return None
         self._inputs.append(host_array(name, value, dtype, shape))
         return address(self._inputs[-1])
 

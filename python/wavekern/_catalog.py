@@ -12,6 +12,7 @@ class Function(NamedTuple):
     """One function of one type."""
 
     position: int
+    family: str
     formula: str
     max_ulp: float
     roles: str  # for each parameter: input, constant, output, update or result, by its initial
@@ -21,14 +22,22 @@ class Function(NamedTuple):
     def inputs(self) -> int:
         return self.roles.count("i") + self.roles.count("c")
 
+    @property
+    def is_sum(self) -> bool:
+        """Whether it is a reduction that has a value for no elements."""
+        return self.family.startswith(("sum", "dot"))
+
 
 def _read_catalog() -> dict[str, list[Function]]:
     families: dict[str, list[Function]] = {}
     for position, (name, formula, _, *rest) in enumerate(_native.catalog({})):
-        families.setdefault(name.rpartition("_")[0], []).append(Function(position, formula, *rest))
+        family = name.rpartition("_")[0]
+        families.setdefault(family, []).append(Function(position, family, formula, *rest))
     # NumPy takes the first loop that loses nothing, so the narrowest goes first.
-    for family in families.values():
-        family.sort(key=lambda function: ["bBhHilfdFD".index(letter) for letter in function.types])
+    for functions in families.values():
+        functions.sort(
+            key=lambda function: ["bBhHilfdFD".index(letter) for letter in function.types]
+        )
     return families
 
 

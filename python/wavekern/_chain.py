@@ -19,6 +19,9 @@ _NUMPY_NAMES = {
     "subtract": "sub", "multiply": "mul", "divide": "div", "power": "pow", "absolute": "abs",
     "conjugate": "conj", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2",
 }  # fmt: skip
+_NUMPY_FUNCTIONS = {
+    np.sum: "sum", np.min: "min", np.max: "max", np.real: "real_part", np.imag: "imag_part",
+}  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -45,10 +48,23 @@ class Expression(NDArrayOperatorsMixin):
             return apply("square", inputs[0])
         return apply("magnitude" if family == "abs" and self.letter in "FD" else family, *inputs)
 
+    def __array_function__(self, function: Any, types: Any, inputs: Any, options: Any) -> Any:
+        """Without this, NumPy would take the stand-in for one number, which is its own mean."""
+        if function not in _NUMPY_FUNCTIONS or len(inputs) != 1 or options:
+            raise TypeError(f"a chain cannot use this call of numpy.{function.__name__}")
+        return apply(_NUMPY_FUNCTIONS[function], self)
+
+    def __array__(self, *arguments: Any, **options: Any) -> Any:
+        raise TypeError("a chain's values cannot be turned into an array")
+
     @property
     def is_total(self) -> bool:
         """Whether it is one number for the whole array, such as a sum."""
         return isinstance(self.source, Step) and "r" in self.source.function.roles
+
+    @property
+    def is_extreme(self) -> bool:
+        return self.is_total and isinstance(self.source, Step) and not self.source.function.is_sum
 
     def __bool__(self) -> bool:
         raise TypeError("a chain cannot branch on the values of an array")
@@ -84,6 +100,9 @@ def apply(family: str, *inputs: Any) -> Any:
     """Records a step, in the cheapest form that takes these inputs."""
     if any(not isinstance(value, Expression) and np.ndim(value) > 0 for value in inputs):
         raise TypeError("every array that a chain uses must be one of its arguments")
+    for value in inputs:
+        if not isinstance(value, Expression) and np.asarray(value).dtype.kind not in "biufc":
+            raise TypeError(f"a chain computes with numbers, not with {value!r}")
     if any(isinstance(value, Expression) and value.is_total for value in inputs):
         raise TypeError("a sum or extreme is known only at the end, so a chain can only return it")
     forms = [(f"{family}_const", inputs), (f"const_{family}", inputs), (family, inputs)]
@@ -174,6 +193,11 @@ class Program:
         )
 
 
+def _has_own_arithmetic(value: Any) -> bool:
+    """Labels, units, masks and lazy chunks would be lost in a chain."""
+    return hasattr(value, "__array_ufunc__") and type(value) not in (np.ndarray, np.memmap)
+
+
 def _stand_ins(arguments: tuple[Any, ...]) -> tuple[list[Any], list[NDArray[Any]]]:
     """All arrays take one shape and one precision. Scalars stay as they are."""
     arrays = {i: np.asarray(value) for i, value in enumerate(arguments) if np.ndim(value) > 0}
@@ -197,6 +221,8 @@ def _stand_ins(arguments: tuple[Any, ...]) -> tuple[list[Any], list[NDArray[Any]
 
 def _output_for(result: Expression, inputs: list[NDArray[Any]], out: Any) -> NDArray[Any]:
     shape = () if result.is_total else inputs[0].shape
+    if inputs[0].size == 0 and result.is_extreme:
+        raise ValueError("the arrays are empty, so they have no extreme")
     if out is None:
         return np.empty(shape, result.letter)
     if (
@@ -220,7 +246,8 @@ def chain(function: Callable[..., Any]) -> Callable[..., Any]:
 
     The function may use arithmetic operators, Wavekern's ufuncs and NumPy's of the same names, and
     may end in sums and extremes. It returns one value or a tuple. Where it returns one, the chain
-    takes ``out=``, which may be one of the arguments::
+    takes ``out=``, which may be one of the arguments. With xarray, Dask or masked arrays, or in
+    another chain, the function is simply called::
 
         @wavekern.chain
         def gaussian(x, width):
@@ -228,9 +255,15 @@ def chain(function: Callable[..., Any]) -> Callable[..., Any]:
     """
 
     @functools.wraps(function)
-    def chained(*arguments: Any, out: NDArray[Any] | None = None) -> Any:
-        values, inputs = _stand_ins(arguments)
-        returned = function(*values)
+    def chained(*arguments: Any, out: NDArray[Any] | None = None, **keywords: Any) -> Any:
+        given = (*arguments, *keywords.values())
+        if any(map(_has_own_arithmetic, given)):
+            if out is not None:
+                raise TypeError("out is for a chain of plain NumPy arrays")
+            return function(*arguments, **keywords)
+        values, inputs = _stand_ins(given)
+        named = dict(zip(keywords, values[len(arguments) :], strict=True))
+        returned = function(*values[: len(arguments)], **named)
         results: list[Expression] = []
         for value in returned if isinstance(returned, tuple) else (returned,):
             if not isinstance(value, Expression):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import AnyArray, Call, address, describe, host_array, is_on_device
+from ._arrays import AnyArray, Call, address, describe, host_array, is_on_device, plain_array
 
 GATHER = np.dtype(
     [(name, np.uintp) for name in ("data", "offsets", "traces", "stride", "samples")]
@@ -48,12 +48,14 @@ class Gathers:
             self.cdps, folds = np.arange(count, dtype=float), np.full(count, shape[-2])
         else:
             numbers = host_array("cdp", cdp, float, shape[:1])
+            if not np.isfinite(numbers).all():
+                raise ValueError("cdp must be finite")
             self.cdps, folds = np.unique(numbers, return_counts=True)
             if np.any(numbers[1:] < numbers[:-1]):
                 if is_on_device(data):
                     raise ValueError("cdp must be in increasing order where data is on a GPU")
                 self.order = np.argsort(numbers, kind="stable")
-                data = np.asarray(data)[self.order]
+                data = plain_array("data", data)[self.order]
         self.leading: tuple[int, ...] = shape[:-2] if cdp is None else (len(folds),)
 
         self._firsts = np.cumsum(folds) - folds
@@ -93,6 +95,8 @@ def velocity_functions(call: Call, name: str, picks: Picks | None) -> dict[str, 
     """The native arguments for picks, which may come in any order."""
     if picks is None:
         return {}
+    if not isinstance(picks, Picks):
+        raise TypeError(f"{name} must be Picks, not {type(picks).__name__}")
     cdp = host_array(f"{name}.cdp", picks.cdp, float, [None])
     columns = [
         host_array(f"{name}.{field}", getattr(picks, field), float, cdp.shape)

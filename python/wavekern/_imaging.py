@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _radio
-from ._arrays import Call, Device, address, choose, host_array
+from ._arrays import Call, Device, address, choose, host_array, plain_array
 
 
 @dataclass
@@ -46,8 +46,8 @@ def image(
     stokes: str = "I",
     bands: int = 1,
     field: int | str | None = None,
-    windows: str | None = None,
-    channels: str | None = None,
+    windows: int | str | None = None,
+    channels: int | str | None = None,
     column: str | None = None,
     ignore_flags: bool = False,
     clean: bool = False,
@@ -65,9 +65,11 @@ def image(
     janskys, or text with a unit, such as "0.2mas". Giving `robust` chooses Briggs weights.
     `clean`, or any limit or mask of CLEAN, turns it on. Components go where `mask[y, x]` is set.
     """
-    width, height = size if isinstance(size, tuple) else (size, size)
+    width, height = size if isinstance(size, tuple | list) else (size, size)
     allowed = (
-        None if mask is None else host_array("mask", np.asarray(mask) != 0, np.uint8, [None, None])
+        None
+        if mask is None
+        else host_array("mask", plain_array("mask", mask) != 0, np.uint8, [None, None])
     )
     mask_height, mask_width = (0, 0) if allowed is None else allowed.shape
     limited = any(limit is not None for limit in (threshold, auto_threshold, mask))
@@ -89,8 +91,8 @@ def image(
         stokes=stokes,
         bands=bands,
         field=None if field is None else str(field),
-        windows=windows,
-        channels=channels,
+        windows=None if windows is None else str(windows),
+        channels=None if channels is None else str(channels),
         column=column,
         ignore_flags=ignore_flags,
         iterations=iterations,

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from . import _radio
-from ._arrays import AnyArray, Call, Device, check_shape, describe, is_on_device
+from ._arrays import AnyArray, Call, Device, check_shape, describe, is_on_device, is_single
 
 
 def _prepare(call: Call, kernels: AnyArray, positions: AnyArray) -> tuple[type, dict[str, Any]]:
-    shape, dtype = describe(kernels)
+    shape = describe(kernels)[0]
     count, height, width = check_shape("kernels", shape, [None, None, None])
-    element = np.complex64 if dtype in (np.complex64, np.float32) else np.complex128
+    element = np.complex64 if is_single(kernels) else np.complex128
     arguments = {
         "single": element is np.complex64,
         "kernel_count": count,

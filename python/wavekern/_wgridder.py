@@ -17,6 +17,8 @@ from ._arrays import (
     describe,
     host_array,
     is_on_device,
+    is_single,
+    plain_array,
 )
 from .cuda import DEFAULT_STREAM
 
@@ -71,7 +73,7 @@ class Plan:
             threading.Lock(),
         )
         if mask is not None and describe(mask)[1] != np.uint8:
-            mask = np.asarray(mask) != 0
+            mask = plain_array("mask", mask) != 0
         call = Call(device, nthreads)
         self._handle = call.run(
             _radio.plan,
@@ -81,7 +83,7 @@ class Plan:
             channels=len(channels),
             uvw=address(baselines),
             frequency=address(channels),
-            mask=call.host_input("mask", mask, np.uint8, self._vis_shape),
+            mask=None if mask is None else call.host_input("mask", mask, np.uint8, self._vis_shape),
             npix_x=npix_x,
             npix_y=npix_y,
             pixsize_x=pixsize_x,
@@ -125,7 +127,7 @@ class Plan:
         wgt: AnyArray | None,
         output: tuple[Any, int | None],
     ) -> Any:
-        weight = call.input("wgt", wgt, self._real, self._vis_shape)
+        weight = None if wgt is None else call.input("wgt", wgt, self._real, self._vis_shape)
         with self._lock:
             call.run(
                 _radio.plan_run,
@@ -151,7 +153,7 @@ def _once(
 ) -> Any:
     for name in TUNING:
         keywords.pop(name, None)
-    single = describe(source)[1] in (np.float32, np.complex64)
+    single = is_single(source)
     on_device = [array for array in (source, wgt, out) if is_on_device(array)]
     widened = single and epsilon < FINEST_IN_SINGLE and not on_device
     plan = Plan(
@@ -163,10 +165,17 @@ def _once(
     run = plan.dirty2vis if degrid else plan.vis2dirty
     if on_device or not (widened or (isinstance(out, np.ndarray) and not out.flags.c_contiguous)):
         return run(source, wgt, out)
+    name, dtype = (
+        ("vis", np.dtype("F" if single else "D"))
+        if degrid
+        else ("dirty", np.dtype("f" if single else "d"))
+    )
+    if out is not None and not (isinstance(out, np.ndarray) and out.dtype == dtype):
+        raise TypeError(f"{name} must be an array of {dtype}")
     result = run(source, wgt)
     if out is None:
-        return result.astype(np.complex64 if degrid else np.float32)
-    check_shape("vis" if degrid else "dirty", out.shape, result.shape)
+        return result.astype(dtype)
+    check_shape(name, out.shape, result.shape)
     out[...] = result
     return out
 
@@ -241,4 +250,69 @@ def dirty2vis(
         pixsize_x=pixsize_x,
         pixsize_y=pixsize_y,
         **keywords,
+    )
+
+
+def ms2dirty(
+    uvw: ArrayLike,
+    freq: ArrayLike,
+    ms: AnyArray,
+    wgt: AnyArray | None = None,
+    npix_x: int = 0,
+    npix_y: int = 0,
+    pixsize_x: float = 0,
+    pixsize_y: float = 0,
+    nu: int = 0,
+    nv: int = 0,
+    epsilon: float = 0,
+    do_wstacking: bool = False,
+    nthreads: int = 1,
+    verbosity: int = 0,
+    mask: ArrayLike | None = None,
+    double_precision_accumulation: bool = False,
+) -> Any:
+    """`vis2dirty` with ducc0's older arguments. The grid is chosen whatever `nu` and `nv` say."""
+    return vis2dirty(
+        uvw=uvw,
+        freq=freq,
+        vis=ms,
+        wgt=wgt,
+        npix_x=npix_x,
+        npix_y=npix_y,
+        pixsize_x=pixsize_x,
+        pixsize_y=pixsize_y,
+        epsilon=epsilon,
+        do_wgridding=do_wstacking,
+        nthreads=nthreads,
+        mask=mask,
+    )
+
+
+def dirty2ms(
+    uvw: ArrayLike,
+    freq: ArrayLike,
+    dirty: AnyArray,
+    wgt: AnyArray | None = None,
+    pixsize_x: float = 0,
+    pixsize_y: float = 0,
+    nu: int = 0,
+    nv: int = 0,
+    epsilon: float = 0,
+    do_wstacking: bool = False,
+    nthreads: int = 1,
+    verbosity: int = 0,
+    mask: ArrayLike | None = None,
+) -> Any:
+    """`dirty2vis` with ducc0's older arguments."""
+    return dirty2vis(
+        uvw=uvw,
+        freq=freq,
+        dirty=dirty,
+        wgt=wgt,
+        pixsize_x=pixsize_x,
+        pixsize_y=pixsize_y,
+        epsilon=epsilon,
+        do_wgridding=do_wstacking,
+        nthreads=nthreads,
+        mask=mask,
     )

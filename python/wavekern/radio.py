@@ -13,6 +13,16 @@ if importlib.util.find_spec("wavekern._radio") is None:
 
 from ._imaging import Images, image
 from ._table_gridding import degrid, grid
-from ._wgridder import Plan, dirty2vis, vis2dirty
+from ._wgridder import Plan, dirty2ms, dirty2vis, ms2dirty, vis2dirty
 
-__all__ = ["Images", "Plan", "degrid", "dirty2vis", "grid", "image", "vis2dirty"]
+__all__ = [
+    "Images",
+    "Plan",
+    "degrid",
+    "dirty2ms",
+    "dirty2vis",
+    "grid",
+    "image",
+    "ms2dirty",
+    "vis2dirty",
+]

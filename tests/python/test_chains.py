@@ -75,3 +75,37 @@ def test_out_may_be_an_argument_but_not_overlap_one():
 def test_what_a_chain_cannot_do_is_named(function, words):
     with pytest.raises((TypeError, ValueError), match=words):
         wk.chain(function)(np.ones(3))
+
+
+@pytest.mark.parametrize(
+    "function", [np.mean, np.median, np.size, np.flip, np.asarray, lambda x: np.dot(x, x)]
+)
+def test_numpy_cannot_take_a_stand_in_for_one_number(function):
+    with pytest.raises(TypeError, match="chain"):
+        wk.chain(lambda x: x - function(x))(np.arange(3.0))
+
+
+def test_numpys_reductions_and_keyword_arguments():
+    def totals(x, y, scale):
+        return np.sum(x * y), np.min(x - scale), np.max(np.real(y))
+
+    assert wk.chain(totals)(np.arange(3.0), scale=2, y=[3, 5, 4]) == (13, -2, 5)
+
+
+def test_masks_and_inner_chains_hold():
+    double = wk.chain(lambda x: 2 * x)
+    assert double(np.ma.array([1.0, 2.0], mask=[0, 1])).tolist() == [2, None]
+    assert wk.chain(lambda x: double(x) + 1)(np.arange(2.0)).tolist() == [1, 3]
+
+
+def test_labelled_axes_are_matched_by_name():
+    xarray = pytest.importorskip("xarray")
+    a = xarray.DataArray([[1.0, 2.0], [3.0, 4.0]], dims=("y", "x"))
+    assert wk.chain(lambda a, b: a - b)(a, a.T).equals(0 * a)
+
+
+def test_what_has_no_value_is_refused():
+    with pytest.raises(TypeError, match="None"):
+        wk.chain(lambda x, y: x + y)(np.ones(2), None)
+    with pytest.raises(ValueError, match="empty"):
+        wk.chain(wk.min)(np.ones(0))

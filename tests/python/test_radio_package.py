@@ -82,6 +82,32 @@ def test_every_keyword_means_what_it_does_in_ducc():
         ), values
 
 
+def test_duccs_older_calls_take_arguments_by_position():
+    vis, image = complex_noise(ROWS, CHANNELS), rng.normal(size=(NX, NY))
+    wgt, mask = rng.random(vis.shape), (rng.random(vis.shape) < 0.8).astype(np.uint8)
+    uvw, freq, *cells = SETUP.values()
+    rest = (*cells, 0, 0, 1e-9, True, 1, 0, mask)
+    dirty = radio.ms2dirty(uvw, freq, vis, wgt, NX, NY, *rest)
+    predicted = radio.dirty2ms(uvw, freq, image, wgt, *rest)
+    assert error(dirty, np.tensordot(vis * wgt * mask, fringes()).real) < 1e-9
+    assert error(predicted, np.tensordot(fringes().conj(), image) * wgt * mask) < 1e-9
+
+
+def test_byte_order_does_not_change_the_precision():
+    image = rng.normal(size=(NX, NY)).astype(np.float32)
+    native, swapped = (
+        radio.dirty2vis(dirty=pixels, epsilon=1e-4, **SETUP)
+        for pixels in (image, image.astype(">f4"))
+    )
+    np.testing.assert_array_equal(swapped, native, strict=True)
+
+
+def test_an_empty_mask_is_refused(wavekern, tmp_path):
+    wavekern("simulate", "-o", tmp_path / "in.uvfits", "--antennas", 4, "--times", 2)
+    with pytest.raises(ValueError, match="mask"):
+        radio.image(tmp_path / "in.uvfits", mask=np.ones((0, 0)))
+
+
 def test_a_flip_mirrors_the_centre_too():
     options = {**SETUP, **SIZE, "vis": complex_noise(ROWS, CHANNELS), "epsilon": 1e-9}
     flipped = radio.vis2dirty(**options, flip_v=True, center_y=0.05)
@@ -108,6 +134,9 @@ def test_a_plan_and_given_outputs_agree_with_one_call():
         ({"npix_x": -4}, ValueError, "npix_x"),
         ({"pixsize_x": "wide"}, TypeError, "pixsize_x"),
         ({"dirty": np.zeros((NX, NY), np.float32)}, TypeError, "dirty"),
+        ({"dirty": np.zeros((NX, NY), int, "F")}, TypeError, "dirty"),
+        ({"vis": None}, TypeError, "vis is None"),
+        ({"vis": np.ma.masked_all((ROWS, CHANNELS), complex)}, TypeError, "vis has masked"),
         ({"flip_z": True}, TypeError, "flip_z"),
         ({"device": "tpu"}, ValueError, "device"),
     ],

@@ -159,3 +159,13 @@ def test_ctrl_c_stops_long_work_while_other_threads_run():
             threads=1,
         )
     assert np.isnan(out).any()
+
+
+def test_missing_and_masked_arrays_are_named():
+    data, offsets = rng.normal(size=(2, 50)), [0, 50]
+    with pytest.raises(TypeError, match="midpoints is None"):
+        seismic.crs(data, offsets, 0.004, 2000, None, surface_velocity=1500, aperture=10)
+    with pytest.raises(TypeError, match="data has masked"):
+        seismic.stack(np.ma.masked_less(data, 0), offsets, 0.004, 2000, cdp=[2, 1])
+    with pytest.raises(ValueError, match="cdp must be finite"):
+        seismic.stack(data, offsets, 0.004, 2000, cdp=[np.nan, 1])

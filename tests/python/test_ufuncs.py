@@ -114,7 +114,17 @@ def test_bad_reductions_are_named():
         wk.max([])
     with pytest.raises(ValueError, match="but b has"):
         wk.dot([1.0], [1.0, 2.0])
+    with pytest.raises(TypeError, match="x has masked"):
+        wk.sum(np.ma.array([1.0, 9.0], mask=[0, 1]))
+    with pytest.raises(TypeError, match="x has type complex"):
+        wk.max([1j])
+    with pytest.raises(TypeError, match="axis"):
+        wk.sum(np.eye(2), (0, 1))
     assert wk.sum([]) == 0
+
+
+def test_short_integers_are_summed_exactly():
+    assert int(wk.sum(np.full(100001, 255, np.uint8))) == 25500255
 
 
 def test_functions_pickle_by_name():

@@ -43,6 +43,10 @@ static wk_status check_clean(const wk_image_options *options)
     WK_TRY(check_range("the major gain", clean->major_gain, 0.01, 1));
     WK_TRY(check_range("the threshold", clean->threshold, 0, INFINITY));
     WK_TRY(check_range("the automatic threshold", clean->auto_threshold, 0, 1e6));
+    if (clean->mask) {
+        WK_TRY(check_range("the mask's width", (double)clean->mask_width, 1, LARGEST_SIDE));
+        WK_TRY(check_range("the mask's height", (double)clean->mask_height, 1, LARGEST_SIDE));
+    }
     if (clean->mask && options->width &&
         (clean->mask_width != options->width || clean->mask_height != options->height))
         return wk_fail(WK_ERROR_ARGUMENT,

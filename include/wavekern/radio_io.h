@@ -129,9 +129,10 @@ WK_API wk_status wk_fits_write_images(const wk_sky_grid *grid, const wk_fits_ima
  */
 WK_API wk_status wk_fits_read_model(const char *path, wk_sky_grid *grid, float **pixels);
 
-/* Reads the first plane of any FITS image as mask[y][x]: 1 where a pixel is neither zero nor blank.
- * Free it with wk_free. */
-WK_API wk_status wk_fits_read_mask(const char *path, size_t *width, size_t *height, uint8_t **mask);
+/* Reads a FITS image, whose planes must be alike, as mask[y][x]: 1 where a pixel is neither zero
+ * nor blank. Free it with wk_free. `grid` gets no bands, and cells of 0 if there are no sky axes.
+ */
+WK_API wk_status wk_fits_read_mask(const char *path, wk_sky_grid *grid, uint8_t **mask);
 
 #ifdef __cplusplus
 }

@@ -44,13 +44,11 @@ static wk_status make_images(imaging *job)
 {
     wk_image_options *options = &job->request.options;
     wk_status status = wk_visfile_open(job->request.input, &job->file);
-    if (status == WK_OK && job->request.mask)
-        status = wk_fits_read_mask(job->request.mask, &options->clean.mask_width,
-                                   &options->clean.mask_height, &job->mask);
-    options->clean.mask = job->mask;
     wk_vis_source source;
     if (status == WK_OK)
         status = wk_visfile_source(job->file, &job->request.selection, &source);
+    if (status == WK_OK && job->request.mask)
+        status = image_read_mask(&job->request, &source.pointing, &job->mask);
     progress_start("imaging");
     if (status == WK_OK)
         status = wk_image(&source, options, &job->result);

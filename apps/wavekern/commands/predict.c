@@ -8,6 +8,7 @@
 #include "common/cli.h"
 #include "common/progress.h"
 #include "radio/arguments.h"
+#include "radio/signals.h"
 
 /* How far, in cells, the model's reference point may lie from a phase centre: headers round it. */
 static const double CENTRE_TOLERANCE = 0.1;
@@ -25,11 +26,15 @@ static wk_status predict(const char *input, const char *model_path, const wk_mod
         return status;
     sky.grid = &grid;
     sky.pixels = pixels;
+    sky.run.progress = signals_none_held;
     wk_vis_model model = wk_sky_model_visibilities(&sky);
     progress_start("predicting");
+    signals_hold();
     status = wk_visfile_write_model(input, target, &model, &grid.pointing,
                                     CENTRE_TOLERANCE * fabs(grid.cell_y),
-                                    &(wk_run){.progress = progress_update});
+                                    &(wk_run){.progress = signals_progress});
+    progress_clear();
+    signals_release();
     wk_free(pixels);
     wk_free(grid.bands);
     return status;

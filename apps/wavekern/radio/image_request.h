@@ -15,6 +15,10 @@ typedef struct {
 /* Exits on bad usage. */
 image_request image_request_parse(int argc, const char **argv);
 
+/* Puts the mask into the request's options, with its cell if none was given. Free it with wk_free,
+ * after a failure too. */
+wk_status image_read_mask(image_request *request, const wk_pointing *centre, uint8_t **mask);
+
 /* Prints the summary, as text or JSON, and any warnings. */
 wk_status image_report(const image_request *request, const wk_visfile *file,
                        const wk_image_result *result);

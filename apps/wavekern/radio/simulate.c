@@ -11,6 +11,7 @@
 #include "common/progress.h"
 #include "radio.h"
 #include "radio/arguments.h"
+#include "radio/signals.h"
 #include "radio/sky_text.h"
 
 enum { MOST_SOURCES = 4096 };
@@ -123,9 +124,11 @@ int radio_simulate(int argc, const char **argv)
     wk_observation *observation = NULL;
     wk_status status = wk_simulate_observation(&simulation, &observation);
     progress_start("simulating");
+    signals_hold();
     if (status == WK_OK)
-        status = wk_visfile_create(output, observation, &(wk_run){.progress = progress_update});
+        status = wk_visfile_create(output, observation, &(wk_run){.progress = signals_progress});
     progress_clear();
+    signals_release();
     if (status == WK_OK)
         print_truth(output, &simulation, observation);
     wk_observation_free(observation);

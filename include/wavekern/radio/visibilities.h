@@ -6,6 +6,7 @@
 #ifndef WAVEKERN_VISIBILITIES_H
 #define WAVEKERN_VISIBILITIES_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -47,6 +48,13 @@ static inline bool wk_pointing_is_equatorial(const wk_pointing *pointing)
     const char *frame = pointing->frame;
     return strncmp(frame, "FK", 2) == 0 || strcmp(frame, "ICRS") == 0 ||
            strcmp(frame, "GAPPT") == 0;
+}
+
+/* The angle between two positions of one frame. */
+static inline double wk_pointing_separation(const wk_pointing *a, const wk_pointing *b)
+{
+    double along = sin((a->dec - b->dec) / 2), across = sin((a->ra - b->ra) / 2);
+    return 2 * asin(sqrt(along * along + cos(a->dec) * cos(b->dec) * across * across));
 }
 
 /* Channels that rows have in common. The frequencies may come in any order. */

@@ -26,6 +26,10 @@ wk_status fits_failure(int status, const char *name);
 double fits_number(fitsfile *fits, const char *root, int index, double absent);
 void fits_text(fitsfile *fits, const char *root, int index, char text[FLEN_VALUE]);
 
+/* Whether the current table has a column that gives `count` values of CFITSIO's `type` in a row.
+ * Text must fit in WK_NAME_SIZE. */
+bool fits_find_column(fitsfile *fits, const char *name, int type, size_t count, int *column);
+
 /* An axis's value at a pixel, counted from 0. */
 typedef struct {
     double value, pixel, step;
@@ -50,6 +54,6 @@ void fits_put_text(fitsfile *fits, const char *root, int index, const char *text
 wk_status fits_write_sky_image(const char *path, const wk_sky_grid *grid,
                                const wk_fits_image *image);
 wk_status fits_read_sky_model(const char *path, wk_sky_grid *grid, float **pixels);
-wk_status fits_read_sky_mask(const char *path, size_t *width, size_t *height, uint8_t **mask);
+wk_status fits_read_sky_mask(const char *path, wk_sky_grid *grid, uint8_t **mask);
 
 #endif

@@ -41,17 +41,13 @@ static size_t plane_pixels(const image_file *image)
     return (size_t)image->lengths[0] * (size_t)image->lengths[1];
 }
 
-static wk_status read_plane(const image_file *image, size_t stokes, size_t band, float *pixels)
+/* `plane` counts in the order of the file. */
+static wk_status read_plane(const image_file *image, size_t plane, float *pixels)
 {
-    long corner[MAX_AXES];
-    for (int axis = 1; axis <= MAX_AXES; axis++)
-        corner[axis - 1] = 1 + (long)(axis == image->band_axis     ? band
-                                      : axis == image->stokes_axis ? stokes
-                                                                   : 0);
     int status = 0, any_blank = 0;
-    float blank = NAN;
-    if (fits_read_pix(image->fits, TFLOAT, corner, (LONGLONG)plane_pixels(image), &blank, pixels,
-                      &any_blank, &status))
+    LONGLONG count = (LONGLONG)plane_pixels(image);
+    if (fits_read_img_flt(image->fits, 0, 1 + (LONGLONG)plane * count, count, NAN, pixels,
+                          &any_blank, &status))
         return fits_failure(status, image->path);
     for (size_t i = 0; any_blank && i < plane_pixels(image); i++)
         pixels[i] = isnan(pixels[i]) ? 0 : pixels[i];
@@ -66,6 +62,13 @@ static bool is_plain_sin(fitsfile *fits)
         if (fits_number(fits, must_be_zero[i], 0, 0) != 0)
             return false;
     char x[FLEN_VALUE], y[FLEN_VALUE];
+    for (int axis = 1; axis <= 2; axis++) {
+        fits_text(fits, "CUNIT", axis, x);
+        if (*x && strncasecmp(x, "deg", 3) != 0)
+            return false;
+    }
+    if (fits_number(fits, "LONPOLE", 0, 180) != 180 && fits_number(fits, "CRVAL", 2, 0) != 90)
+        return false;
     fits_text(fits, "CTYPE", 1, x);
     fits_text(fits, "CTYPE", 2, y);
     return (strcmp(x, "RA---SIN") == 0 || (*x && strcmp(x + 1, "LON-SIN") == 0)) &&
@@ -78,7 +81,7 @@ static wk_status read_sky_axes(const image_file *image, wk_sky_grid *grid)
     if (!is_plain_sin(fits))
         return wk_fail(
             WK_ERROR_DATA,
-            "%s: a model needs the axes RA---SIN and DEC--SIN, without rotation or slant",
+            "%s: the axes must be RA---SIN and DEC--SIN, in degrees, without rotation or slant",
             image->path);
     fits_scale x = fits_read_scale(fits, 1), y = fits_read_scale(fits, 2);
     x.step = fits_number(fits, "CD1_1", 0,
@@ -177,9 +180,12 @@ static wk_status read_model(image_file *image, wk_sky_grid *grid, float **pixels
     *pixels = wk_alloc(planes * plane_pixels(image), sizeof **pixels);
     if (!*pixels)
         return WK_ERROR_MEMORY;
-    for (size_t plane = 0; plane < planes; plane++)
-        WK_TRY(read_plane(image, plane / grid->band_count, plane % grid->band_count,
-                          *pixels + plane * plane_pixels(image)));
+    for (size_t plane = 0; plane < planes; plane++) {
+        size_t stokes = plane / grid->band_count, band = plane % grid->band_count;
+        size_t stored =
+            image->stokes_axis < image->band_axis ? band * grid->stokes.count + stokes : plane;
+        WK_TRY(read_plane(image, stored, *pixels + plane * plane_pixels(image)));
+    }
     return read_bands(image, grid);
 }
 
@@ -199,27 +205,50 @@ wk_status fits_read_sky_model(const char *path, wk_sky_grid *grid, float **pixel
     return status;
 }
 
-static wk_status read_mask(const image_file *image, uint8_t **mask)
+/* The planes of a mask, in whatever order its axes give them. */
+static wk_status read_mask_planes(const image_file *image, float *pixels, uint8_t *mask)
 {
+    size_t planes = 1, count = plane_pixels(image);
+    for (int axis = 2; axis < image->axes; axis++)
+        planes *= (size_t)image->lengths[axis];
+    for (size_t plane = 0; plane < planes; plane++) {
+        WK_TRY(read_plane(image, plane, pixels));
+        for (size_t i = 0; i < count; i++) {
+            if (plane > 0 && mask[i] != (pixels[i] != 0))
+                return wk_fail(
+                    WK_ERROR_DATA,
+                    "%s: plane %zu differs from the first, but one mask serves all planes",
+                    image->path, plane);
+            mask[i] = pixels[i] != 0;
+        }
+    }
+    return WK_OK;
+}
+
+static wk_status read_mask(image_file *image, wk_sky_grid *grid, uint8_t **mask)
+{
+    WK_TRY(open_image(image));
+    *grid = (wk_sky_grid){.width = (size_t)image->lengths[0], .height = (size_t)image->lengths[1]};
+    char type[FLEN_VALUE];
+    fits_text(image->fits, "CTYPE", 1, type);
+    if (strchr(type, '-'))
+        WK_TRY(read_sky_axes(image, grid));
     float *pixels = wk_alloc(plane_pixels(image), sizeof *pixels);
-    wk_status status = pixels ? read_plane(image, 0, 0, pixels) : WK_ERROR_MEMORY;
-    if (status == WK_OK && !(*mask = wk_alloc(plane_pixels(image), 1)))
-        status = WK_ERROR_MEMORY;
-    for (size_t i = 0; status == WK_OK && i < plane_pixels(image); i++)
-        (*mask)[i] = pixels[i] != 0;
+    *mask = wk_alloc(plane_pixels(image), 1);
+    wk_status status = pixels && *mask ? read_mask_planes(image, pixels, *mask) : WK_ERROR_MEMORY;
     wk_free(pixels);
     return status;
 }
 
-wk_status fits_read_sky_mask(const char *path, size_t *width, size_t *height, uint8_t **mask)
+wk_status fits_read_sky_mask(const char *path, wk_sky_grid *grid, uint8_t **mask)
 {
     image_file image = {.path = path};
     *mask = NULL;
-    wk_status status = open_image(&image);
-    if (status == WK_OK)
-        status = read_mask(&image, mask);
-    *width = (size_t)image.lengths[0];
-    *height = (size_t)image.lengths[1];
+    wk_status status = read_mask(&image, grid, mask);
     fits_close_quietly(image.fits);
+    if (status != WK_OK) {
+        wk_free(*mask);
+        *mask = NULL;
+    }
     return status;
 }

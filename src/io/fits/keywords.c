@@ -120,6 +120,19 @@ void fits_put_text(fitsfile *fits, const char *root, int index, const char *text
         fits_write_key_str(fits, keyword(root, index, name), text, NULL, status);
 }
 
+bool fits_find_column(fitsfile *fits, const char *name, int type, size_t count, int *column)
+{
+    int status = 0, stored = 0;
+    long repeat = 0, width = 0;
+    if (fits_get_colnum(fits, CASEINSEN, (char *)name, column, &status) ||
+        fits_get_coltype(fits, *column, &stored, &repeat, &width, &status))
+        return false;
+    if (type == TSTRING)
+        return stored == TSTRING && WK_MAX(width, repeat) < WK_NAME_SIZE;
+    return (type == TBIT ? stored == TBIT : stored > TSTRING && stored <= TDOUBLE) &&
+           (size_t)repeat >= count;
+}
+
 fits_scale fits_read_scale(fitsfile *fits, int axis)
 {
     return (fits_scale){fits_number(fits, "CRVAL", axis, NAN),

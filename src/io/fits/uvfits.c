@@ -15,6 +15,7 @@ typedef struct {
     int descriptor;
     uvfits_layout layout;
     uvfits_keys keys;
+    uvfits_flags flags;
     unsigned char *buffer;
     size_t capacity, first, count; /* The groups that the buffer can hold, and those it does. */
 } uvfits_file;
@@ -27,6 +28,7 @@ static wk_status close_file(void *handle)
         status = wk_fail(WK_ERROR_IO, "%s: %s", file->path, strerror(errno));
     wk_free(file->keys.sources);
     wk_free(file->keys.frequency_sets);
+    wk_free(file->flags.rules);
     wk_free(file->buffer);
     wk_free(file);
     return status;
@@ -116,6 +118,8 @@ static wk_status open_file(const char *path, bool writable, wk_vis_contents *con
     wk_status status = uvfits_read_layout(fits, path, file_bytes, &file->layout);
     if (status == WK_OK)
         status = uvfits_read_tables(fits, path, &file->layout, contents, &file->keys);
+    if (status == WK_OK)
+        status = uvfits_read_flags(fits, path, file_bytes, &file->layout, &file->flags);
     fits_close_quietly(fits);
     WK_TRY(status);
     if (writable && file->layout.bitpix > 0)
@@ -245,6 +249,30 @@ WK_INLINE void load_samples(uvfits_layout layout, int bitpix, const unsigned cha
     }
 }
 
+static void apply_flag_table(const uvfits_file *file, const unsigned char *group,
+                             const wk_vis_setup *setup, uint8_t *flags)
+{
+    const uvfits_layout *layout = &file->layout;
+    wk_vis_row row;
+    load_antennas(layout, group, &row);
+    double subarray =
+        layout->parameters[PARAMETER_SUBARRAY].terms
+            ? load_parameter(layout, group, PARAMETER_SUBARRAY, -0.5)
+            : 1 + 100 * fmod(load_parameter(layout, group, PARAMETER_BASELINE, -0.005), 1);
+    uvfits_apply_flags(
+        &file->flags,
+        &(uvfits_flagged_row){
+            .antenna1 = row.antenna1 + 1,
+            .antenna2 = row.antenna2 + 1,
+            .source = whole_number(load_parameter(layout, group, PARAMETER_SOURCE, -0.5)),
+            .subarray = whole_number(subarray),
+            .frequency_set = whole_number(load_parameter(layout, group, PARAMETER_FREQSEL, -0.5)),
+            .day = (float)load_parameter(layout, group, PARAMETER_DATE, file->flags.first_day),
+            .setup = setup,
+            .flags = flags,
+        });
+}
+
 static wk_status read_samples(void *handle, const char *column, wk_row_range range,
                               wk_raw_samples *samples)
 {
@@ -259,6 +287,8 @@ static wk_status read_samples(void *handle, const char *column, wk_row_range ran
             load_samples(file->layout, -32, group, at, *samples);
         else
             load_samples(file->layout, file->layout.bitpix, group, at, *samples);
+        if (file->flags.count)
+            apply_flag_table(file, group, range.setup, samples->flags + at);
     }
     return WK_OK;
 }

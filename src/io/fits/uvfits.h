@@ -16,6 +16,7 @@ enum {
     PARAMETER_ANTENNA2,
     PARAMETER_SOURCE,
     PARAMETER_FREQSEL,
+    PARAMETER_SUBARRAY,
     PARAMETER_KINDS
 };
 
@@ -48,12 +49,31 @@ typedef struct {
     bool setups_per_source; /* Whether sources have frequency offsets of their own. */
 } uvfits_keys;
 
+/* The rules of the AIPS FG table. Their times are days from the Julian date `first_day`. */
+typedef struct {
+    struct uvfits_rule *rules;
+    size_t count;
+    double first_day;
+} uvfits_flags;
+
+/* A row as those rules see it. Numbers count from 1, and are 0 where the file has none. */
+typedef struct {
+    int32_t antenna1, antenna2, source, subarray, frequency_set;
+    float day;
+    const wk_vis_setup *setup;
+    uint8_t *flags; /* [channel][correlation] */
+} uvfits_flagged_row;
+
 /* On success, every place that the layout names lies inside the file. */
 wk_status uvfits_read_layout(fitsfile *fits, const char *path, size_t file_bytes,
                              uvfits_layout *layout);
 /* The caller frees the arrays of `contents` and `keys`, after a failure too. */
 wk_status uvfits_read_tables(fitsfile *fits, const char *path, const uvfits_layout *layout,
                              wk_vis_contents *contents, uvfits_keys *keys);
+/* The caller frees `flags->rules`, after a failure too. */
+wk_status uvfits_read_flags(fitsfile *fits, const char *path, size_t file_bytes,
+                            const uvfits_layout *layout, uvfits_flags *flags);
+void uvfits_apply_flags(const uvfits_flags *flags, const uvfits_flagged_row *row);
 wk_status uvfits_create(const char *path, const wk_observation *observation);
 
 #endif

@@ -6,7 +6,7 @@
 
 static const char *const AXIS_NAMES[] = {"COMPLEX", "STOKES", "FREQ", "IF", "RA", "DEC"};
 static const char *const PARAMETER_NAMES[] = {
-    "UU", "VV", "WW", "DATE", "BASELINE", "ANTENNA1", "ANTENNA2", "SOURCE", "FREQSEL"};
+    "UU", "VV", "WW", "DATE", "BASELINE", "ANTENNA1", "ANTENNA2", "SOURCE", "FREQSEL", "SUBARRAY"};
 
 /* A name may have a suffix behind hyphens, as in UU-- and UU---SIN. Gives `count` if unknown. */
 static size_t find_name(const char *const *names, size_t count, const char *text)
@@ -104,6 +104,9 @@ static wk_status require_groups(fitsfile *fits, const char *path)
     if (fits_movnam_hdu(fits, BINARY_TBL, "UV_DATA", 0, &status) == 0)
         return wk_fail(WK_ERROR_DATA, "%s is FITS-IDI: convert it to UVFITS or a Measurement Set",
                        path);
+    status = 0;
+    if (fits_movnam_hdu(fits, BINARY_TBL, "AIPS UV", 0, &status) == 0)
+        return wk_fail(WK_ERROR_DATA, "%s is from AIPS's FITAB: write it with FITTP instead", path);
     return wk_fail(WK_ERROR_DATA,
                    "%s is a FITS image or table, not UVFITS: it has no random groups", path);
 }

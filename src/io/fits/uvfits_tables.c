@@ -33,17 +33,11 @@ static wk_status find_table(const table_reader *reader, const char *name, int *t
 static bool read_cell(const table_reader *reader, int table, const char *name, size_t row, int type,
                       size_t count, void *values)
 {
-    int status = 0, column = 0, stored_type = 0;
-    long repeat = 0, width = 0;
-    if (!table || fits_movabs_hdu(reader->fits, table, NULL, &status) ||
-        fits_get_colnum(reader->fits, CASEINSEN, (char *)name, &column, &status) ||
-        fits_get_coltype(reader->fits, column, &stored_type, &repeat, &width, &status))
-        return false;
-    bool fits = type == TSTRING
-                    ? stored_type == TSTRING && WK_MAX(width, repeat) < WK_NAME_SIZE
-                    : stored_type > TSTRING && stored_type <= TDOUBLE && (size_t)repeat >= count;
-    return fits && fits_read_col(reader->fits, type, column, (LONGLONG)row + 1, 1, (LONGLONG)count,
-                                 NULL, values, NULL, &status) == 0;
+    int status = 0, column = 0;
+    return table && fits_movabs_hdu(reader->fits, table, NULL, &status) == 0 &&
+           fits_find_column(reader->fits, name, type, count, &column) &&
+           fits_read_col(reader->fits, type, column, (LONGLONG)row + 1, 1, (LONGLONG)count, NULL,
+                         values, NULL, &status) == 0;
 }
 
 static wk_status read_field(const table_reader *reader, size_t row, wk_pointing *pointing,

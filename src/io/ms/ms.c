@@ -197,6 +197,38 @@ static wk_status get_if_filled(const ms_table *set, ms_cells cells, void *values
     return *filled ? ms_get(set, &cells, values) : WK_OK;
 }
 
+/* Turns [row][correlation] into [row][channel][correlation], from the end so as to work in place.
+ */
+static void spread_over_channels(wk_row_range range, float *weights)
+{
+    size_t correlations = range.setup->correlation_count, samples = wk_row_samples(range.setup);
+    for (size_t i = range.count * samples; i-- > 0;)
+        weights[i] = weights[i / samples * correlations + i % correlations];
+}
+
+/* Sets that were joined may have a WEIGHT_SPECTRUM in some rows only. */
+static wk_status read_weights(const ms_table *set, wk_row_range range, wk_raw_samples *samples)
+{
+    for (size_t done = 0; done < range.count;) {
+        wk_row_range part = {range.first + done, range.count - done, range.setup};
+        ms_cells cells = sample_cells("WEIGHT_SPECTRUM", MS_FLOAT, part);
+        bool filled = false;
+        WK_TRY(ms_filled_run(set, &cells, &filled, &part.count));
+        samples->weights_per_channel = filled || part.count < range.count;
+        cells.count = part.count;
+        if (!filled) {
+            cells.column = "WEIGHT";
+            cells.shape[1] = 0;
+        }
+        float *weights = samples->weights + done * wk_row_samples(range.setup);
+        WK_TRY(ms_get(set, &cells, weights));
+        if (!filled && samples->weights_per_channel)
+            spread_over_channels(part, weights);
+        done += part.count;
+    }
+    return WK_OK;
+}
+
 static wk_status read_samples(void *handle, const char *column, wk_row_range range,
                               wk_raw_samples *samples)
 {
@@ -210,11 +242,7 @@ static wk_status read_samples(void *handle, const char *column, wk_row_range ran
     WK_TRY(get_if_filled(handle, sample_cells("FLAG", MS_BOOL, range), samples->flags, &filled));
     if (!filled)
         memset(samples->flags, 0, range.count * wk_row_samples(range.setup));
-    WK_TRY(get_if_filled(handle, sample_cells("WEIGHT_SPECTRUM", MS_FLOAT, range), samples->weights,
-                         &samples->weights_per_channel));
-    ms_cells per_row = {
-        "WEIGHT", MS_FLOAT, range.first, range.count, {range.setup->correlation_count, 0}};
-    return samples->weights_per_channel ? WK_OK : ms_get(handle, &per_row, samples->weights);
+    return read_weights(handle, range, samples);
 }
 
 static wk_status write_data(void *handle, const char *column, wk_row_range range, const float *data)

@@ -146,6 +146,21 @@ wk_status ms_cell_shape(const ms_table *table, const char *column, size_t row, s
     });
 }
 
+wk_status ms_filled_run(const ms_table *table, const ms_cells *cells, bool *filled, size_t *count)
+{
+    *filled = false;
+    *count = cells->count;
+    return guarded(table, [&] {
+        if (!ms_has_column(table, cells->column))
+            return;
+        TableColumn column(table->table, cells->column);
+        *filled = column.hasContent(cells->first);
+        for (*count = 1; *count < cells->count; ++*count)
+            if (column.hasContent(cells->first + *count) != *filled)
+                break;
+    });
+}
+
 wk_status ms_get(const ms_table *table, const ms_cells *cells, void *values)
 {
     return transfer(table, cells, values, false);
@@ -187,6 +202,13 @@ wk_status ms_get_frame(const ms_table *table, const char *column, size_t row,
 
 wk_status ms_add_complex_column(ms_table *table, const char *column, const size_t shape[2])
 {
+    /* The column would go into the tables behind, and keep its first name there. */
+    Block<String> parts = table->table.getPartNames(true);
+    if (parts.size() != 1 || parts[0] != table->table.tableName())
+        return wk_fail(WK_ERROR_UNSUPPORTED,
+                       "%s only refers to rows of other tables, such as %s: predict into those, or "
+                       "into a deep copy",
+                       table->table.tableName().c_str(), parts[0].c_str());
     return guarded(table, [&] {
         int number = 0;
         while (has_manager(table->table, "TiledModel" + String::toString(number)))

@@ -37,6 +37,8 @@ bool ms_has_column(const ms_table *table, const char *column);
 size_t ms_complex_columns(const ms_table *table, char (*names)[WK_NAME_SIZE], size_t limit);
 /* Zeros where the column is missing or the cell is empty. */
 wk_status ms_cell_shape(const ms_table *table, const char *column, size_t row, size_t shape[2]);
+/* Whether the first of the cells is filled, and how many from there on are like it in that. */
+wk_status ms_filled_run(const ms_table *table, const ms_cells *cells, bool *filled, size_t *count);
 
 /* Fails unless the cells have the stated type and shape. */
 wk_status ms_get(const ms_table *table, const ms_cells *cells, void *values);

@@ -51,7 +51,7 @@ typedef struct wk_fits_module {
     wk_vis_backend uvfits;
     wk_status (*write_image)(const char *path, const wk_sky_grid *grid, const wk_fits_image *image);
     wk_status (*read_model)(const char *path, wk_sky_grid *grid, float **pixels);
-    wk_status (*read_mask)(const char *path, size_t *width, size_t *height, uint8_t **mask);
+    wk_status (*read_mask)(const char *path, wk_sky_grid *grid, uint8_t **mask);
 } wk_fits_module;
 
 /* Gives a setup room for its frequencies, which the widths follow in one block. */

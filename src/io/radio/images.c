@@ -31,9 +31,9 @@ wk_status wk_fits_read_model(const char *path, wk_sky_grid *grid, float **pixels
     return fits->read_model(path, grid, pixels);
 }
 
-wk_status wk_fits_read_mask(const char *path, size_t *width, size_t *height, uint8_t **mask)
+wk_status wk_fits_read_mask(const char *path, wk_sky_grid *grid, uint8_t **mask)
 {
     const wk_fits_module *fits = NULL;
     WK_TRY(wk_fits_module_load(&fits));
-    return fits->read_mask(path, width, height, mask);
+    return fits->read_mask(path, grid, mask);
 }

@@ -38,16 +38,10 @@ typedef struct {
     float *vis, *data;
 } row_batch;
 
-static double separation(const wk_pointing *a, const wk_pointing *b)
-{
-    double along = sin((a->dec - b->dec) / 2), across = sin((a->ra - b->ra) / 2);
-    return 2 * asin(sqrt(along * along + cos(a->dec) * cos(b->dec) * across * across));
-}
-
 static bool is_modelled(const model_writer *writer, size_t field)
 {
-    return separation(&writer->file->contents.fields[field].pointing, writer->pointing) <=
-           writer->tolerance;
+    return wk_pointing_separation(&writer->file->contents.fields[field].pointing,
+                                  writer->pointing) <= writer->tolerance;
 }
 
 static wk_status require_modelled_field(const model_writer *writer)

@@ -19,7 +19,8 @@ enum {
     MOST_ANTENNAS = 4096,
     MOST_CHANNELS = 1 << 16,
     MOST_ROWS = 1 << 26,
-    BATCH_SAMPLES = 1 << 18
+    BATCH_SAMPLES = 1 << 18,
+    BATCH_SOURCES = 8 /* With more, batches shrink, so that a cancellation is soon noticed. */
 };
 
 static const wk_point_source DEFAULT_SOURCES[] = {
@@ -241,7 +242,10 @@ wk_status wk_simulate_observation(const wk_sky_simulation *simulation, wk_observ
             simulation->noise > 0 ? (float)(0.5 / (simulation->noise * simulation->noise)) : 1,
         .row_count = row_count,
         .rows = rows,
-        .model = {{WK_STOKES_I, WK_MAX_STOKES}, predict, &made->simulation, BATCH_SAMPLES},
+        .model = {{WK_STOKES_I, WK_MAX_STOKES},
+                  predict,
+                  &made->simulation,
+                  BATCH_SAMPLES / (1 + simulation->source_count / BATCH_SOURCES)},
     };
     *observation = &made->observation;
     return WK_OK;

@@ -1,5 +1,6 @@
 """Imaging by its definitions, and a UVFITS writer that shares nothing with the one under test."""
 
+import io
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -64,6 +65,7 @@ class Observation:
         products = correlations_of(*self.stokes)
         self.data = np.stack([products[name] for name in self.correlations], -1)
         self.weights = exact(rng.uniform(0.5, 2, self.data.shape))
+        self.days = np.full(self.rows, 0.25)  # after 2000-01-02
         self.baselines = np.full(self.rows, 256.0 + 2)
 
     @property
@@ -99,7 +101,7 @@ class Observation:
         columns += [
             ("BASELINE", self.baselines, 1, 0),
             ("DATE", 1, 1, 2451544.5),
-            ("DATE", 1, 0.25, 0),
+            ("DATE", 4 * self.days, 0.25, 0),
         ]
         columns += [(name, values, 1, 0) for name, values in self.parameters.items()]
 
@@ -107,6 +109,7 @@ class Observation:
         cards += [(f"NAXIS{i}", length) for i, (_, length) in enumerate(axes, 2)]
         cards += [("GROUPS", True), ("PCOUNT", len(columns)), ("GCOUNT", self.rows)]
         cards += [("EXTEND", True), ("BSCALE", scale), ("OBJECT", "it's a test")]
+        cards += [("DATE-OBS", "2000-01-01")]
         for i, (name, _) in enumerate(axes, 2):
             label = if_name if name == "IF" else name
             cards += [(f"CTYPE{i}", label)] * bool(label)
@@ -126,6 +129,27 @@ class Observation:
             with path.open("ab") as file:
                 file.write(extension)
         return path
+
+
+def flag_table(rules, version=1):
+    """The bytes of an AIPS FG table. What a rule leaves out stands for everything."""
+    layout = {
+        "SOURCE": ("1J", 0),
+        "SUBARRAY": ("1J", 0),
+        "FREQ ID": ("1J", -1),
+        "ANTS": ("2J", (0, 0)),
+        "TIME RANGE": ("2E", (0, 0)),
+        "IFS": ("2J", (1, 0)),
+        "CHANS": ("2J", (1, 0)),
+        "PFLAGS": ("4X", (1, 1, 1, 1)),
+    }
+    columns = [
+        fits.Column(name, form, array=np.array([rule.get(name, every) for rule in rules]))
+        for name, (form, every) in layout.items()
+    ]
+    file = io.BytesIO()
+    fits.BinTableHDU.from_columns(columns, name="AIPS FG", ver=version).writeto(file)
+    return file.getvalue()[2880:]
 
 
 def table(name, columns):

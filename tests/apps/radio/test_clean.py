@@ -85,6 +85,26 @@ def test_keeps_to_the_mask(image, refused, sky, tmp_path):
     assert "256 x 256" in refused("image", sky, "-o", tmp_path / "other", *wrong_size, status=2)
 
 
+def test_a_mask_with_coordinates_must_be_on_the_images_grid(image, refused, sky, tmp_path):
+    header = image(sky, "--size", 64, "--cell", "3arcsec").header
+    path, mask = tmp_path / "mask.fits", np.zeros((1, 1, 64, 64), np.float32)
+    mask[..., 17:24, 9:16] = 1  # around the second source
+    fits.writeto(path, mask, header)
+    result = image(sky, "--mask", path, "--niter", 1)
+    assert result.cell_arcsec == pytest.approx(3)
+    assert np.argwhere(result.model[0, 0]).tolist() == [[20, 12]]
+
+    command = ("image", sky, "-o", tmp_path / "other", "--mask", path)
+    assert "3arcsec" in refused(*command, "--cell", "2arcsec")
+    for key, change in ("CRVAL2", 3 / 3600), ("CRPIX1", 1), ("CDELT1", 6 / 3600), ("CROTA2", 9):
+        moved = header.copy()
+        moved[key] = header.get(key, 0) + change
+        fits.writeto(path, mask, moved, overwrite=True)
+        assert "mask.fits" in refused(*command)
+    fits.writeto(path, np.concatenate([mask, 1 - mask], 1), header, overwrite=True)
+    assert "plane 1 differs" in refused(*command)
+
+
 def test_data_larger_than_memory_give_the_same_images(image, sky):
     options = ("--size", 64, "--cell", "4arcsec", "--robust", 0, "--niter", 30)
     whole, pieces = image(sky, *options), image(sky, *options, "--memory", "2MB", name="pieces")

@@ -1,7 +1,9 @@
 import os
 import resource
 import shutil
+import signal
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -145,6 +147,60 @@ def test_predicts_into_a_column_and_replaces_only_when_told(
             "DATA_DESC_ID",
             "MODEL_DATA",
         ]
+
+
+@pytest.mark.parametrize("rows", [slice(0, 25), slice(10, 35)])
+def test_a_weight_spectrum_in_some_rows_only(image, small, rows):
+    rng = np.random.default_rng(5)
+    per_row, spectrum = rng.uniform(1, 9, (60, 4)), rng.uniform(1, 9, (25, 4, 4))
+    with edit(small) as table:
+        table.putcol("WEIGHT", per_row)
+        table.addcols(tables.makearrcoldesc("WEIGHT_SPECTRUM", 0, ndim=2, valuetype="float"))
+        table.putcol("WEIGHT_SPECTRUM", spectrum, rows.start, 25)
+    weights, data = per_row[:, None].repeat(4, 1), read(small, "DATA")[..., ::3].mean(-1)
+    weights[rows] = spectrum
+    weights = 1 / (1 / weights[..., 0] + 1 / weights[..., 3])
+    want = direct_image(wavelengths(small), data, weights, SIZE, SIZE, CELL)
+    assert_close(image(small, *GRID).dirty[0, 0], want)
+
+
+def test_a_selection_is_imaged_but_takes_no_column(image, refused, small, tmp_path):
+    with tables.table(str(small), ack=False) as table:
+        table.query("ANTENNA1 < 2").copy(str(tmp_path / "view.ms")).close()
+        columns = table.colnames()
+    assert image(tmp_path / "view.ms", *GRID, "--niter", 1).visibilities["used"] == 9 * 4 * 4
+    options = ("--model", tmp_path / "out-model.fits", "--column", "MODEL_DATA")
+    assert "small.ms" in refused("predict", tmp_path / "view.ms", *options)
+    with tables.table(str(small), ack=False) as table:
+        assert table.colnames() == columns
+
+
+def check_interruption(build, folder, *arguments):
+    """Signals a command once it has added to `folder`, which it must then leave as it was."""
+    before = set(folder.iterdir())
+    with subprocess.Popen([build / "bin/wavekern", *map(str, arguments)]) as process:
+        while set(folder.iterdir()) == before and process.poll() is None:
+            time.sleep(0.001)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM and set(folder.iterdir()) == before
+
+
+def test_a_signal_leaves_no_unfinished_set(build, tmp_path):
+    sources = ["--source=1arcsec,0arcsec,1"] * 4000
+    check_interruption(
+        build, tmp_path, "simulate", "-o", tmp_path / "x.ms", "--times", 20, *sources
+    )
+
+
+def test_a_signal_leaves_no_unfinished_column(build, wavekern, image, tmp_path):
+    path = tmp_path / "sky.ms"
+    wavekern("simulate", "-o", path, "--antennas", 16, "--times", 500, "--channels", 1)
+    header, data = image(path, *GRID).header, read(path, "DATA")
+    header["BUNIT"] = "Jy/pixel"
+    fits.writeto(tmp_path / "model.fits", np.ones((1, 1, 300, 300), np.float32), header)
+    options = ("--model", tmp_path / "model.fits", "--column", "DATA", "--replace")
+    check_interruption(build, path, "predict", path, *options, "--memory", "2MB")
+    assert (read(path, "DATA") == data).all()
 
 
 @pytest.mark.parametrize("times", [20, 2000])

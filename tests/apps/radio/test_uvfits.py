@@ -247,6 +247,18 @@ def test_predicts_from_a_shifted_model_with_oblong_pixels(wavekern, tmp_path):
     assert not stored[..., 2:, :2].any()
 
 
+def test_a_model_may_have_stokes_before_frequency(wavekern, image, tmp_path):
+    path = Observation().write(tmp_path / "in.uvfits")
+    image(path, *GRID, "--cube", "--stokes", "IQ", "--niter", 3)
+    pixels, header = fits.getdata(tmp_path / "out-model.fits", header=True)
+    for key in ("CTYPE", "CRVAL", "CRPIX", "CDELT", "CUNIT"):
+        header[key + "3"], header[key + "4"] = header.get(key + "4", ""), header.get(key + "3", "")
+    fits.writeto(tmp_path / "casa-model.fits", pixels.swapaxes(0, 1), header)
+    for name in ("out", "casa"):
+        wavekern("predict", path, "--model", tmp_path / f"{name}-model.fits", "-o", tmp_path / name)
+    assert (tmp_path / "out").read_bytes() == (tmp_path / "casa").read_bytes() != path.read_bytes()
+
+
 def test_predict_refuses_what_would_be_wrong(refused, tmp_path):
     path, model = Observation().write(tmp_path / "in.uvfits"), tmp_path / "model.fits"
     for change, words in [

@@ -17,10 +17,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WAVEMETER = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve() / "bin/wavemeter"
 HASWELL = {"OPENBLAS_CORETYPE": "Haswell", "OPENBLAS_NUM_THREADS": "1"}
-ROUNDS = 7
+ROUNDS = 5
 
 # Latencies in cycles by CPU family. These cores start two 256-bit FMAs or adds in a cycle.
-LATENCIES = {"25": {"fma": 4, "add": 3}, "26": {"fma": 4, "add": 2}}
+LATENCIES = {"80": {"fma": 4, "add": 3}, "26": {"fma": 4, "add": 2}}
 
 # perf's usual stack copy, and its largest.
 RECORD = "perf record -qN -o data -e cpu-clock:u -F 1000 --call-graph"
@@ -54,7 +54,7 @@ def build_programs() -> dict[str, tuple[list[str], str]]:
             "-o",
             "dgemm",
         )
-        programs["dgemm"] = (["./dgemm", "25"], "dgemm_kernel_HASWELL")
+        programs["dgemm"] = (["./dgemm", "80"], "dgemm_kernel_HASWELL")
     except subprocess.CalledProcessError:
         print("OpenBLAS: missing")
     return programs

@@ -86,16 +86,23 @@ static void fill_column(const wk_gather *traces, double position, double reach, 
         column[i] = in_gap ? NAN : traces->data[nearest * samples + i];
 }
 
-/* So that a few extreme values do not leave the rest in one colour. */
-static void span_most_values(const wk_gather *traces, plot_image *image)
+/* Over the samples from `first` on. */
+static float percentile_of(const wk_gather *traces, size_t first, size_t percent)
 {
     float values[CLIP_SAMPLES + 1];
-    size_t total = traces->traces * traces->axis.samples, count = 0;
+    size_t row = traces->axis.samples - first, total = traces->traces * row, count = 0;
     for (size_t i = 0; i < total; i += (total / CLIP_SAMPLES + 1) | 1)
-        values[count++] = traces->data[i];
+        values[count++] = traces->data[i / row * traces->axis.samples + first + i % row];
     qsort(values, count, sizeof *values, compare_floats);
-    image->low = count ? values[count / 50] : 0;
-    image->high = count ? values[count - 1 - count / 50] : 0;
+    return count ? values[count * percent / 100] : 0;
+}
+
+/* So that a few extreme values do not leave the rest in one colour. A wavefront's curvature has no
+   bound at early times, so those do not count for the top of the scale. */
+static void span_most_values(const wk_gather *traces, plot_image *image)
+{
+    image->low = percentile_of(traces, 0, 2);
+    image->high = percentile_of(traces, traces->axis.samples / 10, 98);
 }
 
 wk_status quantity_panel(const wk_gather *traces, const char *position_label, const char *quantity,

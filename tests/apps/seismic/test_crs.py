@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from seismic_files import line, su
 
 SHAPE = ("--model", "structure", "--cdps", 90, "--fold", 24, "--samples", 800)
@@ -52,6 +53,14 @@ def test_a_line_without_coordinates_needs_its_spacing(bench):
     assert "--cdp-spacing" in bench.refusal("crs", raw, "--velocity", 2000)
     piped = bench.array("crs", raw, "--velocity", 2000, "--cdp-spacing", 25, pipe=True)
     assert np.array_equal(piped, bench.array("crs", raw, "--velocity", 2000, "--stack-only"))
+
+
+def test_early_curvatures_leave_colours_for_the_rest(bench):
+    data, fields = line(cdps=5)
+    options = ("--velocity", 2000, "--cdp-spacing", 25, "-o", bench.folder / "crs.png")
+    bench.run("crs", su(data, **fields), *options)
+    grey = np.asarray(Image.open(bench.folder / "crs-knip.png").convert("L"), float)[:, 600]
+    assert grey[230:270].mean() > grey[700:780].mean() + 50
 
 
 def test_an_attribute_never_overwrites_the_input(wavekern, folder):

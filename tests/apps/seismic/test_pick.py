@@ -97,3 +97,16 @@ def test_real_gathers_follow_their_spectra(wavekern, data, tmp_path, name, times
     for cdp in np.unique(picks["cdp"]):
         ours = picks[picks["cdp"] == cdp]
         assert np.interp(times, ours["time"], ours["velocity"]) == pytest.approx(velocities, 0.06)
+
+
+def test_each_inline_of_a_survey_gets_its_own_velocities(bench):
+    iline, xline, offset = np.mgrid[1:3, 1:4, 100:1700:80].reshape(3, -1)
+    t, velocity = 0.004 * np.arange(400), 1500 + 500 * iline
+    data = sum(ricker(t - np.hypot(t0, offset / velocity)[:, None]) for t0 in (0.7, 1.15))
+    data = data + np.random.default_rng(3).normal(0, 0.1, data.shape)
+    raw = su(data, iline=iline, xline=xline, cdp=xline, offset=offset)
+    bench.run("pick", raw, "-o", bench.folder / "picks.csv")
+    picks = read_picks(bench.folder / "picks.csv")
+    sure = picks[picks["confidence"] > 0.5]
+    assert len(np.unique(sure[["inline", "crossline"]])) == 6
+    assert sure["velocity"] == pytest.approx(1500 + 500 * sure["inline"], 0.01)

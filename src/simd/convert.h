@@ -22,28 +22,69 @@ typedef struct {
 
 typedef int32_t vint32 __attribute__((vector_size(LANES * sizeof(int32_t))));
 
-/* Compilers make vector code of these loops, where n is LANES. */
+#ifdef WK_SIMD_AVX2
+#define MM_INT32(op) BY_PRECISION(_mm256_##op, _mm_##op)
+
+WK_INLINE vint32 v_widen(const void *p, integer_type type)
+{
+    __m128i x = type.size * LANES == 16  ? _mm_loadu_si128(p)
+                : type.size * LANES == 8 ? _mm_loadu_si64(p)
+                                         : _mm_loadu_si32(p);
+    if (type.size == 2)
+        return (vint32)(type.is_signed ? MM_INT32(cvtepi16_epi32)(x) : MM_INT32(cvtepu16_epi32)(x));
+    return (vint32)(type.is_signed ? MM_INT32(cvtepi8_epi32)(x) : MM_INT32(cvtepu8_epi32)(x));
+}
+
+WK_INLINE void v_narrow(void *p, vint32 x, integer_type type)
+{
+    __m128i low = BY_PRECISION(_mm256_castsi256_si128((__m256i)x), (__m128i)x);
+    __m128i high = BY_PRECISION(_mm256_extracti128_si256((__m256i)x, 1), low);
+    __m128i packed = type.is_signed ? _mm_packs_epi32(low, high) : _mm_packus_epi32(low, high);
+    if (type.size == 1)
+        packed =
+            type.is_signed ? _mm_packs_epi16(packed, packed) : _mm_packus_epi16(packed, packed);
+    memcpy(p, &packed, type.size * LANES);
+}
+#endif
+
+WK_INLINE int32_t integer_at(const void *p, size_t i, integer_type type)
+{
+    if (type.size == 2)
+        return type.is_signed ? ((const int16_t *)p)[i] : ((const uint16_t *)p)[i];
+    return type.is_signed ? ((const int8_t *)p)[i] : ((const uint8_t *)p)[i];
+}
 
 WK_INLINE vreal v_load_integers(const void *p, size_t n, integer_type type)
 {
     vint32 x = {0};
-    for (size_t i = 0; i < n; i++)
-        x[i] = type.size == 4 ? ((const int32_t *)p)[i]
-               : type.size == 2
-                   ? (type.is_signed ? ((const int16_t *)p)[i] : ((const uint16_t *)p)[i])
-                   : (type.is_signed ? ((const int8_t *)p)[i] : ((const uint8_t *)p)[i]);
+    if (type.size == 4) {
+        memcpy(&x, p, n * type.size);
+#ifdef WK_SIMD_AVX2
+    } else if (n == LANES) {
+        x = v_widen(p, type);
+#endif
+    } else {
+        UNROLL
+        for (size_t lane = 0; lane < LANES; lane++)
+            x[lane] = lane < n ? integer_at(p, lane, type) : 0;
+    }
     return __builtin_convertvector(x, vreal);
 }
 
-WK_INLINE void v_store_low_bytes(void *p, vint32 x, size_t n, size_t size)
+/* The values fit the type. */
+WK_INLINE void v_store_fitting(void *p, vint32 x, size_t n, integer_type type)
 {
-    for (size_t i = 0; i < n; i++) {
-        if (size == 4)
-            ((int32_t *)p)[i] = x[i];
-        else if (size == 2)
-            ((uint16_t *)p)[i] = x[i];
-        else
-            ((uint8_t *)p)[i] = x[i];
+    if (type.size == 4) {
+        memcpy(p, &x, n * type.size);
+#ifdef WK_SIMD_AVX2
+    } else if (n == LANES) {
+        v_narrow(p, x, type);
+#endif
+    } else {
+        UNROLL
+        for (size_t lane = 0; lane < LANES; lane++)
+            if (lane < n)
+                memcpy((char *)p + lane * type.size, &(int32_t){x[lane]}, type.size);
     }
 }
 
@@ -60,7 +101,7 @@ WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
     if (has_gap)
         whole = v_select_int(v_gt(x, greatest), v_set_int(INT32_MAX), whole);
 #endif
-    v_store_low_bytes(p, whole, n, type.size);
+    v_store_fitting(p, whole, n, type);
 }
 
 WK_INLINE vreal v_load_other(const other_real *p, size_t n)

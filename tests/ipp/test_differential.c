@@ -108,7 +108,7 @@ static long double allowed(const ipp_function *f, const arguments *v, number the
     const wk_parameter *type = &f->types[Y];
     long double size = cabsl(theirs), ulp = ulp_at(type, size);
     const long double limits[] = {[EXACT] = 0,
-                                  [NEXT_TO] = ulp,
+                                  [NEXT_TO] = 2 * ulp, /* each is within 1 */
                                   [CLOSE] = 8 * ulp,
                                   [HALF_THE_BITS] = 8 * fmaxl(sqrtl(ulp_at(type, 1)) * size, ulp),
                                   [CANCELS] = 8 * ulp_at(type, size + 16),

@@ -35,11 +35,24 @@ static void copy_strided(char *to, npy_intp to_step, const char *from, npy_intp 
         copy_each(to, to_step, from, from_step, size, n);
 }
 
-/* reduce and accumulate feed each result to the next element. NumPy removes any other overlap. */
+/* reduce and accumulate feed each result to the next element. */
 static bool feeds_back(const wk_function *f, char **arrays, const npy_intp *steps)
 {
     size_t last = f->parameter_count - 1;
     return steps[last] == 0 || arrays[last] == arrays[0] + steps[0];
+}
+
+/* NumPy makes no copy where an output trails an input in memory, as in f(x[1:], out=x[:-1]), since
+ * it expects the elements to be done in order. Threads would not keep that order. */
+static bool trails_an_input(const wk_function *f, char **arrays, const npy_intp *steps, npy_intp n)
+{
+    for (size_t out = f->parameter_count - 1; !is_read(&f->parameters[out]); out--)
+        for (size_t in = 0; is_read(&f->parameters[in]); in++) {
+            uintptr_t lead = (uintptr_t)arrays[in] - (uintptr_t)arrays[out];
+            if (lead < (uintptr_t)(n * steps[out]) && (lead > 0 || steps[in] != steps[out]))
+                return true;
+        }
+    return false;
 }
 
 static void map_in_blocks(const wk_function *f, char **arrays, const npy_intp *steps, npy_intp n,
@@ -75,7 +88,7 @@ static void map_loop(char **arrays, const npy_intp *length, const npy_intp *step
             one_by_one |= steps[p] != 0;
         else
             contiguous &= steps[p] == (npy_intp)f->parameters[p].size;
-    if (contiguous && !one_by_one)
+    if (contiguous && !one_by_one && !trails_an_input(f, arrays, steps, *length))
         f->call((void *const *)arrays, *length);
     else
         map_in_blocks(f, arrays, steps, *length, one_by_one ? 1 : BLOCK_BYTES / LARGEST_ELEMENT);

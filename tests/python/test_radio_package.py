@@ -1,4 +1,5 @@
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -100,6 +101,17 @@ def test_byte_order_does_not_change_the_precision():
         for pixels in (image, image.astype(">f4"))
     )
     np.testing.assert_array_equal(swapped, native, strict=True)
+
+
+def test_threads_may_image_one_measurement_set(build, wavekern, tmp_path):
+    if not any(build.glob("lib/**/*ms_new*")):
+        pytest.skip("this build has no casacore")
+    path = tmp_path / "in.ms"
+    wavekern("simulate", "-o", path, "--antennas", 24, "--times", 60, "--channels", 2)
+    alone = radio.image(path, size=32, threads=1).dirty
+    with ThreadPoolExecutor(4) as pool:
+        for images in pool.map(lambda _: radio.image(path, size=32, threads=1), range(24)):
+            np.testing.assert_array_equal(images.dirty, alone)
 
 
 def test_an_empty_mask_is_refused(wavekern, tmp_path):

@@ -63,6 +63,14 @@ def test_long_strided_arrays_and_overlap():
     np.testing.assert_array_equal(wk.add(x[1:], x[:-1], out=x[1:]), want)
 
 
+@pytest.mark.parametrize("name", ["pow", "hypot", "add"])
+@pytest.mark.parametrize("shift", [1, 5])
+def test_an_output_may_trail_its_input_in_a_large_array(name, shift):
+    function, x = getattr(wk, name), rng.random(1 << 21)
+    want = function(x[shift:], x[shift:])
+    assert np.array_equal(function(x[shift:], x[shift:], out=x[:-shift]), want)
+
+
 def test_reduce_accumulate_and_at_feed_results_back():
     x = rng.integers(0, 9, (70, 30)).astype(float)
     for axis in (0, 1):

@@ -140,6 +140,9 @@ image_request image_request_parse(int argc, const char **argv)
     request.input = cli_parse(argc, argv, all_options, 1, 1)[0];
     if (!request.name || !*request.name || strcmp(request.name, "-") == 0)
         cli_usage_error("give -o NAME, for NAME-dirty.fits and NAME-psf.fits");
+    if (request.name[strlen(request.name) - 1] == '/')
+        cli_usage_error("-o names a folder; add the start of the files' names, as in %ssky",
+                        request.name);
     request.options.run = cli_run();
     request.options.run.progress = progress_update;
     request.options.memory_limit = memory_argument(memory);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
 
 #include <casacore/tables/Tables/ArrColDesc.h>
 #include <casacore/tables/Tables/ArrayColumn.h>
@@ -19,8 +20,13 @@ struct ms_table {
 namespace
 {
 
+/* casacore gives all who open one path the same object and buffers, so threads take turns. */
+std::recursive_mutex casacore_mutex;
+using Turn = std::lock_guard<std::recursive_mutex>;
+
 template <typename Action> wk_status guarded(const ms_table *table, Action action)
 {
+    Turn turn(casacore_mutex);
     return ::guarded(table->table.tableName(), action);
 }
 
@@ -84,6 +90,7 @@ String frame_name(const Table &table, const String &column, size_t row)
 
 wk_status ms_open(const char *path, bool writable, ms_table **table)
 {
+    Turn turn(casacore_mutex);
     /* A reader takes no lock. A writer fails at once, rather than wait for another program. */
     TableLock lock(writable ? TableLock::PermanentLocking : TableLock::AutoNoReadLocking);
     return ::guarded(path, [&] {
@@ -93,6 +100,7 @@ wk_status ms_open(const char *path, bool writable, ms_table **table)
 
 wk_status ms_open_subtable(ms_table *parent, const char *name, ms_table **table)
 {
+    Turn turn(casacore_mutex);
     if (!parent->table.keywordSet().isDefined(name))
         return wk_fail(WK_ERROR_DATA, "%s is not a Measurement Set: it has no %s table",
                        parent->table.tableName().c_str(), name);
@@ -104,6 +112,7 @@ wk_status ms_close(ms_table *table)
 {
     if (!table)
         return WK_OK;
+    Turn turn(casacore_mutex);
     wk_status status =
         table->table.isWritable() ? guarded(table, [&] { table->table.flush(); }) : WK_OK;
     delete table;
@@ -122,11 +131,13 @@ wk_status ms_add_rows(ms_table *table, size_t count)
 
 bool ms_has_column(const ms_table *table, const char *column)
 {
+    Turn turn(casacore_mutex);
     return table->table.tableDesc().isColumn(column);
 }
 
 size_t ms_complex_columns(const ms_table *table, char (*names)[WK_NAME_SIZE], size_t limit)
 {
+    Turn turn(casacore_mutex);
     const TableDesc &columns = table->table.tableDesc();
     size_t count = 0;
     for (uInt i = 0; i < columns.ncolumn() && count < limit; i++)
@@ -240,6 +251,7 @@ wk_status ms_move_column(ms_table *table, const char *from, const char *to)
 
 void ms_drop_column(ms_table *table, const char *column)
 {
+    Turn turn(casacore_mutex);
     try {
         if (ms_has_column(table, column))
             table->table.removeColumn(column);

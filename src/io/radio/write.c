@@ -203,6 +203,9 @@ static wk_status write_copy(const char *input, const wk_model_target *target, mo
     if (!target->output || target->column)
         return wk_fail(WK_ERROR_ARGUMENT, "%s is UVFITS: name an output file, and no column",
                        input);
+    if (wk_vis_format_of_name(target->output) == WK_VIS_MS)
+        return wk_fail(WK_ERROR_ARGUMENT, "a copy of UVFITS is UVFITS, so it cannot be named %s",
+                       target->output);
     WK_TRY(wk_output_check_distinct(input, target->output));
     WK_TRY(wk_visfile_open(input, &writer->file));
     WK_TRY(wk_visfile_finish(writer->file, require_modelled_field(writer)));

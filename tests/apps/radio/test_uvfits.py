@@ -259,6 +259,14 @@ def test_a_model_may_have_stokes_before_frequency(wavekern, image, tmp_path):
     assert (tmp_path / "out").read_bytes() == (tmp_path / "casa").read_bytes() != path.read_bytes()
 
 
+def test_misleading_output_names(image, refused, tmp_path):
+    path = Observation().write(tmp_path / "in.uvfits")
+    assert "folder" in refused("image", path, "-o", f"{tmp_path}/", status=2)
+    image(path, *GRID, "--niter", 1)
+    options = ("--model", tmp_path / "out-model.fits", "-o", tmp_path / "model.ms")
+    assert "UVFITS" in refused("predict", path, *options, status=2)
+
+
 def test_predict_refuses_what_would_be_wrong(refused, tmp_path):
     path, model = Observation().write(tmp_path / "in.uvfits"), tmp_path / "model.fits"
     for change, words in [

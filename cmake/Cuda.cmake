@@ -5,15 +5,19 @@ set(WK_HAS_CUDA 0)
 if(WAVEKERN_CUDA)
   find_package(CUDAToolkit 12.0 QUIET)
 endif()
-if(WAVEKERN_CUDA AND CUDAToolkit_FOUND)
+if(CUDAToolkit_FOUND)
+  find_file(CUFFT_HEADER cufft.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+endif()
+if(WAVEKERN_CUDA AND CUFFT_HEADER AND CUDAToolkit_FOUND)
   set(WK_HAS_CUDA 1)
 else()
-  message(STATUS "Building without CUDA, which needs nvcc 12 or later")
+  message(STATUS "Building without CUDA, which needs nvcc 12 or later and cufft.h")
 endif()
 add_compile_definitions(WK_HAS_CUDA=${WK_HAS_CUDA})
 
 # As on the CPU, only fma() fuses, so that host and device agree on every index and mute.
-set(WK_NVCC_FLAGS -fatbin -fmad=false -lineinfo -I${PROJECT_SOURCE_DIR}/include
+# The test shim looks for kernels by name in the images, so those are not compressed.
+set(WK_NVCC_FLAGS -fatbin -no-compress -fmad=false -lineinfo -I${PROJECT_SOURCE_DIR}/include
   -I${PROJECT_SOURCE_DIR}/src -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
 if(WAVEKERN_WERROR)
   list(APPEND WK_NVCC_FLAGS -Werror=all-warnings -Xptxas=--warning-as-error)

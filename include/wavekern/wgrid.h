@@ -71,6 +71,7 @@ typedef struct {
     size_t planes;                /* w-planes that are transformed */
     size_t passes;                /* groups of planes, or on a GPU of rows, taken in turn */
     size_t bytes;                 /* the most host memory that the plan holds */
+    double gpu_share;             /* of the GPU memory that was free, what it and a call need */
 } wk_wgrid_info;
 
 /* A plan serves both directions, any number of times, for one call at a time. */

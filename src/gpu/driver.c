@@ -3,11 +3,13 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define QUOTE(name) #name
 
 wk_cuda_driver wk_driver;
 static char why_unusable[512];
+static pid_t started_in;
 
 static const char *describe(CUresult result)
 {
@@ -25,6 +27,23 @@ static void *find(void *library, const char *name)
     return function;
 }
 
+/* A driver runs the kernels of any toolkit up to its own major version. */
+static void start(void)
+{
+    int version = 0;
+    CUresult result = wk_driver.cuInit(0);
+    if (result == CUDA_SUCCESS)
+        result = wk_driver.cuDriverGetVersion(&version);
+    if (result != CUDA_SUCCESS)
+        snprintf(why_unusable, sizeof why_unusable, "%s", describe(result));
+    else if (version / 1000 < CUDA_VERSION / 1000)
+        snprintf(why_unusable, sizeof why_unusable,
+                 "the NVIDIA driver is for CUDA %d, but this build is for CUDA %d; update the "
+                 "driver, or build Wavekern with the older nvcc",
+                 version / 1000, CUDA_VERSION / 1000);
+    started_in = getpid();
+}
+
 static void load(void)
 {
     void *library = dlopen("libcuda.so.1", RTLD_LAZY);
@@ -35,23 +54,29 @@ static void load(void)
     }
 #define FIND(name) wk_driver.name = find(library, QUOTE(name));
     DRIVER_FUNCTIONS(FIND)
-    CUresult result = why_unusable[0] ? CUDA_SUCCESS : wk_driver.cuInit(0);
-    if (result != CUDA_SUCCESS)
-        snprintf(why_unusable, sizeof why_unusable, "%s", describe(result));
+    if (!why_unusable[0])
+        start();
 }
 
 wk_status wk_driver_load(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    return why_unusable[0] ? wk_fail(WK_ERROR_DEVICE, "no GPU can be used: %s", why_unusable)
-                           : WK_OK;
+    if (why_unusable[0])
+        return wk_fail(WK_ERROR_DEVICE, "no GPU can be used: %s", why_unusable);
+    if (getpid() != started_in)
+        return wk_fail(WK_ERROR_DEVICE, "no GPU can be used in a process that was forked after its "
+                                        "parent used one; spawn the process instead");
+    return WK_OK;
 }
 
 wk_status wk_driver_status(CUresult result, const char *call)
 {
     if (result == CUDA_SUCCESS)
         return WK_OK;
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
+        return wk_fail(WK_ERROR_DEVICE, "this build has no kernels for this GPU; build Wavekern "
+                                        "with its compute capability in WAVEKERN_CUDA_ARCHS");
     return wk_fail(result == CUDA_ERROR_OUT_OF_MEMORY ? WK_ERROR_MEMORY : WK_ERROR_DEVICE,
                    "the GPU failed in %s: %s", call, describe(result));
 }

@@ -11,6 +11,7 @@
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(cuInit) X(cuGetErrorString) X(cuDeviceGet) X(cuDevicePrimaryCtxRetain)                       \
     X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetId) X(cuCtxGetDevice)      \
+    X(cuDriverGetVersion) X(cuDevicePrimaryCtxRelease) X(cuCtxSynchronize)                         \
     X(cuStreamCreate) X(cuStreamGetCtx) X(cuStreamWaitEvent) X(cuStreamSynchronize)                \
     X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize)                                        \
     X(cuMemGetInfo) X(cuMemHostAlloc) X(cuPointerGetAttributes)                                    \

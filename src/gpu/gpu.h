@@ -10,7 +10,8 @@
  *     return wk_gpu_end(gpu);
  *
  * While the card works on a piece, the host uploads the next and then downloads the one before.
- * The first failure is kept for wk_gpu_end; after it, every function does nothing or gives NULL. */
+ * The first failure is kept for wk_gpu_end; after it, every function does nothing, and no pointer
+ * that one gives may be used. */
 #ifndef WK_GPU_H
 #define WK_GPU_H
 
@@ -37,7 +38,11 @@ bool wk_gpu_ok(const wk_gpu *gpu);
 /* Keeps `status` for wk_gpu_end, if it is the first failure. */
 void wk_gpu_note(wk_gpu *gpu, wk_status status);
 
-/* Whether an array is in device or managed memory. */
+/* Names the call's CUDA context, and no other while the process lasts. */
+unsigned long long wk_gpu_context(const wk_gpu *gpu);
+
+/* Whether an array is in device or managed memory. After a failure it may say so of any array, so
+ * that the host never reads device memory. */
 bool wk_gpu_holds(wk_gpu *gpu, const void *array);
 
 /* The bytes of device memory that are still to be had, within WAVEKERN_CUDA_MEMORY. */

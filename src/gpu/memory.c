@@ -4,6 +4,9 @@
 /* Small enough that copies overlap compute early, and large enough to fill the card. */
 enum { COPIED_BYTES_PER_PIECE = 64 << 20 };
 
+/* A larger piece would run no faster, and its memory would take longer to map. */
+enum { DEVICE_BYTES_PER_PIECE = 1 << 30 };
+
 bool wk_gpu_holds(wk_gpu *gpu, const void *array)
 {
     /* Unlike its singular twin, this call accepts ordinary host memory, and leaves the type 0. */
@@ -19,7 +22,7 @@ bool wk_gpu_holds(wk_gpu *gpu, const void *array)
         wk_gpu_note(gpu,
                     wk_fail(WK_ERROR_ARGUMENT, "an array is on GPU %d, but the call runs on GPU %d",
                             card, gpu->device));
-    return type == CU_MEMORYTYPE_DEVICE || managed;
+    return type == CU_MEMORYTYPE_DEVICE || managed || !wk_gpu_ok(gpu);
 }
 
 size_t wk_gpu_room(wk_gpu *gpu)
@@ -36,8 +39,9 @@ size_t wk_gpu_room(wk_gpu *gpu)
 
 size_t wk_gpu_piece_size(wk_gpu *gpu, size_t count, size_t device_bytes, size_t copied_bytes)
 {
-    if (device_bytes > 0) /* two pieces are on the card at once */
-        count = WK_MIN(count, wk_gpu_room(gpu) / 2 / device_bytes);
+    size_t room = wk_gpu_room(gpu) / 2; /* two pieces are on the card at once */
+    if (device_bytes > 0)
+        count = WK_MIN(count, WK_MIN(room, DEVICE_BYTES_PER_PIECE) / device_bytes);
     if (copied_bytes > 0)
         count = WK_MIN(count, COPIED_BYTES_PER_PIECE / copied_bytes);
     return WK_MAX(count, 1);

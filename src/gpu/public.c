@@ -19,6 +19,13 @@ static void allocate_zeroed(wk_gpu *gpu, size_t bytes, void **block)
     wk_gpu_wait(gpu);
 }
 
+/* cuMemFree does not promise to wait for the kernels that still use the block. */
+static void free_when_idle(wk_gpu *gpu, void *block)
+{
+    wk_gpu_note(gpu, wk_driver_status(wk_driver.cuCtxSynchronize(), "cuCtxSynchronize"));
+    GPU_CALL(gpu, cuMemFree, device_address(block));
+}
+
 static wk_status take_step(const wk_run *run, device_step step, const void *from, void *to,
                            size_t bytes)
 {
@@ -27,7 +34,7 @@ static wk_status take_step(const wk_run *run, device_step step, const void *from
     if (step == ALLOCATE)
         allocate_zeroed(gpu, bytes, to);
     else if (step == FREE)
-        GPU_CALL(gpu, cuMemFree, device_address(to));
+        free_when_idle(gpu, to);
     else if (step == UPLOAD)
         wk_gpu_upload(gpu, to, from, bytes);
     else if (step == DOWNLOAD)

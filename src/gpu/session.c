@@ -6,8 +6,9 @@
 
 #include "core/parallel.h"
 
-/* Freed memory up to this much stays with the pool, so that the next call need not map it again. */
-static const cuuint64_t POOL_KEEPS = 512 << 20;
+/* The pool keeps freed memory up to one part in this many of the card's. It gives back the rest at
+ * every wait, and mapping that again takes longer than most kernels do. */
+enum { POOL_KEEPS_ONE_IN = 8 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static wk_gpu *idle;
@@ -15,6 +16,11 @@ static wk_gpu *idle;
 bool wk_gpu_ok(const wk_gpu *gpu)
 {
     return gpu->status == WK_OK;
+}
+
+unsigned long long wk_gpu_context(const wk_gpu *gpu)
+{
+    return gpu->context_id;
 }
 
 void wk_gpu_note(wk_gpu *gpu, wk_status status)
@@ -57,8 +63,10 @@ static wk_status equip(wk_gpu *gpu)
     CUmemPoolProps on_card = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                               .location = {CU_MEM_LOCATION_TYPE_DEVICE, gpu->device}};
     GPU_CALL(gpu, cuMemPoolCreate, &gpu->pool, &on_card);
-    GPU_CALL(gpu, cuMemPoolSetAttribute, gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
-             (void *)&POOL_KEEPS);
+    size_t unused, total = 0;
+    GPU_CALL(gpu, cuMemGetInfo, &unused, &total);
+    cuuint64_t kept = total / POOL_KEEPS_ONE_IN;
+    GPU_CALL(gpu, cuMemPoolSetAttribute, gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept);
     GPU_CALL(gpu, cuStreamCreate, &gpu->copies, CU_STREAM_NON_BLOCKING);
     CUevent *events[] = {&gpu->uploaded, &gpu->whole_call.done, &gpu->pieces[0].done,
                          &gpu->pieces[1].done};

@@ -1,5 +1,9 @@
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <wavekern/device.h>
 
 #include "gpu/card.h"
 #include "gpu/gpu.h"
@@ -34,6 +38,37 @@ TEST(running_out_of_memory_is_an_error_that_passes)
     CHECK_OK(wk_check_device(&run));
     setenv("WAVEKERN_CUDA_MEMORY", "2GB", 1);
     CHECK_FAILS(wk_check_device(&run), WK_ERROR_ARGUMENT, "megabytes");
+}
+
+TEST(after_a_failure_device_memory_is_not_taken_for_the_hosts)
+{
+    wk_run run = card_run();
+    void *device = card_copy(&run, sizeof run);
+    wk_gpu *gpu;
+    CHECK_OK(wk_gpu_begin(&run, &gpu));
+    wk_gpu_note(gpu, WK_ERROR_DEVICE);
+    CHECK(wk_gpu_holds(gpu, device));
+    CHECK(wk_gpu_end(gpu) == WK_ERROR_DEVICE);
+    card_release(NULL, device, 0);
+}
+
+TEST(a_block_outlives_the_work_that_was_queued_on_it)
+{
+    wk_run run = card_run();
+    void *device = card_copy(&run, sizeof run); /* the upload is only queued */
+    CHECK_OK(wk_device_free(device));
+    CHECK_OK(wk_device_wait(&run));
+}
+
+TEST(a_forked_child_is_told_why_it_has_no_gpu)
+{
+    wk_run run = card_run();
+    pid_t child = fork();
+    if (child == 0)
+        _exit(wk_check_device(&run) == WK_OK || !strstr(wk_last_error(), "forked"));
+    int status;
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    CHECK_OK(wk_check_device(&run));
 }
 
 static void *fill_and_fetch(void *bytes)

@@ -95,12 +95,16 @@ wk_status wk_job_gridder(wk_image_job *job, size_t plane, const wk_gridder **res
 /* A new plan is kept for the major cycles if that leaves half the room to other bands. */
 static void keep_or_destroy(wk_image_job *job, wk_gridder *gridder)
 {
-    size_t bytes = job->kept_plan_bytes + wk_wgrid_describe(gridder->plan).bytes;
+    wk_wgrid_info info = wk_wgrid_describe(gridder->plan);
+    size_t bytes = job->kept_plan_bytes + info.bytes;
+    double gpu_share = job->kept_gpu_share + info.gpu_share;
     if (job->resident && job->options->clean.iterations &&
-        (job->batch.band_count == 1 || bytes <= job->plan_memory / 2))
+        (job->batch.band_count == 1 || (bytes <= job->plan_memory / 2 && gpu_share <= 0.5))) {
         job->kept_plan_bytes = bytes;
-    else
+        job->kept_gpu_share = gpu_share;
+    } else {
         wk_gridder_destroy(gridder);
+    }
 }
 
 static wk_status visit_band(wk_image_job *job, size_t b, wk_plane_visitor *visit, double progress)

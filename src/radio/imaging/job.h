@@ -21,6 +21,7 @@ typedef struct {
     wk_vis_counts counts;
     wk_gridder *gridders; /* For each band. */
     size_t memory_limit, plan_memory, kept_plan_bytes;
+    double kept_gpu_share;
 
     wk_uv_extent extent;
     double weight_scale; /* Brings imaging weights to 1 or less. */

@@ -12,6 +12,14 @@ CUresult cuInit(unsigned Flags)
     return visible && !*visible ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
+/* WAVEKERN_SHIM_VERSION makes it an older driver. */
+CUresult cuDriverGetVersion(int *driverVersion)
+{
+    const char *version = getenv("WAVEKERN_SHIM_VERSION");
+    *driverVersion = version ? (int)strtol(version, NULL, 10) : CUDA_VERSION;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuGetErrorString(CUresult error, const char **pStr)
 {
     *pStr = error == CUDA_ERROR_NO_DEVICE ? "no CUDA-capable device is detected"
@@ -52,6 +60,23 @@ CUresult cuCtxPopCurrent(CUcontext *pctx)
 {
     if (pushed-- == 0)
         abort();
+    return CUDA_SUCCESS;
+}
+
+bool shim_has_context(void)
+{
+    return pushed > 0;
+}
+
+CUresult cuCtxSynchronize(void)
+{
+    NEEDS_CONTEXT;
+    shim_drain();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice dev)
+{
     return CUDA_SUCCESS;
 }
 

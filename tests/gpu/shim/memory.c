@@ -40,6 +40,7 @@ static bool on_card(CUdeviceptr address, size_t bytes)
 
 CUresult cuMemGetInfo(size_t *free, size_t *total)
 {
+    NEEDS_CONTEXT;
     pthread_mutex_lock(&lock);
     *free = CARD_BYTES - bytes_in_use;
     *total = CARD_BYTES;
@@ -50,7 +51,8 @@ CUresult cuMemGetInfo(size_t *free, size_t *total)
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr *dptr, size_t bytesize, CUmemoryPool pool,
                                  CUstream hStream)
 {
-    size_t unused, total;
+    NEEDS_CONTEXT;
+    size_t unused = 0, total;
     cuMemGetInfo(&unused, &total);
     if (bytesize > unused)
         shim_drain(); /* a real pool, too, reuses what is about to be freed */
@@ -82,12 +84,14 @@ static void free_block(const void *address)
     *link = freed->next;
     bytes_in_use -= freed->bytes;
     pthread_mutex_unlock(&lock);
+    ASAN_UNPOISON_MEMORY_REGION(freed->start, freed->bytes);
     free(memset(freed->start, 0xFF, freed->bytes));
     free(freed);
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
 {
+    NEEDS_CONTEXT;
     shim_enqueue(hStream, free_block, &dptr, sizeof dptr);
     return CUDA_SUCCESS;
 }
@@ -99,13 +103,13 @@ CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize)
 
 CUresult cuMemFree(CUdeviceptr dptr)
 {
-    shim_drain();
-    cuMemFreeAsync(dptr, NULL);
-    return cuStreamSynchronize(NULL);
+    free_block(&dptr); /* at once, since no wait is promised */
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned Flags)
 {
+    NEEDS_CONTEXT;
     *pp = malloc(bytesize);
     return *pp ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
@@ -154,6 +158,7 @@ static void run_transfer(const void *argument)
 
 static CUresult enqueue_transfer(CUstream stream, CUdeviceptr device_side, transfer t)
 {
+    NEEDS_CONTEXT;
     if (!on_card(device_side, t.bytes))
         return CUDA_ERROR_INVALID_VALUE;
     shim_enqueue(stream, run_transfer, &t, sizeof t);

@@ -13,4 +13,7 @@
 WK_API void shim_enqueue(CUstream stream, void work(const void *), const void *argument,
                          size_t bytes);
 
+/* Whether the calling thread has a current context, without which a real driver does little. */
+WK_API bool shim_has_context(void);
+
 #endif

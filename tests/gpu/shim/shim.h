@@ -5,6 +5,10 @@
 #include "gpu/shim/cuda_as_c.h"
 #include "gpu/shim/queue.h"
 
+#define NEEDS_CONTEXT                                                                              \
+    if (!shim_has_context())                                                                       \
+    return CUDA_ERROR_INVALID_CONTEXT
+
 /* Runs all that is queued. */
 void shim_drain(void);
 

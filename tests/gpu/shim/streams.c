@@ -86,6 +86,7 @@ CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned Flags)
 
 CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
 {
+    NEEDS_CONTEXT;
     pthread_mutex_lock(&lock);
     *hEvent = (struct CUevent_st){resolve(hStream), resolve(hStream)->queued};
     pthread_mutex_unlock(&lock);
@@ -94,6 +95,7 @@ CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
 
 CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
 {
+    NEEDS_CONTEXT;
     *phEvent = malloc(sizeof **phEvent);
     if (!*phEvent)
         return CUDA_ERROR_OUT_OF_MEMORY;
@@ -103,6 +105,7 @@ CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
 
 CUresult cuStreamCreate(CUstream *phStream, unsigned Flags)
 {
+    NEEDS_CONTEXT;
     size_t index = __atomic_fetch_add(&stream_count, 1, __ATOMIC_RELAXED);
     *phStream = index < MOST_STREAMS ? &streams[index] : NULL;
     return *phStream ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;

@@ -1,6 +1,7 @@
 /* Runs a kernel, with one pthread for each thread of a block. */
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "gpu/shim/shim.h"
@@ -80,26 +81,50 @@ static void run_launch(const void *argument)
     pthread_barrier_destroy(&block_barrier);
 }
 
+/* A library is its fat binary, which starts so. */
+struct CUlib_st {
+    uint32_t magic;
+    uint16_t version, header_bytes;
+    uint64_t body_bytes;
+};
+
+static const uint32_t FAT_BINARY_MAGIC = 0xBA55ED50;
+
 CUresult cuLibraryLoadData(CUlibrary *library, const void *code, CUjit_option *jitOptions,
                            void **jitOptionsValues, unsigned numJitOptions,
                            CUlibraryOption *libraryOptions, void **libraryOptionValues,
                            unsigned numLibraryOptions)
 {
-    static const uint32_t FAT_BINARY_MAGIC = 0xBA55ED50;
-    *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-    return *(const uint32_t *)code == FAT_BINARY_MAGIC ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE;
+    *library = (CUlibrary)code;
+    return (*library)->magic == FAT_BINARY_MAGIC ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE;
 }
 
+/* The C twin of a kernel is found only if nvcc put one of that name in this very image. */
 CUresult cuLibraryGetKernel(CUkernel *pKernel, CUlibrary library, const char *name)
 {
-    *pKernel = dlsym(library, name);
+    bool in_image =
+        memmem(library, library->header_bytes + library->body_bytes, name, strlen(name) + 1);
+    *pKernel = in_image ? dlsym(dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD), name) : NULL;
     return *pKernel ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 
 CUresult cuKernelGetFunction(CUfunction *pFunc, CUkernel kernel)
 {
+    NEEDS_CONTEXT;
     *pFunc = (CUfunction)kernel;
     return CUDA_SUCCESS;
+}
+
+/* WAVEKERN_SHIM_LOG names a file that gets a line for each launch. */
+static void log_launch(const shim_kernel *kernel)
+{
+    const char *path = getenv("WAVEKERN_SHIM_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    Dl_info symbol;
+    if (log && dladdr(kernel, &symbol))
+        fprintf(log, "%s\n", symbol.dli_sname);
+    if (log)
+        fclose(log);
 }
 
 CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
@@ -107,11 +132,14 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
                         unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
                         void **extra)
 {
+    NEEDS_CONTEXT;
     launch call = {(const shim_kernel *)f, gridDimX, blockDimX, {0}};
-    if (call.threads % WARP || call.threads > call.kernel->most_threads ||
+    if (!call.blocks || call.blocks > INT32_MAX || call.threads % WARP ||
+        call.threads > call.kernel->most_threads ||
         call.kernel->argument_bytes > MOST_ARGUMENT_BYTES)
         return CUDA_ERROR_INVALID_VALUE;
     memcpy(call.argument, kernelParams[0], call.kernel->argument_bytes);
+    log_launch(call.kernel);
     shim_enqueue(hStream, run_launch, &call, sizeof call);
     return CUDA_SUCCESS;
 }

@@ -121,6 +121,7 @@ static wk_status choose_pieces(wk_gpu *gpu, wgrid_cuda_state *e, const uint8_t *
     most_rows = WK_MIN(most_rows, (room - fixed) / row_bytes(plan));
     plan->info.passes = wk_divide_up(coverage->rows, most_rows);
     e->piece_rows = WK_MAX(wk_divide_up(coverage->rows, WK_MAX(plan->info.passes, 1)), 1);
+    plan->info.gpu_share = (double)(fixed + e->piece_rows * row_bytes(plan)) / (double)room;
     if (mask && plan->info.passes > 1) {
         WK_TRY(wgrid_allocate(plan, coverage->rows, coverage->channels, &e->mask));
         memcpy(e->mask, mask, coverage->rows * coverage->channels);
@@ -208,7 +209,7 @@ static void cuda_destroy(wk_wgrid_plan *plan)
     wgrid_cuda_state *e = plan->state;
     wk_gpu *gpu;
     if (e->kept_count && wk_gpu_begin(&plan->options.run, &gpu) == WK_OK) {
-        wk_fft_plane_destroy(&e->transform);
+        wk_fft_plane_destroy(e->transform);
         for (size_t i = 0; i < e->kept_count; i++)
             wk_gpu_free(gpu, e->kept[i]);
         wk_gpu_end(gpu);

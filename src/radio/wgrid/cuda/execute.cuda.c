@@ -157,6 +157,11 @@ wk_status wgrid_cuda_execute(wk_wgrid_plan *plan, wgrid_call call)
     wgrid_cuda_state *e = plan->state;
     execution c = {.plan = plan, .e = e, .call = call, .job = e->job};
     WK_TRY(wk_gpu_begin(&plan->options.run, &c.gpu));
+    if (wk_gpu_context(c.gpu) != e->transform.context) {
+        wk_gpu_end(c.gpu);
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "the plan was made with another GPU or CUDA context than this thread's");
+    }
     size_t image_bytes = plan->options.polarisations * wgrid_image_bytes(plan);
     c.weights = find_weights(&c);
     c.work = wk_gpu_scratch(c.gpu, e->transform.work_bytes);

@@ -2,7 +2,6 @@
 if(NOT TARGET wavekern_radio)
   return()
 endif()
-find_file(CUFFT_HEADER cufft.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
 file(STRINGS ${CUFFT_HEADER} version REGEX "define CUFFT_VER_MAJOR")
 string(REGEX MATCH "[0-9]+" version "${version}")
 add_library(cufft_shim SHARED cufft.c)

@@ -24,6 +24,8 @@ static transform plans[MOST_PLANS];
 
 cufftResult cufftCreate(cufftHandle *handle)
 {
+    if (!shim_has_context())
+        return CUFFT_INTERNAL_ERROR;
     for (*handle = 0; *handle < MOST_PLANS; ++*handle)
         if (!plans[*handle].taken) {
             plans[*handle] = (transform){.taken = true, .allocates = true};
@@ -93,7 +95,7 @@ static void run_transform(const void *argument)
 static cufftResult enqueue(cufftHandle plan, cufftType type, void *in, void *out, int direction)
 {
     transform t = plans[plan];
-    if (!t.taken || t.type != type || !t.work)
+    if (!shim_has_context() || !t.taken || t.type != type || !t.work)
         return CUFFT_INVALID_PLAN;
     t.in = in;
     t.out = out;

@@ -23,4 +23,4 @@ function(wk_list_commands target glob regex)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-wk_subfolders(common/* wavekern wavemeter)
+wk_subfolders(common/* wavekern wavekern-mpi wavemeter)

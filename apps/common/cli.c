@@ -10,12 +10,15 @@
 #include <wavekern/output.h>
 
 #include "common/progress.h"
+#include "common/team.h"
 
 static const cli_command *command;
 static char full_name[64]; /* "wavekern velan" */
 
 static void print_message(const char *format, va_list arguments)
 {
+    if (!team_is_leader())
+        return;
     progress_clear();
     fprintf(stderr, "%s: ", full_name);
     vfprintf(stderr, format, arguments);
@@ -30,11 +33,22 @@ void cli_note(const char *format, ...)
     va_end(arguments);
 }
 
+static void print_failure(wk_status status, const char *format, va_list arguments)
+{
+    char text[1024];
+    if (team()->size == 1) {
+        print_message(format, arguments);
+        return;
+    }
+    vsnprintf(text, sizeof text, format, arguments);
+    cli_finish(wk_fail(status, "%s", text));
+}
+
 int cli_fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_message(format, arguments);
+    print_failure(WK_ERROR_IO, format, arguments);
     va_end(arguments);
     return CLI_FAILED;
 }
@@ -43,19 +57,28 @@ void cli_usage_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_message(format, arguments);
+    print_failure(WK_ERROR_ARGUMENT, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "See '%s --help'.\n", full_name);
+    if (team_is_leader())
+        fprintf(stderr, "See '%s --help'.\n", full_name);
     exit(CLI_USAGE);
 }
 
 int cli_finish(wk_status status)
 {
     progress_clear();
+    status = team_agree(status);
     if (status == WK_OK)
         return CLI_DONE;
     cli_note("%s", wk_last_error());
     return status == WK_ERROR_ARGUMENT ? CLI_USAGE : CLI_FAILED;
+}
+
+static void continue_alone(void)
+{
+    wk_status status = team_dismiss();
+    if (status != WK_OK)
+        exit(cli_finish(status));
 }
 
 static void print_command_help(poptContext parser)
@@ -89,6 +112,7 @@ const char **cli_parse(int argc, const char **argv, const struct poptOption *opt
 
     int result = poptGetNextOpt(parser);
     if (wants_help) {
+        continue_alone();
         print_command_help(parser);
         exit(CLI_DONE);
     }
@@ -133,6 +157,10 @@ static int run_command(int argc, const char **argv)
 {
     if (wk_check_environment() != WK_OK)
         return cli_fail("%s", wk_last_error());
+    if (!command->shares_work && team()->size > 1) {
+        cli_note("this command does not share its work, so one rank runs it");
+        continue_alone();
+    }
     atexit(wk_output_abandon_all);
     if (!command->runs_program)
         remove_unfinished_files_on_signals();
@@ -147,6 +175,8 @@ int cli_main(const char *program, const char *summary, const cli_command *const 
              const char **argv)
 {
     snprintf(full_name, sizeof full_name, "%s", program);
+    if (argc < 2 || argv[1][0] == '-')
+        continue_alone();
     if (argc < 2) {
         print_program_help(stderr, summary, commands);
         return CLI_USAGE;

@@ -15,6 +15,7 @@ typedef struct {
     const char *details;  /* paragraphs for --help, or NULL */
     const char *example;  /* command lines, one to a line */
     bool runs_program;    /* options end at the first operand; signals are left as they are */
+    bool shares_work;     /* among the ranks of a team; otherwise the leader runs it alone */
     int (*run)(int argc, const char **argv); /* returns the exit status */
 } cli_command;
 
@@ -40,12 +41,14 @@ wk_run cli_run(void);
  */
 int cli_choose(const char *option, const char *value, const char *const *choices);
 
-/* Each writes a line to standard error, behind the subcommand's name. */
+/* Each writes a line to standard error, behind the subcommand's name. In a team, only the
+ * leader does, and the last two make all ranks fail. */
 void cli_note(const char *format, ...) WK_PRINTF(1, 2);
 int cli_fail(const char *format, ...) WK_PRINTF(1, 2); /* returns CLI_FAILED */
 _Noreturn void cli_usage_error(const char *format, ...) WK_PRINTF(1, 2);
 
-/* The exit status for a library status, after printing wk_last_error() on failure. */
+/* The exit status for a library status, after printing wk_last_error() on failure. It is a
+ * failure if it is one on any rank. */
 int cli_finish(wk_status status);
 
 #endif

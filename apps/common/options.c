@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "common/cli.h"
+#include "common/team.h"
 
 static int threads;
 static const char *device = "cpu";
@@ -31,6 +32,9 @@ int cli_choose(const char *option, const char *value, const char *const *choices
 wk_run cli_run(void)
 {
     static const char *const devices[] = {[WK_DEVICE_CPU] = "cpu", [WK_DEVICE_CUDA] = "cuda", NULL};
+    if (threads == 0 && team()->local_size > 1 && !getenv("OMP_NUM_THREADS"))
+        threads = team()->threads;
+    wk_set_card(team()->local_rank);
     if (wk_set_threads(threads) != WK_OK)
         cli_usage_error("--%s", wk_last_error());
     wk_run run = {.device = cli_choose("--device", device, devices), .threads = threads};

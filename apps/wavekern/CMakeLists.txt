@@ -1,9 +1,13 @@
-add_executable(wavekern_command)
-set_target_properties(wavekern_command PROPERTIES OUTPUT_NAME wavekern)
-wk_sources(wavekern_command .)
-wk_list_commands(wavekern_command commands/*.c "^.*/([^/]+)\\.c$")
-target_include_directories(wavekern_command PRIVATE .)
-target_link_libraries(wavekern_command PRIVATE wk_cli Threads::Threads)
+# The subcommands are compiled once, for wavekern and wavekern-mpi.
+add_library(wk_subcommands STATIC program.c)
+wk_sources(wk_subcommands commands radio seismic)
+wk_list_commands(wk_subcommands commands/*.c "^.*/([^/]+)\\.c$")
+target_include_directories(wk_subcommands PUBLIC .)
+target_link_libraries(wk_subcommands PUBLIC wk_cli Threads::Threads)
 
 get_property(modules GLOBAL PROPERTY WK_MODULES)
-add_dependencies(wavekern_command wavekern ${modules})
+add_dependencies(wk_subcommands wavekern ${modules})
+
+add_executable(wavekern_command main.c)
+set_target_properties(wavekern_command PROPERTIES OUTPUT_NAME wavekern)
+target_link_libraries(wavekern_command PRIVATE wk_subcommands)

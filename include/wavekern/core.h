@@ -110,6 +110,11 @@ typedef struct {
  * never runs on the CPU instead. docs/cuda.md says which arrays may be in device memory. */
 WK_API wk_status wk_check_device(const wk_run *run);
 
+/* The card for calls that have no stream or current context to say which. The number wraps around
+ * the visible cards, so processes on one machine can each give their own. It starts at 0. */
+WK_API void wk_set_card(size_t number);
+WK_API size_t wk_get_card(void);
+
 /* Modules */
 
 /* Loads wavekern/NAME.so from beside the library and gives the address of its `wk_module` table.

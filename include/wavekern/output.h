@@ -16,6 +16,14 @@ typedef struct wk_output wk_output;
  * commit. "-" (standard output), a pipe or a device is written directly. */
 WK_API wk_status wk_output_open(const char *path, wk_output **output);
 
+/* Opens another process's unfinished file for `path`, to write a part of it. A commit only closes
+ * it; its owner puts it in place. Discarding or abandoning removes it for all. */
+WK_API wk_status wk_output_join(const char *path, const char *temporary_path, wk_output **output);
+
+/* Moves to `offset`, and tells the file system that no other process will write the `bytes` from
+ * there on. Without that, NFS writes whole pages back, over a neighbour's part. */
+WK_API wk_status wk_output_seek(wk_output *output, uint64_t offset, uint64_t bytes);
+
 WK_API wk_status wk_output_write(wk_output *output, const void *data, size_t bytes);
 
 /* For fprintf and fseek. A failure on the stream is reported by the commit. */
@@ -39,6 +47,10 @@ WK_API void wk_output_abandon_all(void);
 /* Fails if writing `output_path` would overwrite `input_path`, under any name. Either may be "-".
  */
 WK_API wk_status wk_output_check_distinct(const char *input_path, const char *output_path);
+
+/* A nameless file in $TMPDIR, for writing and reading, and the failure for errno from one. */
+WK_API wk_status wk_temporary_file(FILE **file);
+WK_API wk_status wk_temporary_file_failed(void);
 
 #ifdef __cplusplus
 }

@@ -177,6 +177,15 @@ typedef struct {
     bool given; /* false takes everything */
 } wk_number_range;
 
+/* Processes that open one file with the same options, and share the pass over its headers. All call
+   `exchange` in turn with `size` blocks, of which the rank-th is their own; it must fill in the
+   others, as MPI_Allgather does. When one member fails, the caller must end the others. */
+typedef struct {
+    size_t rank, size; /* a size of 0 or 1 works alone */
+    wk_status (*exchange)(void *context, void *blocks, size_t block_bytes);
+    void *context;
+} wk_scan_team;
+
 typedef struct {
     wk_grouping grouping;
     wk_number_range cdps, inlines, crosslines;
@@ -192,15 +201,15 @@ typedef struct {
     bool stream;
     /* The rest applies to WK_GROUP_BY_LOCATION. Each spools a pipe in spite of `stream`. */
     bool spool;
-    size_t every;       /* take every Nth gather (3-D: every Nth line both ways) */
-    size_t reach;       /* add the traces of the locations up to this many steps away */
-    size_t part, parts; /* of `parts` consecutive shares of the gathers, read only this one */
+    size_t every; /* take every Nth gather (3-D: every Nth line both ways) */
+    size_t reach; /* add the traces of the locations up to this many steps away */
+    wk_scan_team team;
 } wk_gather_options;
 
 /* One gather, with its headers. */
 typedef struct {
     wk_location location;
-    uint64_t index;                /* among the selected gathers of all parts */
+    uint64_t index;                /* among the selected gathers */
     double midpoint_x, midpoint_y; /* the mean over the location's own live traces */
     double start_time;
     size_t fold, own_fold;
@@ -218,8 +227,8 @@ typedef struct {
 
 /* What is known before any sample is read. For a stream, that is only its beginning. */
 typedef struct {
-    uint64_t gathers;      /* selected, in all parts; WK_UNKNOWN_COUNT for a stream */
-    uint64_t first, count; /* this part's share of them */
+    uint64_t gathers;      /* selected; WK_UNKNOWN_COUNT for a stream */
+    uint64_t first, count; /* those to be read: all, until wk_gathers_take */
     size_t samples;        /* more than layout.samples if start times differ */
     double dt, start_time;
     size_t max_fold;              /* of one location */
@@ -238,6 +247,10 @@ WK_API wk_status wk_gathers_open(wk_seismic_reader *reader, const wk_gather_opti
                                  wk_gather_reader **gathers);
 WK_API void wk_gathers_close(wk_gather_reader *gathers);
 WK_API const wk_survey *wk_gathers_survey(const wk_gather_reader *gathers);
+
+/* Reads next `count` of the selected gathers, from number `first` on, and no others. Not for a
+   stream. A guess from `assume_sorted` holds only once every gather has been loaded by someone. */
+WK_API wk_status wk_gathers_take(wk_gather_reader *gathers, uint64_t first, uint64_t count);
 
 /* Reading takes two steps, so that threads can share the slow one. wk_gathers_claim assigns the
    next gathers, at most `capacity`, to the batch (none at the end), one caller at a time.
@@ -270,6 +283,15 @@ WK_API wk_status wk_seismic_create(const char *path, const wk_seismic_writer_opt
 /* Writes each trace's `header`, with the sample count, interval and `start_time` filled in. */
 WK_API wk_status wk_seismic_write(wk_seismic_writer *writer, const wk_trace *traces,
                                   const float *samples, size_t count);
+
+/* For processes that write one file. One creates it, and the others join it by its temporary name,
+   which is NULL for a pipe. Each seeks to the `count` traces that it alone will write. The others
+   commit first; the creator seeks to the end, with a count of 0, and commits last. */
+WK_API const char *wk_seismic_temporary_path(const wk_seismic_writer *writer);
+WK_API wk_status wk_seismic_join(const char *path, const char *temporary_path,
+                                 const wk_seismic_writer_options *options,
+                                 wk_seismic_writer **writer);
+WK_API wk_status wk_seismic_seek(wk_seismic_writer *writer, uint64_t trace, uint64_t count);
 
 /* Both free the writer. Discarding NULL does nothing. */
 WK_API wk_status wk_seismic_commit(wk_seismic_writer *writer);

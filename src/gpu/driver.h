@@ -9,7 +9,7 @@
 /* cuda.h turns these names into the versioned ones, such as cuMemGetInfo_v2. */
 /* clang-format off */
 #define DRIVER_FUNCTIONS(X)                                                                        \
-    X(cuInit) X(cuGetErrorString) X(cuDeviceGet) X(cuDevicePrimaryCtxRetain)                       \
+    X(cuInit) X(cuGetErrorString) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDevicePrimaryCtxRetain)   \
     X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetId) X(cuCtxGetDevice)      \
     X(cuDriverGetVersion) X(cuDevicePrimaryCtxRelease) X(cuCtxSynchronize)                         \
     X(cuStreamCreate) X(cuStreamGetCtx) X(cuStreamWaitEvent) X(cuStreamSynchronize)                \

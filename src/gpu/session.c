@@ -29,7 +29,7 @@ void wk_gpu_note(wk_gpu *gpu, wk_status status)
         gpu->status = status;
 }
 
-/* The stream's context, or else this thread's, or else the primary one of the first card. */
+/* The stream's context, or else this thread's, or else the primary one of the chosen card. */
 static wk_status find_context(CUstream stream, CUcontext *context)
 {
     if (stream && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD)
@@ -37,9 +37,11 @@ static wk_status find_context(CUstream stream, CUcontext *context)
     WK_TRY(DRIVER(cuCtxGetCurrent, context));
     if (*context)
         return WK_OK;
-    CUdevice first;
-    WK_TRY(DRIVER(cuDeviceGet, &first, 0));
-    return DRIVER(cuDevicePrimaryCtxRetain, context, first); /* kept until the process ends */
+    int cards;
+    CUdevice card;
+    WK_TRY(DRIVER(cuDeviceGetCount, &cards));
+    WK_TRY(DRIVER(cuDeviceGet, &card, (int)(wk_get_card() % (size_t)WK_MAX(cards, 1))));
+    return DRIVER(cuDevicePrimaryCtxRetain, context, card); /* kept until the process ends */
 }
 
 static wk_status read_memory_limit(size_t *limit)

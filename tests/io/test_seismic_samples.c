@@ -113,7 +113,7 @@ TEST_EACH_ISA(what_is_written_reads_back)
             check_round_trip(paths[i], count, start_times[count % 4]);
 }
 
-TEST(parts_share_out_the_gathers)
+TEST(gathers_can_be_taken_in_parts)
 {
     enum { TRACES = 200, CDPS = 10, PARTS = 13 };
     const char *path = test_scratch_path("line.su");
@@ -131,10 +131,11 @@ TEST(parts_share_out_the_gathers)
     wk_batch batch = {0};
     size_t seen = 0;
     CHECK_OK(wk_seismic_open(path, NULL, &reader));
-    for (size_t part = 0; part < PARTS; part++) {
-        wk_gather_reader *gathers;
-        CHECK_OK(
-            wk_gathers_open(reader, &(wk_gather_options){.part = part, .parts = PARTS}, &gathers));
+    wk_gather_reader *gathers;
+    CHECK_OK(wk_gathers_open(reader, NULL, &gathers));
+    CHECK(wk_gathers_take(gathers, CDPS - 1, 2) == WK_ERROR_ARGUMENT);
+    for (size_t part = 1; part <= PARTS; part++) {
+        CHECK_OK(wk_gathers_take(gathers, seen, CDPS * part / PARTS - seen));
         CHECK_OK(wk_gathers_claim(gathers, &batch, CDPS));
         CHECK_OK(wk_gathers_load(gathers, &batch));
         for (const wk_cmp *cmp = batch.cmps; cmp < batch.cmps + batch.count; cmp++, seen++) {
@@ -142,8 +143,8 @@ TEST(parts_share_out_the_gathers)
             for (size_t k = 0; k < cmp->fold; k++)
                 CHECK(cmp->samples[k] == seen + k * CDPS);
         }
-        wk_gathers_close(gathers);
     }
+    wk_gathers_close(gathers);
     CHECK(seen == CDPS);
     wk_batch_free(&batch);
     wk_seismic_close(reader);

@@ -146,5 +146,6 @@ const cli_command crs_command = {
         "A .npy output is float32 [cdp, time].",
     .example = "wavekern crs line.sgy -o crs.png\n"
                "wavekern crs line.sgy --velocity picks.csv --v0 1500 --aperture 200 -o crs.sgy",
+    .shares_work = true,
     .run = run,
 };

@@ -5,6 +5,7 @@
 
 #include "common/cli.h"
 #include "common/progress.h"
+#include "common/team.h"
 #include "radio/image_request.h"
 
 enum { PREVIEW, DIRTY, PSF, MODEL, RESIDUAL, RESTORED, OUTPUTS };
@@ -40,9 +41,30 @@ static wk_status name_outputs(imaging *job)
     return status;
 }
 
+static wk_status combine(void *context, void *values, size_t count, wk_combination how)
+{
+    (void)context;
+    return team_combine(values, count, how);
+}
+
+static bool report_progress(double fraction, void *context)
+{
+    return progress_update(fraction, context) && team_check() == WK_OK;
+}
+
+static void share_work(wk_image_options *options)
+{
+    options->team = (wk_team){team()->rank, team()->size, combine, NULL};
+    options->run.progress = report_progress;
+    if (!options->memory_limit)
+        options->memory_limit = wk_available_memory() / 2 / team()->local_size;
+}
+
 static wk_status make_images(imaging *job)
 {
     wk_image_options *options = &job->request.options;
+    WK_TRY(team_dismiss_for_pipe(job->request.input));
+    share_work(options);
     wk_status status = wk_visfile_open(job->request.input, &job->file);
     wk_vis_source source;
     if (status == WK_OK)
@@ -53,7 +75,7 @@ static wk_status make_images(imaging *job)
     if (status == WK_OK)
         status = wk_image(&source, options, &job->result);
     progress_clear();
-    return status;
+    return team_agree(status);
 }
 
 static wk_status write_images(const imaging *job)
@@ -77,12 +99,12 @@ static wk_status write_images(const imaging *job)
 static int run(int argc, const char **argv)
 {
     imaging job = {.request = image_request_parse(argc, argv)};
-    wk_status status = name_outputs(&job);
+    wk_status status = team_is_leader() ? name_outputs(&job) : WK_OK;
     if (status == WK_OK)
         status = make_images(&job);
-    if (status == WK_OK)
+    if (status == WK_OK && team_is_leader())
         status = write_images(&job);
-    if (status == WK_OK)
+    if (status == WK_OK && team_is_leader())
         status = image_report(&job.request, job.file, &job.result);
     wk_image_result_free(&job.result);
     wk_visfile_close(job.file);
@@ -100,5 +122,6 @@ const cli_command image_command = {
     .example =
         "wavekern image obs.ms --clean -o sky\n"
         "wavekern image m87.uvfits --size 512 --cell 0.2mas --robust 0.5 --threshold 1mJy -o m87",
+    .shares_work = true,
     .run = run,
 };

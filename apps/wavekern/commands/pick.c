@@ -45,7 +45,7 @@ static wk_status pick(seismic_input *input, wk_pick_options chosen, velocity_fie
         WK_TRY(velocity_field_read(guide, input, output, field));
     pick_request request = {chosen, guide ? field : NULL, .reports = true};
     WK_TRY(pick_line_with(input, &request, table));
-    return wk_picks_write(output, input->layout->unit, table);
+    return team_is_leader() ? wk_picks_write(output, input->layout->unit, table) : WK_OK;
 }
 
 static int run(int argc, const char **argv)
@@ -75,5 +75,6 @@ const cli_command pick_command = {
     .example =
         "wavekern pick line.sgy -o picks.csv\n"
         "wavekern pick line.sgy --every 20 --supergather 5 --guide regional.csv -o picks.par",
+    .shares_work = true,
     .run = run,
 };

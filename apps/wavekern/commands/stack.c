@@ -90,11 +90,13 @@ static wk_status stack(stack_job *job)
     /* A pass over the headers would cost a quarter of the job, so try first without one. */
     steps.needs.assume_sorted =
         job->input.layout->traces != WK_UNKNOWN_COUNT && can_start_again(output);
-    wk_status status = pipeline_run(&job->input, &steps);
+    WK_TRY(team_broadcast(0, &steps.needs.assume_sorted, sizeof steps.needs.assume_sorted));
+    wk_status status = team_agree(pipeline_run(&job->input, &steps));
     if (status != WK_ERROR_DATA || !steps.needs.assume_sorted)
         return status;
     section_finish(job->section, status);
     job->section = NULL;
+    team_try_again();
     steps.needs.assume_sorted = false;
     return pipeline_run(&job->input, &steps);
 }
@@ -123,5 +125,6 @@ const cli_command stack_command = {
         "order; .npy is float32 [cdp, time]. The defaults are those of sunmo and sustack.",
     .example = "wavekern stack line.sgy -o stack.png\n"
                "wavekern stack line.sgy --velocity picks.csv -o stack.sgy",
+    .shares_work = true,
     .run = run,
 };

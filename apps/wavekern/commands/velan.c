@@ -121,5 +121,6 @@ const cli_command velan_command = {
                "A picture shows one gather: the one that --cdp names, or else the fullest.",
     .example = "wavekern velan line.sgy --vmin 1400 --dv 25 --nv 120 -o spectra.npy\n"
                "wavekern velan line.sgy --cdp 100 --velocity picks.csv -o cdp100.png",
+    .shares_work = true,
     .run = run,
 };

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "common/cli.h"
-#include "common/progress.h"
 #include "radio/arguments.h"
 
 #define NOT_GIVEN LLONG_MIN
@@ -144,7 +143,6 @@ image_request image_request_parse(int argc, const char **argv)
         cli_usage_error("-o names a folder; add the start of the files' names, as in %ssky",
                         request.name);
     request.options.run = cli_run();
-    request.options.run.progress = progress_update;
     request.options.memory_limit = memory_argument(memory);
     take_shape(&request.options);
     take_weights(&request.options);

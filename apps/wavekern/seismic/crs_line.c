@@ -5,7 +5,9 @@
 #include <sys/param.h>
 
 enum { PIECE = 64 /* gathers stacked at a time */, BATCH = 16, MAX_HELD = 4096 };
-static const double NOMINAL_SPACING = 25;
+static const double NOMINAL_SPACING = 25, MOST_IRREGULARITY = 3;
+/* Steps are multiples of this, so that their sums are exact wherever a rank begins to add. */
+static const double LEAST_STEP = 0x1p-24;
 
 /* The gathers that wait for their neighbours, and those that are still someone's neighbour. */
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     double cdp_spacing;
     section *sections[CRS_SECTIONS];
     size_t samples, count, done;
+    size_t beyond;         /* the last of them are the next rank's */
     wk_cmp cmps[MAX_HELD]; /* each owns a block that starts at its traces; see hold() */
     wk_gather gathers[MAX_HELD];
     double midpoints[MAX_HELD];
@@ -56,6 +59,14 @@ static wk_status write_piece(held_line *line, size_t count, float *block)
     return WK_OK;
 }
 
+static wk_status stack_piece(held_line *line, size_t count)
+{
+    float *block = wk_alloc(CRS_SECTIONS * count + line->count, line->samples * sizeof *block);
+    wk_status status = block ? write_piece(line, count, block) : WK_ERROR_MEMORY;
+    wk_free(block);
+    return status;
+}
+
 static void release_first(held_line *line, size_t count)
 {
     for (size_t g = 0; g < count; g++)
@@ -74,11 +85,7 @@ static void release_first(held_line *line, size_t count)
 static wk_status stack_up_to(held_line *line, size_t end)
 {
     size_t count = end - line->done, unneeded = 0;
-    if (count == 0)
-        return WK_OK;
-    float *block = wk_alloc(CRS_SECTIONS * count + line->count, line->samples * sizeof *block);
-    wk_status status = block ? write_piece(line, count, block) : WK_ERROR_MEMORY;
-    wk_free(block);
+    wk_status status = count ? stack_piece(line, count) : WK_OK;
     line->done = end;
     while (unneeded < end &&
            (end == line->count ||
@@ -150,9 +157,16 @@ static double step_to(const held_line *line, const wk_cmp *before, const wk_cmp 
 {
     double regular = line->cdp_spacing * cdps_between(before, cmp),
            measured = distance_between(before, cmp);
-    return !line->request->cdp_spacing && measured > regular / 3 && measured < regular * 3
-               ? measured
-               : regular;
+    bool agrees = measured > regular / MOST_IRREGULARITY && measured < regular * MOST_IRREGULARITY;
+    double step = agrees && !line->request->cdp_spacing ? measured : regular;
+    return floor(step / LEAST_STEP) * LEAST_STEP;
+}
+
+static size_t most_neighbours(const void *context)
+{
+    const held_line *line = context;
+    double shortest = line->cdp_spacing / (line->request->cdp_spacing ? 1 : MOST_IRREGULARITY);
+    return (size_t)(line->options.aperture / shortest) + 2;
 }
 
 static wk_status hold(held_line *line, const wk_cmp *cmp, wk_gather gather, const float *velocities)
@@ -174,23 +188,47 @@ static wk_status hold(held_line *line, const wk_cmp *cmp, wk_gather gather, cons
     return WK_OK;
 }
 
+static bool starts_new_line(const held_line *line, const wk_cmp *cmp)
+{
+    return line->count && cmp->location.inline_number != line->cmps->location.inline_number;
+}
+
+static bool has_all_neighbours(const held_line *line, size_t g)
+{
+    return line->midpoints[line->count - 1] - line->midpoints[g] > line->options.aperture;
+}
+
+static wk_status take_gather(held_line *line, const pipeline_batch *batch, size_t i,
+                             const float *velocities)
+{
+    const wk_cmp *cmp = &batch->cmps[i];
+    if (batch->role == GATHERS_AFTER) {
+        if (starts_new_line(line, cmp) || has_all_neighbours(line, line->count - line->beyond - 1))
+            return WK_OK;
+        line->beyond++;
+        return hold(line, cmp, batch->gathers[i], velocities);
+    }
+    if (starts_new_line(line, cmp))
+        WK_TRY(stack_up_to(line, line->count));
+    WK_TRY(hold(line, cmp, batch->gathers[i], velocities));
+    if (line->done + 1 == line->count) /* lets go of the last rank's gathers that are too far */
+        WK_TRY(stack_up_to(line, line->done));
+    line->done += batch->role == GATHERS_BEFORE;
+    size_t end = line->done + PIECE;
+    return end < line->count && has_all_neighbours(line, end - 1) ? stack_up_to(line, end) : WK_OK;
+}
+
 static wk_status emit(void *context, const pipeline_batch *batch)
 {
     held_line *line = context;
     float *velocities = batch->results;
-    WK_TRY(velocity_field_sample(line->request->velocities, batch, velocities));
     if (!line->cdp_spacing)
         WK_TRY(choose_spacing(line, batch));
-    for (size_t i = 0; i < batch->count; i++) {
-        if (line->count &&
-            batch->cmps[i].location.inline_number != line->cmps->location.inline_number)
-            WK_TRY(stack_up_to(line, line->count));
-        WK_TRY(hold(line, &batch->cmps[i], batch->gathers[i], velocities + i * line->samples));
-        size_t end = line->done + PIECE;
-        if (end < line->count &&
-            line->midpoints[line->count - 1] - line->midpoints[end - 1] > line->options.aperture)
-            WK_TRY(stack_up_to(line, end));
-    }
+    if (batch->role == GATHERS_OPENING)
+        return WK_OK;
+    WK_TRY(velocity_field_sample(line->request->velocities, batch, velocities));
+    for (size_t i = 0; i < batch->count; i++)
+        WK_TRY(take_gather(line, batch, i, velocities + i * line->samples));
     return WK_OK;
 }
 
@@ -209,10 +247,13 @@ wk_status write_crs_sections(seismic_input *input, const crs_request *request)
                           .one_batch_at_a_time = true,
                           .context = line,
                           .begin = begin,
-                          .emit = emit};
+                          .emit = emit,
+                          .margin = most_neighbours};
     wk_status status = pipeline_run(input, &steps);
     if (status == WK_OK)
-        status = stack_up_to(line, line->count);
+        status = stack_up_to(line, line->count - line->beyond);
+    for (int s = 0; s < CRS_SECTIONS; s++)
+        status = section_complete(line->sections[s], status);
     for (int s = CRS_SECTIONS; s-- > 0;)
         status = section_finish(line->sections[s], status);
     release_first(line, line->count);

@@ -174,8 +174,19 @@ seismic_input seismic_input_from_options(const char *path)
     };
 }
 
+static wk_status check_same_for_all(const wk_seismic_layout *layout)
+{
+    double traces = (double)layout->traces, samples = (double)layout->samples;
+    double most[] = {traces, samples};
+    WK_TRY(team_combine(most, 2, WK_COMBINE_MAX_F64));
+    return most[0] == traces && most[1] == samples
+               ? WK_OK
+               : wk_fail(WK_ERROR_DATA, "%s is not the same file on every rank", layout->name);
+}
+
 wk_status seismic_input_open(seismic_input *input, const char *output)
 {
+    WK_TRY(team_dismiss_for_pipe(input->path));
     if (output)
         WK_TRY(wk_output_check_distinct(input->path, output));
     WK_TRY(wk_seismic_open(input->path, &input->options, &input->reader));
@@ -188,7 +199,7 @@ wk_status seismic_input_open(seismic_input *input, const char *output)
         cli_note("the offsets in %s are far from what its coordinates give; the offsets are used, "
                  "unless you give --offsets coordinates",
                  input->layout->name);
-    return WK_OK;
+    return check_same_for_all(input->layout);
 }
 
 int seismic_input_finish(seismic_input *input, wk_status status)
@@ -207,7 +218,7 @@ int seismic_input_finish(seismic_input *input, wk_status status)
 
 const char *seismic_output_path(const char *given_path)
 {
-    if (!given_path && isatty(STDOUT_FILENO))
+    if (!given_path && isatty(STDOUT_FILENO) && !team()->has_false_terminal)
         cli_usage_error("name the output with -o, or send it down a pipe");
     return given_path ? given_path : "-";
 }

@@ -5,6 +5,7 @@
 #include <wavekern/seismic_io.h>
 
 #include "common/cli.h"
+#include "common/team.h"
 #include "seismic/conditioning.h"
 
 extern const struct poptOption seismic_file_options[], seismic_gather_options[];
@@ -29,7 +30,7 @@ typedef struct {
 /* Call after cli_parse. Exits on bad usage. A NULL path is standard input. */
 seismic_input seismic_input_from_options(const char *path);
 
-/* Refuses an `output`, which may be NULL, that is the input. */
+/* Refuses an `output`, which may be NULL, that is the input. Collective. */
 wk_status seismic_input_open(seismic_input *input, const char *output);
 
 /* Reports what went wrong or is worth knowing, and returns the exit status. */

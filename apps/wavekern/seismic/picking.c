@@ -4,38 +4,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "seismic/pick_stretches.h"
+
 enum { MAX_REACH = 6 }; /* of the supergathers that are tried unasked */
 
-/* Each inline of a 3-D survey is a line with a picker of its own. */
 typedef struct {
     const seismic_input *input;
     const pick_request *request;
     wk_pick_table *table;
-    wk_picker *picker;
-    wk_location *locations; /* of the line's gathers so far */
-    size_t count, capacity;
     wk_pick_result total; /* over the lines, without the functions */
     char failure[512];    /* why the last line without picks had none */
 } picking;
 
-static double position_of(const picking *job, wk_location location)
+/* The line's stretches begin at byte `at` of the list. */
+static wk_status add_rows(picking *job, const wk_pick_result *line, stretch_list list, size_t at)
 {
-    return job->input->layout->geometry == WK_GEOMETRY_3D ? location.crossline_number
-                                                          : location.cdp;
-}
-
-static wk_status add_rows(picking *job, const wk_pick_result *line)
-{
-    const wk_location *location = job->locations;
-    for (size_t f = 0; f < line->count; f++) {
-        const wk_velocity_function *function = &line->functions[f];
-        while (position_of(job, *location) != function->cdp)
-            location++;
-        for (const wk_pick *pick = function->picks; pick < function->picks + function->count;
-             pick++)
-            WK_TRY(wk_picks_add(job->table, (wk_pick_row){*location, pick->time, pick->velocity,
-                                                          pick->confidence}));
-    }
+    const wk_velocity_function *function = line->functions, *end = function + line->count;
+    for (stretch next; function < end && next_stretch(list, &at, &next);)
+        for (size_t g = 0; g < next.gathers && function < end; g++) {
+            if (position_on_its_line(job->input, next.locations[g]) != function->cdp)
+                continue;
+            for (const wk_pick *pick = function->picks; pick < function->picks + function->count;
+                 pick++)
+                WK_TRY(wk_picks_add(job->table, (wk_pick_row){next.locations[g], pick->time,
+                                                              pick->velocity, pick->confidence}));
+            function++;
+        }
     job->total.count += line->count;
     job->total.min_velocity = fmin(job->total.min_velocity, line->min_velocity);
     job->total.max_velocity = fmax(job->total.max_velocity, line->max_velocity);
@@ -45,79 +39,35 @@ static wk_status add_rows(picking *job, const wk_pick_result *line)
     return WK_OK;
 }
 
-static wk_status finish_line(picking *job)
+/* Takes the stretches of one inline from byte `*at` on, and smooths along it. */
+static wk_status finish_line(picking *job, wk_picker *picker, int32_t inline_number,
+                             stretch_list list, size_t *at)
 {
-    if (!job->picker)
-        return WK_OK;
+    size_t start = *at, after = *at;
+    for (stretch next;
+         next_stretch(list, &after, &next) && next.locations->inline_number == inline_number;
+         *at = after)
+        WK_TRY(wk_picker_load(picker, next.picks, next.bytes));
     wk_pick_result line;
-    wk_status status = wk_picker_finish(job->picker, &line);
+    wk_status status = wk_picker_finish(picker, &line);
     job->total.gathers += line.gathers;
-    if (status == WK_OK) {
-        status = add_rows(job, &line);
-    } else if (status == WK_ERROR_DATA) {
-        snprintf(job->failure, sizeof job->failure, "%s", wk_last_error());
-        status = WK_OK;
-    }
-    wk_picker_destroy(job->picker);
-    job->picker = NULL;
-    job->count = 0;
-    return status;
-}
-
-static wk_status start_line(picking *job, int32_t inline_number)
-{
-    WK_TRY(finish_line(job));
-    wk_pick_options options = job->request->options;
-    options.run = job->input->run;
-    const velocity_field *guide = job->request->guide;
-    if (guide) {
-        const velocity_line *nearest = guide->lines;
-        for (const velocity_line *line = nearest; line < guide->lines + guide->line_count; line++)
-            if (fabs((double)line->inline_number - inline_number) <
-                fabs((double)nearest->inline_number - inline_number))
-                nearest = line;
-        options.guide = nearest->functions;
-        options.guide_count = nearest->count;
-    }
-    return wk_picker_create(&options, &job->picker);
-}
-
-static wk_status remember(picking *job, wk_location location)
-{
-    if (job->count == job->capacity) {
-        job->capacity = 2 * job->capacity + WK_PICK_GROUP;
-        wk_location *more = realloc(job->locations, job->capacity * sizeof *more);
-        if (!more)
-            return wk_fail(WK_ERROR_MEMORY, "out of memory");
-        job->locations = more;
-    }
-    job->locations[job->count++] = location;
+    if (status != WK_ERROR_DATA)
+        return status == WK_OK ? add_rows(job, &line, list, start) : status;
+    snprintf(job->failure, sizeof job->failure, "%s", wk_last_error());
     return WK_OK;
 }
 
-static wk_status begin(void *context, const wk_survey *survey, size_t *result_bytes)
+/* Each inline of a 3-D survey is a line with a picker of its own. */
+static wk_status finish_lines(picking *job, stretch_list list)
 {
-    (void)context;
-    (void)survey;
-    *result_bytes = sizeof(double); /* the gather's position on its line */
-    return WK_OK;
-}
-
-static wk_status emit(void *context, const pipeline_batch *batch)
-{
-    picking *job = context;
-    double *positions = batch->results;
-    for (size_t first = 0, end = 0; first < batch->count; first = end) {
-        int32_t inline_number = batch->cmps[first].location.inline_number;
-        if (!job->picker || inline_number != job->locations->inline_number)
-            WK_TRY(start_line(job, inline_number));
-        for (; end < batch->count && batch->cmps[end].location.inline_number == inline_number;
-             end++) {
-            positions[end] = position_of(job, batch->cmps[end].location);
-            WK_TRY(remember(job, batch->cmps[end].location));
-        }
-        WK_TRY(
-            wk_picker_add_f32(job->picker, batch->gathers + first, positions + first, end - first));
+    stretch first;
+    for (size_t at = 0; next_stretch(list, &(size_t){at}, &first);) {
+        int32_t inline_number = first.locations->inline_number;
+        wk_picker *picker;
+        WK_TRY(picker_for_line(job->input, job->request, inline_number, &picker));
+        wk_status status = finish_line(job, picker, inline_number, list, &at);
+        wk_picker_destroy(picker);
+        WK_TRY(status);
     }
     return WK_OK;
 }
@@ -150,19 +100,11 @@ static wk_status pick_once(seismic_input *input, picking *job, size_t reach)
     wk_picks_free(job->table);
     *job->table = (wk_pick_table){0};
     *job = (picking){input, job->request, job->table, .total.min_velocity = INFINITY};
-    pipeline_job steps = {
-        .label = "Picking",
-        .needs = {.needs_offsets = true, .needs_moveout = true, .spool = true, .reach = reach},
-        .batch_gathers = WK_PICK_GROUP,
-        .one_batch_at_a_time = true,
-        .context = job,
-        .begin = begin,
-        .emit = emit};
-    wk_status status = pipeline_run(input, &steps);
+    stretch_list list;
+    wk_status status = pick_stretches(input, job->request, reach, &list);
     if (status == WK_OK)
-        status = finish_line(job);
-    wk_picker_destroy(job->picker);
-    free(job->locations);
+        status = finish_lines(job, list);
+    free(list.packed);
     return status;
 }
 

@@ -16,11 +16,12 @@ typedef struct {
     wk_gather_reader *gathers;
     const wk_survey *survey;
     size_t batch_gathers, result_bytes;
-    uint64_t file_traces;
+    uint64_t file_traces, nonfinite;
     wk_run run;
+    gather_role role;
 
     pthread_mutex_t claim_lock;
-    uint64_t claimed; /* batches */
+    uint64_t claimed_batches, claimed_gathers;
     bool exhausted;
 
     pthread_mutex_t turn_lock;
@@ -37,16 +38,27 @@ typedef struct {
     pipeline_batch batch;
 } worker;
 
+static wk_status claim_gathers(pipeline *line, wk_batch *batch)
+{
+    size_t grain = line->job->grain, most = line->batch_gathers;
+    if (grain)
+        most = MIN(most, grain - line->claimed_gathers % grain);
+    WK_TRY(team_check());
+    WK_TRY(wk_gathers_claim(line->gathers, batch, most));
+    line->claimed_gathers += batch->count;
+    return WK_OK;
+}
+
 /* False once no work is left. A failure gets a turn too, so that it is reported in order. */
 static bool claim(pipeline *line, worker *self, uint64_t *turn, wk_status *status)
 {
     pthread_mutex_lock(&line->claim_lock);
     bool has_turn = !line->exhausted && line->status == WK_OK;
     if (has_turn) {
-        *status = wk_gathers_claim(line->gathers, &self->read, line->batch_gathers);
+        *status = claim_gathers(line, &self->read);
         has_turn = *status != WK_OK || self->read.count > 0;
         line->exhausted = *status != WK_OK || self->read.count == 0;
-        *turn = line->claimed++;
+        *turn = line->claimed_batches++;
     }
     pthread_mutex_unlock(&line->claim_lock);
     return has_turn;
@@ -112,7 +124,7 @@ static void emit_in_turn(pipeline *line, const worker *self, uint64_t turn, wk_s
 static void *work(void *shared)
 {
     pipeline *line = shared;
-    worker self = {.batch = {.survey = line->survey, .run = line->run}};
+    worker self = {.batch = {.role = line->role, .survey = line->survey, .run = line->run}};
     uint64_t turn;
     wk_status status;
     while (claim(line, &self, &turn, &status))
@@ -136,7 +148,7 @@ static size_t share_out_threads(pipeline *line)
     return workers;
 }
 
-static wk_status run_workers(pipeline *line)
+static wk_status begin_job(pipeline *line)
 {
     const pipeline_job *job = line->job;
     WK_TRY(job->begin(job->context, line->survey, &line->result_bytes));
@@ -145,10 +157,15 @@ static wk_status run_workers(pipeline *line)
                        line->result_bytes >> 20, MAX_RESULT_BYTES >> 20);
     line->batch_gathers = MIN(job->batch_gathers ? job->batch_gathers : LIGHT_BATCH_GATHERS,
                               1 + BATCH_RESULT_BYTES / (1 + line->result_bytes));
-    line->batch_gathers = MAX(MIN(line->batch_gathers, line->survey->count), 1);
+    line->batch_gathers = MAX(MIN(line->batch_gathers, line->survey->gathers), 1);
+    return WK_OK;
+}
+
+static wk_status run_workers(pipeline *line)
+{
     pthread_t others[WK_MAX_THREADS];
     size_t workers = MIN(share_out_threads(line), WK_MAX_THREADS), started = 0;
-    progress_start(job->label);
+    progress_start(line->job->label);
     while (started + 1 < workers && pthread_create(&others[started], NULL, work, line) == 0)
         started++;
     work(line);
@@ -160,6 +177,51 @@ static wk_status run_workers(pipeline *line)
     if (line->emitted_gathers == 0 && line->survey->count != 0)
         return wk_fail(WK_ERROR_DATA, "no gather of %s is in the range", line->input->layout->name);
     return WK_OK;
+}
+
+static wk_status run_range(pipeline *line, gather_role role, uint64_t first, uint64_t end)
+{
+    line->role = role;
+    line->exhausted = false;
+    line->claimed_gathers = line->emitted_gathers = 0;
+    if (team()->size > 1)
+        WK_TRY(wk_gathers_take(line->gathers, first, end - first));
+    uint64_t nonfinite_before = wk_seismic_nonfinite_samples(line->input->reader);
+    wk_status status = run_workers(line);
+    if (role == GATHERS_OWN)
+        line->nonfinite = wk_seismic_nonfinite_samples(line->input->reader) - nonfinite_before;
+    return status;
+}
+
+/* It rounds up, so that the leader's share is never empty. */
+static uint64_t start_of_share(const pipeline *line, size_t rank)
+{
+    uint64_t gathers = line->survey->gathers, grain = MAX(line->job->grain, 1);
+    return MIN(howmany(howmany(gathers, grain) * rank, team()->size) * grain, gathers);
+}
+
+static wk_status run_share(pipeline *line)
+{
+    uint64_t gathers = line->survey->gathers, first = 0, end = gathers;
+    if (team()->size > 1) {
+        first = start_of_share(line, team()->rank);
+        end = start_of_share(line, team()->rank + 1);
+        WK_TRY(wk_gathers_take(line->gathers, first, end - first));
+    }
+    WK_TRY(begin_job(line));
+    if (!line->job->margin || first == end || end - first == gathers)
+        return run_range(line, GATHERS_OWN, first, end);
+    WK_TRY(run_range(line, GATHERS_OPENING, 0, line->batch_gathers));
+    uint64_t margin = line->job->margin(line->job->context);
+    WK_TRY(run_range(line, GATHERS_BEFORE, first - MIN(margin, first), first));
+    WK_TRY(run_range(line, GATHERS_OWN, first, end));
+    return run_range(line, GATHERS_AFTER, end, MIN(end + margin, gathers));
+}
+
+static wk_status exchange(void *context, void *blocks, size_t block_bytes)
+{
+    (void)context;
+    return team_exchange(blocks, block_bytes);
 }
 
 static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
@@ -174,6 +236,7 @@ static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
     options.batch_bytes = needs.batch_bytes;
     options.spool |= needs.spool;
     options.reach = MAX(options.reach, needs.reach);
+    options.team = (wk_scan_team){team()->rank, team()->size, exchange, NULL};
     return wk_gathers_open(input->reader, &options, gathers);
 }
 
@@ -193,11 +256,10 @@ wk_status pipeline_run(seismic_input *input, const pipeline_job *job)
     line.file_traces = input->layout->traces;
     input->lacks_cdps = line.survey->gathers == 1 && line.survey->max_fold == line.file_traces &&
                         wk_location_key(line.survey->lowest) == 0;
-    uint64_t nonfinite_before = wk_seismic_nonfinite_samples(input->reader);
-    wk_status status = run_workers(&line);
-    input->nonfinite = wk_seismic_nonfinite_samples(input->reader) - nonfinite_before;
+    wk_status status = run_share(&line);
     wk_gathers_close(line.gathers);
-    return status;
+    input->nonfinite = line.nonfinite;
+    return status == WK_OK ? team_sum(&input->nonfinite) : status;
 }
 
 wk_status pipeline_survey(seismic_input *input, wk_gather_options needs, wk_survey *survey)

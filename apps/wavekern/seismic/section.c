@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "seismic/picture.h"
+#include "seismic/trace_output.h"
 
 enum { MOST_COLUMNS = 2400, MOST_PICTURE_SAMPLES = 1 << 24 };
 
@@ -13,10 +14,11 @@ struct section {
     const char *path, *source;
     section_kind kind;
     wk_time_axis axis;
-    wk_seismic_writer *writer; /* NULL for a picture */
-    int64_t written;
+    bool is_picture, is_complete;
+    trace_output file;
 
     /* A picture keeps every `stride`th trace of one line, so that any length fits. */
+    trace_relay to_picture;
     bool is_3d;
     int32_t inline_number;
     float *traces, positions[MOST_COLUMNS];
@@ -53,6 +55,28 @@ wk_status writer_finish(wk_seismic_writer *writer, wk_status status)
     return status;
 }
 
+static wk_status keep_for_picture(void *context, const wk_trace *trace, const float *samples)
+{
+    section *output = context;
+    wk_location location = trace->location;
+    size_t row = output->axis.samples;
+    if (output->count == 0 && location.inline_number > output->inline_number)
+        output->inline_number = location.inline_number;
+    if (location.inline_number != output->inline_number || output->seen++ % output->stride != 0)
+        return WK_OK;
+    if (output->count == output->capacity) {
+        output->count /= 2;
+        output->stride *= 2;
+        for (size_t i = 1; i < output->count; i++) {
+            output->positions[i] = output->positions[2 * i];
+            memcpy(output->traces + i * row, output->traces + 2 * i * row, row * sizeof(float));
+        }
+    }
+    output->positions[output->count] = output->is_3d ? location.crossline_number : location.cdp;
+    memcpy(output->traces + output->count++ * row, samples, row * sizeof(float));
+    return WK_OK;
+}
+
 wk_status section_open(const char *path, section_kind kind, const seismic_input *input,
                        const wk_survey *survey, section **opened)
 {
@@ -63,10 +87,12 @@ wk_status section_open(const char *path, section_kind kind, const seismic_input 
                         .source = input->layout->name,
                         .kind = kind,
                         .axis = {survey->samples, survey->dt, survey->start_time},
+                        .is_picture = has_extension(path, ".png"),
                         .is_3d = input->layout->geometry == WK_GEOMETRY_3D,
                         .inline_number = survey->fullest.inline_number,
                         .stride = 1};
-    if (has_extension(path, ".png")) {
+    if (output->is_picture) {
+        output->to_picture = (trace_relay){survey->samples, keep_for_picture, output, NULL};
         output->capacity = MIN(MOST_COLUMNS, 2 + 2 * (MOST_PICTURE_SAMPLES / 2 / survey->samples));
         output->traces = wk_alloc(output->capacity, survey->samples * sizeof(float));
         return output->traces ? WK_OK : WK_ERROR_MEMORY;
@@ -79,38 +105,17 @@ wk_status section_open(const char *path, section_kind kind, const seismic_input 
                                          .unit = input->layout->unit,
                                          .label = input->layout->label,
                                          .description = description};
-    return wk_seismic_create(path, &options, &output->writer);
-}
-
-static void keep_for_picture(section *output, wk_location location, const float *samples)
-{
-    size_t row = output->axis.samples;
-    if (output->count == 0 && location.inline_number > output->inline_number)
-        output->inline_number = location.inline_number;
-    if (location.inline_number != output->inline_number || output->seen++ % output->stride != 0)
-        return;
-    if (output->count == output->capacity) {
-        output->count /= 2;
-        output->stride *= 2;
-        for (size_t i = 1; i < output->count; i++) {
-            output->positions[i] = output->positions[2 * i];
-            memcpy(output->traces + i * row, output->traces + 2 * i * row, row * sizeof(float));
-        }
-    }
-    output->positions[output->count] = output->is_3d ? location.crossline_number : location.cdp;
-    memcpy(output->traces + output->count++ * row, samples, row * sizeof(float));
+    return trace_output_open(&output->file, path, &options, survey, 1);
 }
 
 wk_status section_add(section *output, const wk_cmp *cmp, const float *samples)
 {
-    if (!output->writer) {
-        keep_for_picture(output, cmp->location, samples);
-        return WK_OK;
-    }
+    if (output->is_picture)
+        return relay_put(&output->to_picture, &(wk_trace){.location = cmp->location}, samples, 1);
     wk_trace trace = zero_offset_trace(cmp);
     wk_trace_set(&trace, WK_FIELD_LINE_SEQUENCE, (int64_t)cmp->index + 1);
-    wk_trace_set(&trace, WK_FIELD_FILE_SEQUENCE, ++output->written);
-    return wk_seismic_write(output->writer, &trace, samples, 1);
+    wk_trace_set(&trace, WK_FIELD_FILE_SEQUENCE, (int64_t)cmp->index + 1);
+    return trace_output_write(&output->file, &trace, samples, 1);
 }
 
 wk_status section_add_batch(section *output, const pipeline_batch *batch, const float *samples)
@@ -141,13 +146,23 @@ static wk_status draw_section(const section *output)
     return status;
 }
 
+wk_status section_complete(section *output, wk_status status)
+{
+    if (!output || output->is_complete)
+        return status;
+    output->is_complete = true;
+    return output->is_picture ? relay_finish(&output->to_picture, status)
+                              : trace_output_complete(&output->file, status);
+}
+
 wk_status section_finish(section *output, wk_status status)
 {
     if (!output)
         return status;
-    if (output->traces && status == WK_OK)
+    status = section_complete(output, status);
+    if (output->is_picture && status == WK_OK && team_is_leader())
         status = draw_section(output);
-    status = writer_finish(output->writer, status);
+    status = writer_finish(output->file.writer, status);
     wk_free(output->traces);
     wk_free(output);
     return status;

@@ -11,13 +11,17 @@ typedef struct {
 
 typedef struct section section;
 
-/* The extension chooses .npy, SU, SEG-Y or a PNG picture. */
+/* The extension chooses .npy, SU, SEG-Y or a PNG picture. Opening and finishing are collective. */
 wk_status section_open(const char *path, section_kind kind, const seismic_input *input,
                        const wk_survey *survey, section **opened);
 
 /* `samples` holds survey->samples values for each gather. */
 wk_status section_add(section *output, const wk_cmp *cmp, const float *samples);
 wk_status section_add_batch(section *output, const pipeline_batch *batch, const float *samples);
+
+/* The first step of finishing, in which all ranks' traces reach the unfinished file. Sections that
+   belong together all take it before any is finished. */
+wk_status section_complete(section *output, wk_status status);
 
 /* Commits the file if `status` is WK_OK and discards it otherwise. Takes NULL too. */
 wk_status section_finish(section *output, wk_status status);

@@ -6,6 +6,7 @@
 
 #include "seismic/scan_edges.h"
 #include "seismic/section.h"
+#include "seismic/trace_output.h"
 
 enum { SEMBLANCE_BATCH = 16 };
 
@@ -16,7 +17,7 @@ typedef struct {
     const velocity_field *field;
     size_t traces, samples; /* of one spectrum */
     double dt;
-    wk_seismic_writer *writer;
+    trace_output file;
     wk_trace *headers;
     scan_edges edges;
 } spectra_job;
@@ -90,7 +91,7 @@ static wk_status begin_file(void *context, const wk_survey *survey, size_t *resu
                                          .unit = job->input->layout->unit,
                                          .label = job->input->layout->label,
                                          .description = description};
-    return wk_seismic_create(job->path, &options, &job->writer);
+    return trace_output_open(&job->file, job->path, &options, survey, job->traces);
 }
 
 static void label_traces(spectra_job *job, const wk_cmp *cmp)
@@ -124,8 +125,8 @@ static wk_status emit_to_file(void *context, const pipeline_batch *batch)
     for (size_t i = 0; i < batch->count; i++) {
         scan_edges_add(&job->edges, &edges[i]);
         label_traces(job, &batch->cmps[i]);
-        WK_TRY(wk_seismic_write(job->writer, job->headers, spectrum_in(job, batch, i).values,
-                                job->traces));
+        WK_TRY(trace_output_write(&job->file, job->headers, spectrum_in(job, batch, i).values,
+                                  job->traces));
     }
     return WK_OK;
 }
@@ -154,7 +155,10 @@ static wk_status run_scan(seismic_input *input, spectra_job *job, pipeline_job s
     steps.context = job;
     steps.compute = compute_spectra;
     wk_status status = velocities && etas ? pipeline_run(input, &steps) : WK_ERROR_MEMORY;
-    status = writer_finish(job->writer, status);
+    if (status == WK_OK)
+        status = team_combine(&job->edges, sizeof job->edges / sizeof(double), WK_COMBINE_SUM_F64);
+    status = trace_output_complete(&job->file, status);
+    status = writer_finish(job->file.writer, status);
     if (status == WK_OK)
         scan_edges_report(&job->edges, job->scan.velocities);
     wk_free(job->headers);
@@ -181,6 +185,7 @@ wk_status draw_spectrum(seismic_input *input, const spectrum_scan *scan,
                         const velocity_field *field, const char *path)
 {
     wk_survey survey;
+    WK_TRY(team_dismiss()); /* one gather is no work to share */
     WK_TRY(pipeline_survey(input, (wk_gather_options){.needs_moveout = true}, &survey));
     if (survey.gathers > 1)
         cli_note("the picture shows cdp %d; --cdp, or --inline and --crossline, choose another",

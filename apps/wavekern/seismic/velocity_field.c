@@ -74,6 +74,15 @@ static wk_status check_times(const char *source, const seismic_input *input,
     return WK_OK;
 }
 
+static wk_status share_picks(wk_pick_table *table)
+{
+    size_t count = table->count;
+    WK_TRY(team_broadcast(0, &count, sizeof count));
+    while (table->count < count)
+        WK_TRY(wk_picks_add(table, (wk_pick_row){.velocity = 1}));
+    return team_broadcast(0, table->rows, count * sizeof *table->rows);
+}
+
 wk_status picks_from_option(const char *source, seismic_input *input, const char *output,
                             wk_pick_table *table)
 {
@@ -88,8 +97,11 @@ wk_status picks_from_option(const char *source, seismic_input *input, const char
                                  .confidence = 1});
     if (strcmp(source, "-") == 0 && strcmp(input->path, "-") == 0)
         return wk_fail(WK_ERROR_ARGUMENT, "traces and picks cannot both come from standard input");
-    WK_TRY(wk_output_check_distinct(source, output));
-    WK_TRY(wk_picks_read(source, input->layout->unit, table));
+    if (team_is_leader()) { /* only it can read a pipe */
+        WK_TRY(wk_output_check_distinct(source, output));
+        WK_TRY(wk_picks_read(source, input->layout->unit, table));
+    }
+    WK_TRY(share_picks(table));
     if (has_lines(table->rows[table->count - 1].location) &&
         input->layout->geometry != WK_GEOMETRY_3D)
         return wk_fail(WK_ERROR_DATA, "the picks in %s go by inline and crossline, but %s has none",

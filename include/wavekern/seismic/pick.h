@@ -9,8 +9,9 @@ extern "C" {
 #endif
 
 /* Gathers are picked in groups of this many, which share a scan range. Calls that each add a
-   multiple of it give the same picks as one call. The picks never depend on the threads. */
-enum { WK_PICK_GROUP = 32, WK_PICK_MAX_SMOOTHING = 50 };
+   multiple of it give the same picks as one call. The picks never depend on the threads.
+   A group starts from what the one before found, but every WK_PICK_STRETCH gathers start afresh. */
+enum { WK_PICK_GROUP = 32, WK_PICK_STRETCH = 256, WK_PICK_MAX_SMOOTHING = 50 };
 
 typedef struct {
     wk_run run;          /* its progress callback is not used */
@@ -49,6 +50,12 @@ WK_API wk_status wk_picker_create(const wk_pick_options *options, wk_picker **pi
 /* Picks the gathers, and keeps only their picks. They may come in any order, each cdp once. */
 WK_API wk_status wk_picker_add_f32(wk_picker *picker, const wk_gather *gathers, const double *cdps,
                                    size_t count);
+
+/* For pickers, with the same options and build, that share a line. Saving returns the size of
+   what the picker has found, and writes it unless `bytes` is NULL. Loading adds that to another
+   picker. Parts cut at multiples of WK_PICK_STRETCH give exactly the picks of the whole line. */
+WK_API size_t wk_picker_save(const wk_picker *picker, void *bytes);
+WK_API wk_status wk_picker_load(wk_picker *picker, const void *bytes, size_t size);
 
 /* Smooths the picks along the line. The result lasts until the next call on the picker.
    Fails with WK_ERROR_DATA if no gather showed an event. */

@@ -17,6 +17,7 @@ struct wk_output {
     char name[PATH_MAX];      /* as the caller gave it, for messages */
     char target[PATH_MAX];    /* with links followed */
     char temporary[PATH_MAX]; /* empty where the output is direct */
+    bool is_joined;           /* another process puts it in place */
 };
 
 /* A fixed table, because a signal handler reads it. */
@@ -76,18 +77,44 @@ static FILE *open_stream(wk_output *output, const char *path)
     return S_ISREG(existing.st_mode) ? open_temporary(output, &existing) : fopen(path, "we");
 }
 
-wk_status wk_output_open(const char *path, wk_output **output)
+static wk_status keep_if_open(const char *path, wk_output **output)
 {
-    *output = wk_alloc_zeroed(1, sizeof **output);
-    if (!*output)
-        return WK_ERROR_MEMORY;
-    (*output)->stream = open_stream(*output, path);
     if ((*output)->stream)
         return WK_OK;
     wk_status status = cannot_write(path);
     wk_output_discard(*output);
     *output = NULL;
     return status;
+}
+
+wk_status wk_output_open(const char *path, wk_output **output)
+{
+    *output = wk_alloc_zeroed(1, sizeof **output);
+    if (!*output)
+        return WK_ERROR_MEMORY;
+    (*output)->stream = open_stream(*output, path);
+    return keep_if_open(path, output);
+}
+
+wk_status wk_output_join(const char *path, const char *temporary_path, wk_output **output)
+{
+    wk_output *joined = *output = wk_alloc_zeroed(1, sizeof *joined);
+    if (!joined)
+        return WK_ERROR_MEMORY;
+    snprintf(joined->name, PATH_MAX, "%s", path);
+    snprintf(joined->temporary, PATH_MAX, "%s", temporary_path);
+    joined->is_joined = true;
+    joined->stream = replace_unfinished(NULL, joined) ? fopen(temporary_path, "r+e") : NULL;
+    return keep_if_open(path, output);
+}
+
+wk_status wk_output_seek(wk_output *output, uint64_t offset, uint64_t bytes)
+{
+    struct flock part = {.l_type = F_WRLCK, .l_start = (off_t)offset, .l_len = (off_t)bytes};
+    if (bytes > 0) /* file systems that have no locks need none */
+        fcntl(fileno(output->stream), F_SETLK, &part);
+    return fseeko(output->stream, (off_t)offset, SEEK_SET) == 0 ? WK_OK
+                                                                : cannot_write(output->name);
 }
 
 wk_status wk_output_write(wk_output *output, const void *data, size_t bytes)
@@ -115,6 +142,15 @@ static bool close_stream(wk_output *output)
     return (stream == stdout ? fflush(stream) : fclose(stream)) == 0 && !failed_before;
 }
 
+static int put_in_place(wk_output *output)
+{
+    if (output->is_joined) {
+        replace_unfinished(output, NULL);
+        output->temporary[0] = '\0';
+    }
+    return output->temporary[0] ? rename(output->temporary, output->target) : 0;
+}
+
 wk_status wk_output_commit_all(wk_output *const *outputs, size_t count)
 {
     wk_status status = WK_OK;
@@ -122,7 +158,7 @@ wk_status wk_output_commit_all(wk_output *const *outputs, size_t count)
         if (!close_stream(outputs[i]))
             status = cannot_write(outputs[i]->name);
     for (size_t i = 0; i < count && status == WK_OK; i++)
-        if (outputs[i]->temporary[0] && rename(outputs[i]->temporary, outputs[i]->target) != 0)
+        if (put_in_place(outputs[i]) != 0)
             status = cannot_write(outputs[i]->name);
     for (size_t i = 0; i < count; i++)
         wk_output_discard(outputs[i]);

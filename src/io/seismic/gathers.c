@@ -79,7 +79,7 @@ static bool may_stream(const wk_gather_reader *gathers)
     const wk_gather_options *options = &gathers->options;
     const wk_index *opening = &gathers->index;
     return options->stream && !options->spool && options->every <= 1 && !options->reach &&
-           options->parts <= 1 && opening->traces == wk_opening_traces(gathers->reader) &&
+           options->team.size <= 1 && opening->traces == wk_opening_traces(gathers->reader) &&
            opening->ascending && opening->count > 1 && opening->earliest == opening->latest &&
            has_moveout(opening);
 }
@@ -88,7 +88,7 @@ static bool may_stream(const wk_gather_reader *gathers)
 static bool reads_every_trace(const wk_gather_options *options)
 {
     return !options->cdps.given && !options->inlines.given && !options->crosslines.given &&
-           options->every <= 1 && options->parts <= 1;
+           options->every <= 1;
 }
 
 static wk_status build_index(wk_gather_reader *gathers)
@@ -106,7 +106,11 @@ static wk_status build_index(wk_gather_reader *gathers)
         WK_TRY(wk_index_guess(reader, &gathers->index));
         gathers->guessed = gathers->index.ascending;
     }
-    return gathers->guessed ? WK_OK : wk_index_build(reader, UINT64_MAX, &gathers->index);
+    if (gathers->guessed)
+        return WK_OK;
+    const wk_scan_team *team = &gathers->options.team;
+    return team->size > 1 ? wk_index_build_shared(reader, team, &gathers->index)
+                          : wk_index_build(reader, UINT64_MAX, &gathers->index);
 }
 
 static wk_status survey_file(wk_gather_reader *gathers)
@@ -144,13 +148,14 @@ static wk_status survey_file(wk_gather_reader *gathers)
 
 static wk_status check_options(const wk_gather_options *options)
 {
-    if (options->every > MOST_STEPS || options->reach > MOST_STEPS || options->parts > MOST_STEPS)
+    if (options->every > MOST_STEPS || options->reach > MOST_STEPS)
         return wk_fail(WK_ERROR_ARGUMENT, "steps between gathers are limited to %d", MOST_STEPS);
-    if (options->part >= WK_MAX(options->parts, 1))
-        return wk_fail(WK_ERROR_ARGUMENT, "there is no part %zu of %zu", options->part,
-                       options->parts);
+    const wk_scan_team *team = &options->team;
+    if (team->size > 1 && (team->rank >= team->size || !team->exchange))
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "a team needs a rank below its size, and a function to exchange with");
     if (options->grouping != WK_GROUP_BY_LOCATION &&
-        (options->every > 1 || options->reach || options->parts > 1))
+        (options->every > 1 || options->reach || team->size > 1))
         return wk_fail(WK_ERROR_ARGUMENT,
                        "traces taken in their own order cannot be thinned, mixed or shared out");
     return WK_OK;

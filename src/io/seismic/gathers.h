@@ -71,6 +71,14 @@ struct wk_gather_reader {
 /* Indexes the first `limit` traces, or all for UINT64_MAX. */
 wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index);
 
+/* The same for a whole file, with each member of the team reading a share of the headers. */
+wk_status wk_index_build_shared(wk_seismic_reader *reader, const wk_scan_team *team,
+                                wk_index *index);
+
+/* The steps of indexing a whole file: add each trace in turn, and then complete it. */
+wk_status wk_index_append(wk_index *index, const wk_trace *trace);
+wk_status wk_index_complete(wk_index *index);
+
 /* Indexes a file from the ends of its gathers alone, on the assumption that it is sorted and has
    one start time. Clears index->ascending on meeting anything else. */
 wk_status wk_index_guess(wk_seismic_reader *reader, wk_index *index);

@@ -125,23 +125,32 @@ static wk_status record_key(wk_index *index, wk_location location)
     return WK_OK;
 }
 
-wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index)
+wk_status wk_index_append(wk_index *index, const wk_trace *trace)
 {
-    wk_index_free(index);
-    wk_trace traces[SCAN_TRACES];
-    for (size_t count = SCAN_TRACES; count == SCAN_TRACES; index->traces += count) {
-        WK_TRY(wk_seismic_read(reader, index->traces, traces, NULL,
-                               WK_MIN(SCAN_TRACES, limit - index->traces), &count));
-        for (size_t i = 0; i < count; i++) {
-            if (limit == UINT64_MAX)
-                WK_TRY(record_key(index, traces[i].location));
-            WK_TRY(add_trace(index, index->traces + i, &traces[i]));
-        }
-    }
+    WK_TRY(record_key(index, trace->location));
+    return add_trace(index, index->traces++, trace);
+}
+
+wk_status wk_index_complete(wk_index *index)
+{
     sort_and_join(index);
     return !index->keys || (fflush(index->keys) == 0 && !ferror(index->keys))
                ? WK_OK
                : wk_temporary_file_failed();
+}
+
+wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index)
+{
+    wk_index_free(index);
+    wk_trace traces[SCAN_TRACES];
+    for (size_t count = SCAN_TRACES; count == SCAN_TRACES;) {
+        WK_TRY(wk_seismic_read(reader, index->traces, traces, NULL,
+                               WK_MIN(SCAN_TRACES, limit - index->traces), &count));
+        for (size_t i = 0; i < count; i++)
+            WK_TRY(limit == UINT64_MAX ? wk_index_append(index, &traces[i])
+                                       : add_trace(index, index->traces++, &traces[i]));
+    }
+    return wk_index_complete(index);
 }
 
 /* Finds the end of the run that begins at `first` with `*trace`: it tries the likely fold, gallops,

@@ -1,4 +1,5 @@
 /* Gathers and supergathers from the index. A 2-D line is treated as inline 0, numbered by cdp. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "io/seismic/gathers.h"
@@ -74,7 +75,6 @@ static bool is_selected(const wk_gather_reader *gathers, const wk_index_entry *e
                 0);
 }
 
-/* Also moves the cursor to the beginning of this part. */
 static void find_fullest(wk_gather_reader *gathers)
 {
     wk_survey *survey = &gathers->survey;
@@ -83,8 +83,6 @@ static void find_fullest(wk_gather_reader *gathers)
         const wk_index_entry *entry = &gathers->index.entries[i];
         if (!entry->selected)
             continue;
-        if ((uint64_t)ordinal == survey->first)
-            gathers->cursor = i;
         int64_t distance = llabs(ordinal++ - (int64_t)survey->gathers / 2);
         if (entry->fold == survey->max_fold && distance < nearest) {
             nearest = distance;
@@ -109,10 +107,22 @@ void wk_select_gathers(wk_gather_reader *gathers)
         survey->highest = entry->location;
         survey->max_fold = WK_MAX(survey->max_fold, entry->fold);
     }
-    size_t part = gathers->options.part, parts = WK_MAX(gathers->options.parts, 1);
-    survey->first = survey->gathers * part / parts;
-    survey->count = survey->gathers * (part + 1) / parts - survey->first;
+    survey->count = survey->gathers;
     find_fullest(gathers);
+}
+
+wk_status wk_gathers_take(wk_gather_reader *gathers, uint64_t first, uint64_t count)
+{
+    wk_survey *survey = &gathers->survey;
+    if (gathers->streams || first > survey->gathers || count > survey->gathers - first)
+        return wk_fail(WK_ERROR_ARGUMENT, "%s has no gathers %" PRIu64 " to %" PRIu64 " to go to",
+                       gathers->reader->layout.name, first, first + count - 1);
+    survey->first = first;
+    survey->count = count;
+    gathers->claimed = gathers->cursor = 0;
+    for (uint64_t passed = 0; passed < first; gathers->cursor++)
+        passed += gathers->index.entries[gathers->cursor].selected;
+    return WK_OK;
 }
 
 static wk_status add_entry(wk_gather_reader *gathers, size_t number,

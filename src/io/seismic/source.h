@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include <wavekern/core.h>
+#include <wavekern/output.h>
 
 typedef struct {
     char name[PATH_MAX];
@@ -25,8 +25,6 @@ wk_status wk_source_peek(wk_source *source, uint64_t position, void *to, size_t 
 wk_status wk_source_read(wk_source *source, uint64_t position, void *to, size_t bytes, size_t *got);
 
 /* A nameless file in $TMPDIR, for reading and writing. */
-wk_status wk_temporary_file(FILE **file);
-wk_status wk_temporary_file_failed(void);
 
 /* From now on, reads a temporary file, which the caller may close. */
 wk_status wk_source_replace(wk_source *source, FILE *copy, uint64_t size);

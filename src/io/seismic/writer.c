@@ -18,6 +18,7 @@ struct wk_seismic_writer {
     wk_output *output;
     wk_seismic_writer_options options;
     uint64_t traces;
+    bool is_joined; /* the file header is another process's */
     uint8_t *block; /* whole records, waiting to be written together */
     size_t record_bytes, block_bytes, filled;
 };
@@ -111,7 +112,7 @@ static wk_status write_npy_header(wk_seismic_writer *writer)
     return wk_output_write(writer->output, header, NPY_HEADER_BYTES);
 }
 
-static wk_status start_writing(wk_seismic_writer *writer, const char *path)
+static wk_status start_writing(wk_seismic_writer *writer, const char *path, const char *joined)
 {
     wk_seismic_writer_options *options = &writer->options;
     if (!options->container)
@@ -126,30 +127,49 @@ static wk_status start_writing(wk_seismic_writer *writer, const char *path)
     if (options->container == WK_CONTAINER_SU && !short_samples(options))
         return wk_fail(WK_ERROR_DATA, "SU holds at most %d samples a trace, not %zu; write SEG-Y",
                        UINT16_MAX, options->samples);
-    WK_TRY(wk_output_open(path, &writer->output));
+    WK_TRY(joined ? wk_output_join(path, joined, &writer->output)
+                  : wk_output_open(path, &writer->output));
+    writer->is_joined = joined;
     if (options->container == WK_CONTAINER_NPY)
-        return write_npy_header(writer);
+        return joined ? WK_OK : write_npy_header(writer);
     writer->record_bytes = WK_TRACE_HEADER_BYTES + options->samples * sizeof(float);
     writer->block_bytes = wk_round_up(BLOCK_BYTES, writer->record_bytes);
     writer->block = wk_alloc(writer->block_bytes, 1);
     if (!writer->block)
         return WK_ERROR_MEMORY;
-    return options->container == WK_CONTAINER_SEGY ? write_segy_header(writer) : WK_OK;
+    return options->container == WK_CONTAINER_SEGY && !joined ? write_segy_header(writer) : WK_OK;
 }
 
-wk_status wk_seismic_create(const char *path, const wk_seismic_writer_options *options,
-                            wk_seismic_writer **writer)
+static wk_status new_writer(const char *path, const char *joined,
+                            const wk_seismic_writer_options *options, wk_seismic_writer **writer)
 {
     *writer = wk_alloc_zeroed(1, sizeof **writer);
     if (!*writer)
         return WK_ERROR_MEMORY;
     (*writer)->options = *options;
-    wk_status status = start_writing(*writer, path);
+    wk_status status = start_writing(*writer, path, joined);
     if (status != WK_OK) {
         wk_seismic_discard(*writer);
         *writer = NULL;
     }
     return status;
+}
+
+wk_status wk_seismic_create(const char *path, const wk_seismic_writer_options *options,
+                            wk_seismic_writer **writer)
+{
+    return new_writer(path, NULL, options, writer);
+}
+
+wk_status wk_seismic_join(const char *path, const char *temporary_path,
+                          const wk_seismic_writer_options *options, wk_seismic_writer **writer)
+{
+    return new_writer(path, temporary_path, options, writer);
+}
+
+const char *wk_seismic_temporary_path(const wk_seismic_writer *writer)
+{
+    return wk_output_temporary_path(writer->output);
 }
 
 static void put_float(wk_trace *trace, size_t byte, double value)
@@ -209,10 +229,22 @@ wk_status wk_seismic_write(wk_seismic_writer *writer, const wk_trace *traces, co
     return WK_OK;
 }
 
+wk_status wk_seismic_seek(wk_seismic_writer *writer, uint64_t trace, uint64_t count)
+{
+    static const uint64_t header_bytes[] = {
+        [WK_CONTAINER_SEGY] = FILE_HEADER_BYTES, [WK_CONTAINER_NPY] = NPY_HEADER_BYTES};
+    wk_container container = writer->options.container;
+    uint64_t record = container == WK_CONTAINER_NPY ? writer->options.samples * sizeof(float)
+                                                    : writer->record_bytes;
+    WK_TRY(write_block(writer));
+    writer->traces = trace;
+    return wk_output_seek(writer->output, header_bytes[container] + trace * record, count * record);
+}
+
 wk_status wk_seismic_commit(wk_seismic_writer *writer)
 {
-    wk_status status = writer->options.container == WK_CONTAINER_NPY ? write_npy_header(writer)
-                                                                     : write_block(writer);
+    bool counts_traces = writer->options.container == WK_CONTAINER_NPY && !writer->is_joined;
+    wk_status status = counts_traces ? write_npy_header(writer) : write_block(writer);
     if (status == WK_OK) {
         status = wk_output_commit(writer->output);
         writer->output = NULL;

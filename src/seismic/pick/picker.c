@@ -1,20 +1,12 @@
 /* The picker: it keeps each gather's track, and turns them into velocity functions. */
+#include "seismic/pick/picker.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/parallel.h"
 #include "seismic/gathers.h"
-#include "seismic/pick/group.h"
-
-struct wk_picker {
-    wk_pick_options options;
-    wk_track *tracks;
-    size_t count, capacity, gathers;
-    wk_pick_history history;
-    wk_velocity_function *functions;
-    wk_pick *picks;
-};
 
 wk_pick_options wk_pick_defaults(void)
 {
@@ -80,7 +72,7 @@ void wk_picker_destroy(wk_picker *picker)
     wk_free(picker);
 }
 
-static wk_status make_room_for_group(wk_picker *picker)
+wk_status wk_picker_make_room(wk_picker *picker)
 {
     if (picker->count + WK_PICK_GROUP <= picker->capacity)
         return WK_OK;
@@ -99,11 +91,15 @@ static wk_status make_room_for_group(wk_picker *picker)
 static wk_status add_group(wk_picker *picker, const wk_gather *gathers, const double *cdps,
                            size_t count)
 {
-    WK_TRY(make_room_for_group(picker));
+    WK_TRY(wk_picker_make_room(picker));
+    wk_pick_history *history = &picker->history;
+    if (picker->gathers % WK_PICK_STRETCH == 0)
+        *history = (wk_pick_history){
+            .scanned = history->scanned, .missed = history->missed, .trials = history->trials};
     wk_track *tracks = picker->tracks + picker->count;
     for (size_t g = 0; g < count; g++)
         tracks[g] = (wk_track){.cdp = cdps[g]};
-    wk_status status = wk_pick_group(&picker->options, gathers, tracks, count, &picker->history);
+    wk_status status = wk_pick_group(&picker->options, gathers, tracks, count, history);
     for (size_t g = 0; g < count; g++)
         if (status == WK_OK && tracks[g].count > 0)
             picker->tracks[picker->count++] = tracks[g];

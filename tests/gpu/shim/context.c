@@ -1,5 +1,7 @@
-/* One card with one context. CUDA_VISIBLE_DEVICES="" hides it, as it hides a real one. */
+/* One card with one context. CUDA_VISIBLE_DEVICES="" hides it, as it hides a real one.
+ * A list of several adds a second card, which is always busy. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "gpu/shim/shim.h"
 
@@ -27,6 +29,13 @@ CUresult cuGetErrorString(CUresult error, const char **pStr)
     return CUDA_SUCCESS;
 }
 
+CUresult cuDeviceGetCount(int *count)
+{
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    *count = visible && strchr(visible, ',') ? 2 : 1;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGet(CUdevice *device, int ordinal)
 {
     *device = ordinal;
@@ -41,7 +50,7 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
 {
-    return cuStreamGetCtx(NULL, pctx);
+    return dev == 0 ? cuStreamGetCtx(NULL, pctx) : CUDA_ERROR_DEVICE_UNAVAILABLE;
 }
 
 CUresult cuCtxGetCurrent(CUcontext *pctx)

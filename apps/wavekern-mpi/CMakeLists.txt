@@ -1,0 +1,8 @@
+option(WAVEKERN_MPI "Build wavekern-mpi, where MPI is found" ON)
+if(WAVEKERN_MPI AND NOT CMAKE_CROSSCOMPILING)
+  find_package(MPI 3 COMPONENTS C)
+endif()
+if(WAVEKERN_MPI AND MPI_C_FOUND)
+  add_executable(wavekern-mpi main.c)
+  target_link_libraries(wavekern-mpi PRIVATE wk_subcommands MPI::MPI_C)
+endif()

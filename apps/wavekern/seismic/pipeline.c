@@ -183,7 +183,7 @@ static wk_status run_range(pipeline *line, gather_role role, uint64_t first, uin
 {
     line->role = role;
     line->exhausted = false;
-    line->claimed_gathers = line->emitted_gathers = 0;
+    line->claimed_batches = line->turn = line->claimed_gathers = line->emitted_gathers = 0;
     if (team()->size > 1)
         WK_TRY(wk_gathers_take(line->gathers, first, end - first));
     uint64_t nonfinite_before = wk_seismic_nonfinite_samples(line->input->reader);

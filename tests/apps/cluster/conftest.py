@@ -37,7 +37,7 @@ class Launcher:
         """Returns standard output, and the lines of standard error that are not mpirun's."""
         with self.start(*arguments, env=env) as job:
             try:
-                output, errors = job.communicate(input, timeout=300)
+                output, errors = job.communicate(input, timeout=120)
             finally:
                 job.terminate()
         assert job.returncode == status, errors.decode()

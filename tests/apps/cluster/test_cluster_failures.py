@@ -73,7 +73,7 @@ def test_one_rank_sees_other_files(wavekern, mpi, refusal, folder):
 
 
 def start_of_long_job(wavekern, folder):
-    """Hours of work, which gives a small file."""
+    """The arguments of a job that takes many seconds."""
     wavekern("simulate", "--cdps", 6000, "--fold", 8, "--samples", 200, "-o", folder / "line.su")
     return (
         "crs",
@@ -99,7 +99,7 @@ def test_a_killed_rank_leaves_nothing(wavekern, mpi, folder):
             while job.poll() is None and len(list(folder.glob(".*.part"))) < 5:
                 time.sleep(0.01)
             os.kill(int(Path(folder / "pid").read_text()), signal.SIGKILL)
-            _, errors = job.communicate(timeout=300)
+            _, errors = job.communicate(timeout=120)
         finally:
             job.terminate()
     (folder / "pid").unlink()

@@ -198,6 +198,45 @@ TEST(a_line_is_smoothed_but_keeps_its_changes)
     CHECK(velocities[0] == velocities[1]);
 }
 
+TEST(a_line_may_be_picked_in_parts)
+{
+    enum { COUNT = WK_PICK_STRETCH + 8, KINDS = 3, SPARSE = 6 };
+    layers model = random_layers();
+    wk_gather gathers[COUNT];
+    double cdps[COUNT];
+    for (size_t g = 0; g < COUNT; g++) {
+        gathers[g] = g < KINDS ? layered_gather(&model, 0.3, false) : gathers[g % KINDS];
+        gathers[g].traces = TRACES / SPARSE;
+        cdps[g] = (double)g;
+    }
+    wk_picker *whole, *first, *last;
+    CHECK_OK(wk_picker_create(NULL, &whole));
+    CHECK_OK(wk_picker_create(NULL, &first));
+    CHECK_OK(wk_picker_create(NULL, &last));
+    CHECK_OK(wk_picker_add_f32(whole, gathers, cdps, COUNT));
+    CHECK_OK(wk_picker_add_f32(first, gathers, cdps, WK_PICK_STRETCH));
+    CHECK_OK(wk_picker_add_f32(last, gathers + WK_PICK_STRETCH, cdps + WK_PICK_STRETCH,
+                               COUNT - WK_PICK_STRETCH));
+    void *saved = wk_alloc(wk_picker_save(last, NULL), 1);
+    size_t size = wk_picker_save(last, saved);
+    CHECK_OK(wk_picker_load(first, saved, size));
+    CHECK(wk_picker_load(last, saved, size - 1) == WK_ERROR_DATA);
+
+    wk_pick_result expected, joined;
+    CHECK_OK(wk_picker_finish(whole, &expected));
+    CHECK_OK(wk_picker_finish(first, &joined));
+    CHECK(expected.count > WK_PICK_STRETCH && joined.count == expected.count);
+    CHECK(joined.gathers == COUNT && joined.trials_per_gather == expected.trials_per_gather);
+    for (size_t f = 0; f < joined.count; f++)
+        CHECK(joined.functions[f].count == expected.functions[f].count &&
+              memcmp(joined.functions[f].picks, expected.functions[f].picks,
+                     joined.functions[f].count * sizeof(wk_pick)) == 0);
+    wk_free(saved);
+    wk_picker_destroy(whole);
+    wk_picker_destroy(first);
+    wk_picker_destroy(last);
+}
+
 TEST(guide_and_limits_hold_the_picks)
 {
     layers model = random_layers();

@@ -51,7 +51,8 @@ wk_status is_already_flat(const seismic_input *input, const velocity_field *fiel
     wk_gather_options spread = {.cdps = input->selection.cdps,
                                 .inlines = input->selection.inlines,
                                 .crosslines = input->selection.crosslines,
-                                .every = 1 + field->lines->count / GATHERS_TRIED};
+                                .every = 1 + field->lines->count / GATHERS_TRIED,
+                                .team = input->selection.team};
     wk_gather_reader *gathers;
     WK_TRY(wk_gathers_open(input->reader, &spread, &gathers));
     wk_batch batch = {0};

@@ -155,6 +155,12 @@ static wk_seismic_options read_file_options(void)
     };
 }
 
+static wk_status exchange(void *context, void *blocks, size_t block_bytes)
+{
+    (void)context;
+    return team_exchange(blocks, block_bytes);
+}
+
 seismic_input seismic_input_from_options(const char *path)
 {
     if (given.supergather % 2 == 0)
@@ -187,6 +193,7 @@ static wk_status check_same_for_all(const wk_seismic_layout *layout)
 wk_status seismic_input_open(seismic_input *input, const char *output)
 {
     WK_TRY(team_dismiss_for_pipe(input->path));
+    input->selection.team = (wk_scan_team){team()->rank, team()->size, exchange, NULL};
     if (output)
         WK_TRY(wk_output_check_distinct(input->path, output));
     WK_TRY(wk_seismic_open(input->path, &input->options, &input->reader));

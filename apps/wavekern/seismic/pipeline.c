@@ -218,12 +218,6 @@ static wk_status run_share(pipeline *line)
     return run_range(line, GATHERS_AFTER, end, MIN(end + margin, gathers));
 }
 
-static wk_status exchange(void *context, void *blocks, size_t block_bytes)
-{
-    (void)context;
-    return team_exchange(blocks, block_bytes);
-}
-
 static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
                               wk_gather_reader **gathers)
 {
@@ -236,7 +230,6 @@ static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
     options.batch_bytes = needs.batch_bytes;
     options.spool |= needs.spool;
     options.reach = MAX(options.reach, needs.reach);
-    options.team = (wk_scan_team){team()->rank, team()->size, exchange, NULL};
     return wk_gathers_open(input->reader, &options, gathers);
 }
 

@@ -186,6 +186,7 @@ wk_status draw_spectrum(seismic_input *input, const spectrum_scan *scan,
 {
     wk_survey survey;
     WK_TRY(team_dismiss()); /* one gather is no work to share */
+    input->selection.team = (wk_scan_team){0};
     WK_TRY(pipeline_survey(input, (wk_gather_options){.needs_moveout = true}, &survey));
     if (survey.gathers > 1)
         cli_note("the picture shows cdp %d; --cdp, or --inline and --crossline, choose another",

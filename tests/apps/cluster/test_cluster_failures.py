@@ -46,7 +46,7 @@ def test_the_leader_cannot_write(mpi, refusal):
 
 
 @pytest.mark.parametrize(
-    "job", [VELAN, ("crs", "line.su", "--velocity", 2000)], ids=["velan", "crs"]
+    "job", [VELAN, ("crs", "line.su", "--velocity", 2000, "--v0", 2000)], ids=["velan", "crs"]
 )
 def test_one_rank_cannot_write(mpi, refusal, job):
     # Through loopback, since shared memory takes a file too.

@@ -16,8 +16,8 @@ typedef struct wk_output wk_output;
  * commit. "-" (standard output), a pipe or a device is written directly. */
 WK_API wk_status wk_output_open(const char *path, wk_output **output);
 
-/* Opens another process's unfinished file for `path`, to write a part of it. A commit only closes
- * it; its owner puts it in place. Discarding or abandoning removes it for all. */
+/* Opens another process's unfinished file for `path`, to write a part of it. Committing or
+ * discarding only closes it. Abandoning removes it, in case its owner was killed. */
 WK_API wk_status wk_output_join(const char *path, const char *temporary_path, wk_output **output);
 
 /* Moves to `offset`, and tells the file system that no other process will write the `bytes` from

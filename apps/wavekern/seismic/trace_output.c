@@ -40,6 +40,7 @@ wk_status trace_output_open(trace_output *output, const char *path,
         return WK_OK;
     if (!team_is_leader())
         WK_TRY(wk_seismic_join(path, common, options, &output->writer));
+    WK_TRY(team_agree(WK_OK)); /* all hold the file before a failure can remove it */
     return wk_seismic_seek(output->writer, survey->first * gather_traces,
                            survey->count * gather_traces);
 }

@@ -142,13 +142,9 @@ static bool close_stream(wk_output *output)
     return (stream == stdout ? fflush(stream) : fclose(stream)) == 0 && !failed_before;
 }
 
-static int put_in_place(wk_output *output)
+static bool owns_temporary(const wk_output *output)
 {
-    if (output->is_joined) {
-        replace_unfinished(output, NULL);
-        output->temporary[0] = '\0';
-    }
-    return output->temporary[0] ? rename(output->temporary, output->target) : 0;
+    return output->temporary[0] && !output->is_joined;
 }
 
 wk_status wk_output_commit_all(wk_output *const *outputs, size_t count)
@@ -158,7 +154,7 @@ wk_status wk_output_commit_all(wk_output *const *outputs, size_t count)
         if (!close_stream(outputs[i]))
             status = cannot_write(outputs[i]->name);
     for (size_t i = 0; i < count && status == WK_OK; i++)
-        if (put_in_place(outputs[i]) != 0)
+        if (owns_temporary(outputs[i]) && rename(outputs[i]->temporary, outputs[i]->target) != 0)
             status = cannot_write(outputs[i]->name);
     for (size_t i = 0; i < count; i++)
         wk_output_discard(outputs[i]);
@@ -176,10 +172,10 @@ void wk_output_discard(wk_output *output)
         return;
     if (output->stream)
         close_stream(output);
-    if (output->temporary[0]) {
+    if (owns_temporary(output))
         unlink(output->temporary);
+    if (output->temporary[0])
         replace_unfinished(output, NULL);
-    }
     wk_free(output);
 }
 

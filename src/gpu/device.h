@@ -29,6 +29,14 @@ GPU_INLINE float gpu_quick_sqrt(float x)
     return root;
 }
 
+/* Likewise, for a normal x. */
+GPU_INLINE float gpu_quick_reciprocal(float x)
+{
+    float reciprocal;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(x));
+    return reciprocal;
+}
+
 /* floor(fraction n), in one instruction at full rate, for n below 2^23. The bits of a subnormal
  * float are its value in the smallest steps. */
 GPU_INLINE unsigned gpu_floor_product(float fraction, unsigned n)

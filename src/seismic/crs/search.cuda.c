@@ -41,6 +41,8 @@ static void search_piece(wk_gpu *gpu, crs_arguments job, const wk_crs_plan *plan
 {
     size_t skipped = first * job.problem.samples, cells = count * job.problem.samples;
     job.apertures = wk_gpu_input(gpu, plan->apertures + first, count * sizeof *plan->apertures);
+    job.aperture_count = count;
+    job.neighbours = wk_gpu_scratch(gpu, count * job.widest * sizeof *job.neighbours);
     job.cells = cells;
     job.state = (wk_crs_state){
         wk_gpu_update(gpu, state->surfaces + skipped, cells * sizeof *state->surfaces),
@@ -49,6 +51,8 @@ static void search_piece(wk_gpu *gpu, crs_arguments job, const wk_crs_plan *plan
         state->wanted ? wk_gpu_input(gpu, state->wanted + skipped, cells * sizeof(bool)) : NULL};
     size_t outputs = cells * job.problem.trial_count;
     job.measures = wk_gpu_scratch(gpu, outputs * PAIR_BYTES);
+    wk_gpu_launch(gpu, "crs_list_neighbours_f32", wk_divide_up(count * job.widest, CRS_BLOCK),
+                  CRS_BLOCK, &job);
     wk_gpu_launch(gpu, "crs_try_surfaces_f32", wk_divide_up(outputs, CRS_BLOCK), CRS_BLOCK, &job);
     wk_gpu_launch(gpu, "crs_keep_best_f32", wk_divide_up(cells, CRS_BLOCK), CRS_BLOCK, &job);
 }
@@ -60,10 +64,13 @@ wk_status wk_crs_search_cuda(const wk_crs_line *line, const wk_crs_plan *plan, c
     WK_TRY(wk_gpu_begin(run, &gpu));
     crs_arguments job = prepare_line(gpu, line, plan);
     size_t samples = job.problem.samples, count = line->count;
+    for (size_t k = 0; k < count; k++)
+        job.widest = WK_MAX(job.widest, plan->apertures[k].end - plan->apertures[k].first);
     size_t copied = wk_gpu_holds(gpu, state->surfaces)
                         ? 0
                         : samples * (sizeof(wk_crs_surface) + PAIR_BYTES + sizeof(bool));
-    size_t working = samples * job.problem.trial_count * PAIR_BYTES + sizeof(wk_crs_aperture);
+    size_t working = samples * job.problem.trial_count * PAIR_BYTES + sizeof(wk_crs_aperture) +
+                     job.widest * sizeof(crs_neighbour);
     size_t step = wk_gpu_piece_size(gpu, count, copied + working, copied);
     for (size_t done = 0; done < count && wk_gpu_next_piece(gpu, done, count); done += step)
         search_piece(gpu, job, plan, state, done, WK_MIN(count - done, step));

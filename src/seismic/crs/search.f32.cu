@@ -44,6 +44,21 @@ GPU_KERNEL(crs_store_traces, CRS_BLOCK, crs_arguments, job)
     }
 }
 
+/* A thread takes one trace of one aperture. */
+GPU_KERNEL(crs_list_neighbours, CRS_BLOCK, crs_arguments, job)
+{
+    if (gpu_thread() >= job.aperture_count * job.widest)
+        return;
+    wk_crs_aperture aperture = job.apertures[gpu_thread() / job.widest];
+    size_t index = aperture.first + gpu_thread() % job.widest;
+    if (index >= aperture.end)
+        return;
+    wk_crs_trace trace = job.problem.traces[index];
+    crs_neighbour seen = {(float)(trace.midpoint - aperture.midpoint), trace.half_offset_squared,
+                          trace.top, trace.bottom};
+    job.neighbours[gpu_thread()] = seen;
+}
+
 /* The search. */
 
 typedef struct {
@@ -52,25 +67,26 @@ typedef struct {
 
 /* Sums `taps` samples of the window, from `first` on. (1 - f) a + f b is taken as (1 - f) times
  * a + b f / (1 - f), which saves one operation in four. */
-GPU_INLINE moments sum_windows(const wk_crs_problem *problem, const wk_crs_aperture *aperture,
-                               wk_crs_surface surface, float time, int first, int taps)
+GPU_INLINE moments sum_windows(const crs_arguments *job, size_t gather, wk_crs_surface surface,
+                               float time, int first, int taps)
 {
+    const wk_crs_problem *problem = &job->problem;
+    const wk_crs_aperture *aperture = &job->apertures[gather];
     moments total = {{0}, 0, 0};
     const float *row =
         problem->data + aperture->first * problem->pitch + first - problem->window / 2;
-    const wk_crs_trace *end = problem->traces + aperture->end;
-    double midpoint = aperture->midpoint;
-    for (const wk_crs_trace *at = problem->traces + aperture->first; at < end;
-         at++, row += problem->pitch) {
-        wk_crs_trace trace = *at;
-        float square =
-            wk_crs_square(problem, surface, time, (float)(trace.midpoint - midpoint), &trace);
+    const crs_neighbour *at = job->neighbours + gather * job->widest;
+    unsigned count = (unsigned)(aperture->end - aperture->first);
+    for (; count > 0; count--, at++, row += problem->pitch) {
+        crs_neighbour seen = *at;
+        wk_crs_trace trace = {0, seen.half_offset_squared, seen.top, seen.bottom};
+        float square = wk_crs_square(problem, surface, time, seen.distance, &trace);
         float position = gpu_quick_sqrt(square) - problem->start;
         if (!wk_crs_is_live(&trace, position))
             continue;
         int left = (int)position;
         float fraction = position - (float)left, rest = 1 - fraction;
-        float ratio = __fdividef(fraction, rest), energy = 0, sample = __ldg(row + left);
+        float ratio = fraction * gpu_quick_reciprocal(rest), energy = 0, sample = __ldg(row + left);
         UNROLL
         for (int j = 0; j < TAPS; j++) {
             float next = __ldg(row + left + j + 1),
@@ -96,13 +112,13 @@ GPU_KERNEL(crs_try_surfaces, CRS_BLOCK, crs_arguments, job)
     surface.slope *= problem->rate;
     surface.bend *= problem->rate;
     surface.moveout *= problem->rate;
-    const wk_crs_aperture *aperture = &job.apertures[cell / problem->samples];
+    size_t gather = cell / problem->samples;
     float time = problem->start + (float)(cell % problem->samples);
     float power = 0, energy = 0, fold = 0, centre = 0;
     for (int first = 0; first < problem->window; first += TAPS) {
         int taps = problem->window - first;
-        moments part = taps >= TAPS ? sum_windows(problem, aperture, surface, time, first, TAPS)
-                                    : sum_windows(problem, aperture, surface, time, first, taps);
+        moments part = taps >= TAPS ? sum_windows(&job, gather, surface, time, first, TAPS)
+                                    : sum_windows(&job, gather, surface, time, first, taps);
         UNROLL
         for (int j = 0; j < TAPS; j++) {
             power = fmaf(part.sums[j], part.sums[j], power);

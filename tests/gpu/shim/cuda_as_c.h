@@ -27,7 +27,7 @@ typedef struct {
 #define GPU_INLINE static inline
 #define UNROLL
 #define __shared__ static
-#define __fdividef(top, bottom) ((top) / (bottom))
+#define gpu_quick_reciprocal(x) (1 / (x))
 #define __ldg(pointer) (*(pointer))
 
 typedef struct {

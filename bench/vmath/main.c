@@ -2,7 +2,7 @@
  *
  * Cases are named like "1024 aligned exp_fast_f64" and "cliffs exp_f64". With no argument it runs
  * all but the 16M cases, which take minutes: ask for them with "16M". WAVEKERN_ISA=avx2 holds
- * every library but IPP to AVX2. */
+ * every library to AVX2. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -20,13 +20,25 @@ static long double rsqrtl(long double x)
     return 1 / sqrtl(x);
 }
 
-/* clang-format off */
-OF_ONE(exp) OF_ONE(exp2) OF_ONE(expm1) OF_ONE(log) OF_ONE(log2) OF_ONE(log10) OF_ONE(log1p)
-OF_ONE(sin) OF_ONE(cos) OF_ONE(tan) OF_ONE(asin) OF_ONE(acos) OF_ONE(atan)
-OF_ONE(tanh) OF_ONE(erf) OF_ONE(sqrt) OF_ONE(rsqrt)
-    /* clang-format on */
+OF_ONE(exp)
+OF_ONE(exp2)
+OF_ONE(expm1)
+OF_ONE(log)
+OF_ONE(log2)
+OF_ONE(log10)
+OF_ONE(log1p)
+OF_ONE(sin)
+OF_ONE(cos)
+OF_ONE(tan)
+OF_ONE(asin)
+OF_ONE(acos)
+OF_ONE(atan)
+OF_ONE(tanh)
+OF_ONE(erf)
+OF_ONE(sqrt)
+OF_ONE(rsqrt)
 
-    double to_precision(double x, int bits)
+double to_precision(double x, int bits)
 {
     return bits == 32 ? (float)x : x;
 }
@@ -258,11 +270,12 @@ double ulp_error(double got, long double want, int bits)
         return isnan(got) && isnan(want) ? 0 : INFINITY;
     if (!signbit(got) != !signbit(want))
         return INFINITY;
-    /* Infinity stands for the power of two after the largest number. */
-    long double beyond = ldexpl(1, top_exponent(bits));
-    if (fabsl(want) >= beyond || want == 0)
-        return got == (want == 0 ? 0 : copysign(INFINITY, got)) ? 0 : INFINITY;
-    int exponent = WK_MAX(ilogbl(want), 2 - top_exponent(bits));
-    return (double)ldexpl(fabsl(fminl(fabsl(got), beyond) - fabsl(want)),
-                          digits(bits) - 1 - exponent);
+    if (want == 0)
+        return got == 0 ? 0 : INFINITY;
+    /* As a result, infinity stands for every number from the power of two after the largest on. */
+    long double size = fabsl(want), beyond = ldexpl(1, top_exponent(bits));
+    if (size >= beyond && isinf(got))
+        return 0;
+    int exponent = WK_MAX(ilogbl(fminl(size, beyond / 2)), 2 - top_exponent(bits));
+    return (double)ldexpl(fabsl(fminl(fabsl(got), beyond) - size), digits(bits) - 1 - exponent);
 }

@@ -317,7 +317,9 @@ void wk_chain_run(const wk_chain *chain, const void *const arguments[], size_t n
     job j;
     size_t bytes = start_job(&j, chain, arguments, n);
     bool fits_cache = n < SHORTEST_TASK || n * bytes <= last_cache_bytes();
-    if (!fits_cache)
+    /* A burst of streaming stores does not overlap the arithmetic, as plain stores do. */
+    bool waits_on_memory = flops_per_element(chain) <= 1.35 * (double)bytes;
+    if (!fits_cache && waits_on_memory)
         choose_streams(&j);
     if (needs_buffers(&j)) {
         j.block = buffered_block(chain, fits_cache);

@@ -90,14 +90,13 @@ static void *find_mkl(const job *j)
     return code ? code : find(library, "mkl_vml_kernel_%c%s_%sHAynn", type, name, path);
 }
 
-/* IPP chooses its own path, so it runs only beside the one that it would choose. */
+/* IPP has a library for each path. Its dispatcher finds them only on the system's search path. */
 static void *find_ipp(const job *j)
 {
-    if (!is_avx512() && wk_isa_supported(WK_ISA_AVX512))
-        return NULL;
     bench_peer("libippcore.so.12", "");
+    const char *library = is_avx512() ? "libippvmk0.so.12" : "libippvml9.so.12";
     int accurate_bits = (j->bits == 32 ? 24 : 53) - (j->fast ? 3 : 0);
-    return find("libippvm.so.12", "ipps%s_%df%s_A%d", j->function->intel_name, j->bits,
+    return find(library, "ipps%s_%df%s_A%d", j->function->intel_name, j->bits,
                 j->function->shape == TO_COMPLEX ? "c" : "", accurate_bits);
 }
 

@@ -16,7 +16,9 @@ HEAD = """# What each math function costs
 one thread of {machine}; [performance/vmath.md](performance/vmath.md) has the method.
 Each peer is in the same accuracy class, and a dash means that it has no such function.
 FLOPs are per element, as `wavemeter flops` counts them. Errors are the worst that
-[the checker](vmath.md#checking-the-accuracy) has found; `tests/vmath/worst_cases.def` has the inputs.
+[the checker](vmath.md#checking-the-accuracy) has found, at the inputs that
+`tests/vmath/worst_cases.def` lists: among all inputs for the one-argument f32 functions, and
+among at least 1.5 million for the rest.
 The parts of sincos and cis are tested against the same limits, but have no such record.
 """
 

@@ -2,6 +2,7 @@
 #include "gpu/session.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "core/parallel.h"
@@ -29,6 +30,16 @@ void wk_gpu_note(wk_gpu *gpu, wk_status status)
         gpu->status = status;
 }
 
+/* One reference is kept until the process ends. Each call takes another for a moment, since that
+ * revives a context that the program has reset. */
+static wk_status retain_primary(CUdevice card, CUcontext *context)
+{
+    static _Atomic(CUcontext) kept;
+    WK_TRY(DRIVER(cuDevicePrimaryCtxRetain, context, card));
+    bool was_kept = atomic_exchange(&kept, *context) == *context;
+    return was_kept ? DRIVER(cuDevicePrimaryCtxRelease, card) : WK_OK;
+}
+
 /* The stream's context, or else this thread's, or else the primary one of the chosen card. */
 static wk_status find_context(CUstream stream, CUcontext *context)
 {
@@ -41,7 +52,7 @@ static wk_status find_context(CUstream stream, CUcontext *context)
     CUdevice card;
     WK_TRY(DRIVER(cuDeviceGetCount, &cards));
     WK_TRY(DRIVER(cuDeviceGet, &card, (int)(wk_get_card() % (size_t)WK_MAX(cards, 1))));
-    return DRIVER(cuDevicePrimaryCtxRetain, context, card); /* kept until the process ends */
+    return retain_primary(card, context);
 }
 
 static wk_status read_memory_limit(size_t *limit)

@@ -60,6 +60,13 @@ TEST(a_block_outlives_the_work_that_was_queued_on_it)
     CHECK_OK(wk_device_wait(&run));
 }
 
+TEST(calls_do_not_pile_up_references_to_the_context)
+{
+    card_run();
+    for (int call = 0; call < 100; call++)
+        CHECK_OK(wk_check_device(&(wk_run){.device = WK_DEVICE_CUDA}));
+}
+
 TEST(a_forked_child_is_told_why_it_has_no_gpu)
 {
     wk_run run = card_run();

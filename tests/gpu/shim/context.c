@@ -7,6 +7,7 @@
 
 static char the_context;
 static _Thread_local int pushed;
+static _Atomic int references;
 
 CUresult cuInit(unsigned Flags)
 {
@@ -50,7 +51,10 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
 {
-    return dev == 0 ? cuStreamGetCtx(NULL, pctx) : CUDA_ERROR_DEVICE_UNAVAILABLE;
+    enum { MOST_REFERENCES = 64 }; /* a real count overflows too, only later */
+    if (dev != 0)
+        return CUDA_ERROR_DEVICE_UNAVAILABLE;
+    return ++references > MOST_REFERENCES ? CUDA_ERROR_UNKNOWN : cuStreamGetCtx(NULL, pctx);
 }
 
 CUresult cuCtxGetCurrent(CUcontext *pctx)
@@ -86,6 +90,8 @@ CUresult cuCtxSynchronize(void)
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice dev)
 {
+    if (--references == 0) /* the context would go, with all that is kept in it */
+        abort();
     return CUDA_SUCCESS;
 }
 

@@ -1,5 +1,6 @@
 /* Quotients and complex roots. Numbers too large or small to square go to the C library. */
 #include <complex.h>
+#include <math.h>
 
 #include "simd/compare.h"
 #include "vector/parts.h"
@@ -81,7 +82,10 @@ static __attribute__((noinline)) vreal WK_NAME(wk_div_rare)(vreal a, vreal b, vm
     vreal quotient = divide_by_moderate(v_select(usual, a, v_set(1)), v_select(usual, b, v_set(1)));
     for (int lane = 0; lane < LANES; lane += 2)
         if (!(m_bits(usual) >> lane & 1)) {
-            c_complex q = c_number(a[lane], a[lane + 1]) / c_number(b[lane], b[lane + 1]);
+            /* The C library's division raises the invalid flag for a quiet NaN. */
+            c_complex q = c_number(NAN, NAN);
+            if (!isunordered(a[lane], a[lane + 1]) && !isunordered(b[lane], b[lane + 1]))
+                q = c_number(a[lane], a[lane + 1]) / c_number(b[lane], b[lane + 1]);
             quotient[lane] = __real__ q;
             quotient[lane + 1] = __imag__ q;
         }

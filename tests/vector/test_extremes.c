@@ -133,10 +133,9 @@ TEST_EACH_ISA(tails_and_quiet_nans_raise_no_flag)
     FOR_EACH_PRIMITIVE(f)
     {
         operands o = random_operands(f, 277);
-        for (int with_nan = 0; with_nan <= 1; with_nan++) {
-            const wk_parameter *first = f->parameters;
-            if (with_nan && first->role == WK_ROLE_INPUT && !is_integer(first))
-                set_element(first, o.at[0], random_below(o.n), make_number(NAN, NAN));
+        for (int k = -1; k < (int)f->parameter_count; k++) {
+            if (k >= 0 && f->parameters[k].role == WK_ROLE_INPUT && !is_integer(&f->parameters[k]))
+                set_element(&f->parameters[k], o.at[k], random_below(o.n), make_number(NAN, NAN));
             operands after = copy_of_operands(&o);
             feclearexcept(FE_ALL_EXCEPT);
             f->call(after.at, o.n);

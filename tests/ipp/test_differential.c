@@ -195,8 +195,9 @@ TEST(bad_arguments_give_the_same_errors)
 static bool is_quirk(const char *name, double x)
 {
     if (isinf(x))
-        return strstr(name, "Sqrt_64f") || strstr(name, "LTInv") || strstr(name, "Powx") ||
-               strstr(name, "Magnitude_32f") || strstr(name, "CartToPolar_32f");
+        return strstr(name, "Sqrt_64f") || strstr(name, "StdDev") || strstr(name, "LTInv") ||
+               strstr(name, "Powx") || strstr(name, "Magnitude_32f") ||
+               strstr(name, "CartToPolar_32f");
     return x == 0 && signbit(x) && (strstr(name, "LTInv") || strstr(name, "DivCRev"));
 }
 

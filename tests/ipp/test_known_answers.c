@@ -1,4 +1,5 @@
 /* What a program may rely on, checked without the real IPP. */
+#include <fenv.h>
 #include <ipp.h>
 #include <math.h>
 
@@ -83,4 +84,41 @@ TEST(housekeeping_works)
     ippsMulC_32f(&kept, 4, &read_as_zero, 1);
     ippSetDenormAreZeros(0);
     CHECK(flushed == 0 && kept > 0 && read_as_zero == 0);
+}
+
+TEST(only_the_fast_hint_adds_in_single_precision)
+{
+    Ipp32f x[4098], y, deviation;
+    for (int i = 0; i < 4098; i++)
+        x[i] = (Ipp32f[]){1e8F, 1, -1e8F}[i % 3];
+    for (IppHintAlgorithm hint = ippAlgHintNone; hint <= ippAlgHintAccurate; hint += 2) {
+        Ipp32fc z;
+        CHECK(ippsSum_32f(x, 4098, &y, hint) == ippStsNoErr && y == 1366);
+        CHECK(ippsMean_32f(x, 4098, &y, hint) == ippStsNoErr && y == 1.0F / 3);
+        CHECK(ippsSum_32fc((Ipp32fc *)x, 2049, &z, hint) == 0 && z.re == 683 && z.im == 683);
+    }
+    const Ipp32f offset[] = {1e7F - 2, 1e7F, 1e7F + 2};
+    CHECK(ippsMeanStdDev_32f(offset, 3, &y, &deviation, ippAlgHintNone) == ippStsNoErr);
+    CHECK(y == 1e7F && deviation == 2);
+}
+
+TEST_EACH_ISA(the_rounding_mode_is_ignored_and_kept)
+{
+    const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    const Ipp32f angle = 221308, cosine = -0.076237F, half = 0.5F, one = 1;
+    for (int m = 0; m < 3; m++) {
+        Ipp32f y[3], unused, tiny = 1e-20F;
+        Ipp16s whole;
+        fesetround(modes[m]);
+        ippsCos_32f_A24(&angle, &y[0], 1);
+        ippsSinCos_32f_A21(&angle, &unused, &y[1], 1);
+        ippsPolarToCart_32f(&one, &angle, &y[2], &unused, 1);
+        ippsExpm1_32f_A21(&tiny, &tiny, 1);
+        ippsConvert_32f16s_Sfs(&half, &whole, 1, ippRndFinancial, 0);
+        int after = fegetround();
+        fesetround(FE_TONEAREST);
+        CHECK(after == modes[m] && whole == 1 && fabsf(tiny - 1e-20F) < 1e-26F);
+        for (int k = 0; k < 3; k++)
+            CHECK(fabsf(y[k] - cosine) < 1e-5F);
+    }
 }

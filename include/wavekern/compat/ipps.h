@@ -102,6 +102,20 @@ WK_IPPS_COMPLEX(32f, Ipp32f, 32fc, Ipp32fc) WK_IPPS_COMPLEX(64f, Ipp64f, 64fc, I
     WK_IPP ipps##name##_64fc(const Ipp64fc *x, int len, Ipp64fc *y);
 WK_IPPS_TOTAL(Sum) WK_IPPS_TOTAL(Mean)
 
+/* The deviation of a sample: its variance has the divisor len - 1. */
+WK_IPP ippsStdDev_32f(const Ipp32f *x, int len, Ipp32f *deviation, IppHintAlgorithm hint);
+WK_IPP ippsStdDev_64f(const Ipp64f *x, int len, Ipp64f *deviation);
+WK_IPP ippsMeanStdDev_32f(const Ipp32f *x, int len, Ipp32f *mean, Ipp32f *deviation, IppHintAlgorithm hint);
+WK_IPP ippsMeanStdDev_64f(const Ipp64f *x, int len, Ipp64f *mean, Ipp64f *deviation);
+
+/* Resampling. Outputs lie 1 / factor apart, from *time up to floor(*time) + len, and *time moves on
+ * to the next. x needs window / 2 * max(1, 1 / factor) + 1 more samples on either side of those. */
+WK_IPP ippsResamplePolyphaseGetSize_32f(Ipp32f window, int steps, int *bytes, IppHintAlgorithm hint);
+WK_IPP ippsResamplePolyphaseInit_32f(Ipp32f window, int steps, Ipp32f rolloff, Ipp32f alpha,
+                                     IppsResamplingPolyphase_32f *spec, IppHintAlgorithm hint);
+WK_IPP ippsResamplePolyphase_32f(const Ipp32f *x, int len, Ipp32f *y, Ipp64f factor, Ipp32f norm,
+                                 Ipp64f *time, int *y_len, const IppsResamplingPolyphase_32f *spec);
+
 /* Operands of mixed types */
 
 WK_IPP ippsMul_32f32fc(const Ipp32f *a, const Ipp32fc *b, Ipp32fc *y, int len);

@@ -91,6 +91,8 @@ WK_IPP_SPECS(C_64f)
 WK_IPP_SPECS(C_32fc)
 WK_IPP_SPECS(C_64fc)
 
+typedef struct wk_ipp_resampler IppsResamplingPolyphase_32f;
+
 #define IPP_PI 3.14159265358979323846
 #define IPP_2PI (2 * IPP_PI)
 #define IPP_PI2 (IPP_PI / 2)

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "compat/ipp/checks.h"
+#include "compat/ipp/rounding.h"
 #include "simd/shapes.h"
 
 typedef WK_C_TYPE_f real;

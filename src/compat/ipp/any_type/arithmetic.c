@@ -126,23 +126,6 @@ IppStatus IPP(DotProd)(const element *a, const element *b, int len, element *dot
     RETURN_CHECKED(a && b && dot, len, WK(dot)(a, b, dot, len));
 }
 
-/* Only single precision takes a hint. Sums are pairwise whatever it says. */
-#if WK_BITS == 32
-#define AND_HINT , __attribute__((unused)) IppHintAlgorithm hint
-#else
-#define AND_HINT
-#endif
-
-IppStatus IPP(Sum)(const element *x, int len, element *y AND_HINT)
-{
-    RETURN_CHECKED(x && y, len, WK(sum)(x, y, len));
-}
-
-IppStatus IPP(Mean)(const element *x, int len, element *y AND_HINT)
-{
-    RETURN_CHECKED(x && y, len, WK(mean)(x, y, len));
-}
-
 UNARY_IN_PLACE(Flip)
 UNARY_IN_PLACE(Sqr)
 UNARY_IN_PLACE(Sqrt)

@@ -73,6 +73,7 @@ IppStatus IPP_COMPLEX(CartToPolar)(const complex_real *x, real *size, real *phas
 
 IppStatus IPP_COMPLEX(PolarToCart)(const real *size, const real *phase, complex_real *y, int len)
 {
+    ROUND_TO_NEAREST_UNTIL_RETURN;
     RETURN_CHECKED(size && phase && y, len, WK_REAL(from_polar)(size, phase, y, len));
 }
 
@@ -92,6 +93,7 @@ IppStatus IPP_REAL(CartToPolar)(const real *re, const real *im, real *size, real
 
 IppStatus IPP_REAL(PolarToCart)(const real *size, const real *phase, real *re, real *im, int len)
 {
+    ROUND_TO_NEAREST_UNTIL_RETURN;
     REQUIRE_ARRAYS(size && phase && re && im, len);
     _Alignas(64) complex_real z[BLOCK];
     FOR_EACH_BLOCK(first, count, len)

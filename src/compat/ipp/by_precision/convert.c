@@ -50,6 +50,7 @@ static void round_by_mode(const real *x, IppRoundMode mode, int shift, real *who
             RETURN_CHECKED(x &&y, len, WK(function)(x, scale_of(shift), y, len));                  \
         }                                                                                          \
         REQUIRE_ARRAYS(x &&y, len);                                                                \
+        ROUND_TO_NEAREST_UNTIL_RETURN;                                                             \
         _Alignas(64) real whole[BLOCK];                                                            \
         FOR_EACH_BLOCK(first, count, len)                                                          \
         {                                                                                          \

@@ -138,7 +138,7 @@ static IppStatus of_parts(binary_function *f, const complex_real *x, real *y, in
 
 /* clang-format off */
 #define DEFINE(name, ending, parameters, body) \
-    IppStatus IPP_NAMED(name, ending) parameters { return body; }
+    IppStatus IPP_NAMED(name, ending) parameters { ROUND_TO_NEAREST_UNTIL_RETURN; return body; }
 #define UNARY(name, ending, body) DEFINE(name, ending, (const real *x, real *y, Ipp32s len), body)
 #define BINARY(name, ending, body) \
     DEFINE(name, ending, (const real *a, const real *b, real *y, Ipp32s len), body)

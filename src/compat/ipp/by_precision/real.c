@@ -8,6 +8,7 @@ IppStatus IPP(Abs)(const real *x, real *y, int len)
 
 IppStatus IPP(Exp)(const real *x, real *y, int len)
 {
+    ROUND_TO_NEAREST_UNTIL_RETURN;
     REQUIRE_ARRAYS(x && y, len);
     return apply_and_warn(WK(exp), (hazard){WK(max_abs), exp_out_of_range}, x, y, len);
 }
@@ -19,6 +20,7 @@ static IppStatus if_not_positive(real x)
 
 IppStatus IPP(Ln)(const real *x, real *y, int len)
 {
+    ROUND_TO_NEAREST_UNTIL_RETURN;
     REQUIRE_ARRAYS(x && y, len);
     return apply_and_warn(WK(log), (hazard){WK(min), if_not_positive}, x, y, len);
 }

@@ -1,0 +1,106 @@
+/* Band-limited resampling by any factor: a sinc in a Kaiser window, read from a table by linear
+ * interpolation. To lower the rate, the filter is stretched by 1 / factor. */
+#include <math.h>
+
+#include "compat/ipp/checks.h"
+
+enum { MOST_ENTRIES = 1 << 26 };
+
+struct wk_ipp_resampler {
+    int steps; /* entries for each input sample */
+    int last;
+    float wing[]; /* from the centre to the last entry, which stands twice */
+};
+
+static IppStatus check_table(float window, int steps)
+{
+    REQUIRE(steps > 0, ippStsSizeErr);
+    REQUIRE(window * (float)steps >= 2, ippStsBadArgErr);
+    REQUIRE(window * (float)steps <= 2 * MOST_ENTRIES, ippStsSizeErr);
+    return ippStsNoErr;
+}
+
+static int last_entry(float window, int steps)
+{
+    return (int)(window * (float)steps / 2);
+}
+
+IppStatus ippsResamplePolyphaseGetSize_32f(Ipp32f window, int steps, int *bytes,
+                                           __attribute__((unused)) IppHintAlgorithm hint)
+{
+    REQUIRE(bytes, ippStsNullPtrErr);
+    IppStatus status = check_table(window, steps);
+    REQUIRE(status == ippStsNoErr, status);
+    *bytes = (int)(sizeof(IppsResamplingPolyphase_32f) +
+                   (last_entry(window, steps) + 2) * sizeof(float));
+    return ippStsNoErr;
+}
+
+static double bessel_i0(double x)
+{
+    double sum = 1, term = 1;
+    for (int k = 1; term > DBL_EPSILON * sum; k++) {
+        term *= x * x / (4.0 * k * k);
+        sum += term;
+    }
+    return sum;
+}
+
+IppStatus ippsResamplePolyphaseInit_32f(Ipp32f window, int steps, Ipp32f rolloff, Ipp32f alpha,
+                                        IppsResamplingPolyphase_32f *spec,
+                                        __attribute__((unused)) IppHintAlgorithm hint)
+{
+    REQUIRE(spec, ippStsNullPtrErr);
+    IppStatus status = check_table(window, steps);
+    REQUIRE(status == ippStsNoErr, status);
+    double peak = bessel_i0(alpha);
+    REQUIRE(rolloff > 0 && rolloff <= 1 && alpha >= 1 && isfinite(peak), ippStsBadArgErr);
+
+    int last = last_entry(window, steps);
+    double gain = spec->wing[0] = 1; /* at zero frequency */
+    for (int i = 1; i <= last; i++) {
+        double angle = IPP_PI * rolloff * i / steps, part = (double)i / last;
+        spec->wing[i] =
+            (float)(sin(angle) / angle * bessel_i0(alpha * sqrt(1 - part * part)) / peak);
+        if (i % steps == 0)
+            gain += 2 * spec->wing[i];
+    }
+    wk_div_const_f32(spec->wing, (float)gain, spec->wing, last + 1);
+    spec->wing[last + 1] = spec->wing[last];
+    spec->steps = steps;
+    spec->last = last;
+    return ippStsNoErr;
+}
+
+/* Weighs x[0], x[direction], ..., the first of which is `distance` samples from the centre.
+ * Samples are `stride` entries apart. */
+static float wing_sum(const IppsResamplingPolyphase_32f *spec, const float *x, int direction,
+                      double distance, double stride)
+{
+    float sum = 0;
+    for (double place = distance * stride; place < spec->last + 1; place += stride) {
+        int i = (int)place;
+        sum += *x * (spec->wing[i] + (float)(place - i) * (spec->wing[i + 1] - spec->wing[i]));
+        x += direction;
+    }
+    return sum;
+}
+
+IppStatus ippsResamplePolyphase_32f(const Ipp32f *x, int len, Ipp32f *y, Ipp64f factor, Ipp32f norm,
+                                    Ipp64f *time, int *y_len,
+                                    const IppsResamplingPolyphase_32f *spec)
+{
+    REQUIRE_ARRAYS(x && y && time && y_len && spec, len);
+    REQUIRE(factor > 0 && factor * len < IPP_MAX_32S && fabs(*time) < IPP_MAX_32S, ippStsSizeErr);
+    const double squeeze = fmin(factor, 1), stride = squeeze * spec->steps;
+    const double start = *time, end = floor(start) + len;
+    int count = 0;
+    for (; *time < end; *time = start + ++count / factor) {
+        double whole = floor(*time), fraction = *time - whole;
+        const float *before = x + (ptrdiff_t)whole;
+        y[count] = (float)(norm * squeeze) * (wing_sum(spec, before, -1, fraction, stride) +
+                                              wing_sum(spec, before + 1, 1, 1 - fraction, stride));
+    }
+    *y_len = count;
+    return ippStsNoErr;
+}

@@ -1,0 +1,31 @@
+/* IPP's elementary functions and conversions ignore the caller's rounding mode, while the kernels
+ * need the default one: in another, the cosine of a large angle has no right digit. */
+#ifndef WK_COMPAT_IPP_ROUNDING_H
+#define WK_COMPAT_IPP_ROUNDING_H
+
+#include <fenv.h>
+#include <float.h>
+
+#include "core/common.h"
+
+/* Returns the mode as it was. Two sums tell the usual case sooner than the control register. */
+WK_INLINE int round_to_nearest(void)
+{
+    static const volatile float tiny = FLT_MIN;
+    if (__builtin_expect(1 + tiny == 1 - tiny, true))
+        return FE_TONEAREST;
+    int mode = fegetround();
+    fesetround(FE_TONEAREST);
+    return mode;
+}
+
+WK_INLINE void restore_rounding(const int *mode)
+{
+    if (__builtin_expect(*mode != FE_TONEAREST, false))
+        fesetround(*mode);
+}
+
+#define ROUND_TO_NEAREST_UNTIL_RETURN                                                              \
+    __attribute__((cleanup(restore_rounding), unused)) const int callers_mode = round_to_nearest()
+
+#endif

@@ -6,7 +6,7 @@
 
 /* Between these, the squares of roots and their rounding errors are normal. */
 static const real ROOT_LOWEST = BY_PRECISION(0x1p-70F, 0x1p-900);
-static const real ROOT_HIGHEST = BY_PRECISION(0x1p120F, 0x1p1000);
+static const real ROOT_HIGHEST = BY_PRECISION(0x1p120F, 0x1p900);
 
 /* value / sqrt(1 - e), for |e| < 2^-13 */
 WK_INLINE vreal root_step(vreal value, vreal e)

@@ -1,5 +1,8 @@
 /* Results against the C library's long double functions, and against each other. */
 #include <math.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 #include "core/common.h"
 #include "harness/harness.h"
@@ -78,6 +81,28 @@ TEST_EACH_ISA(the_worst_known_inputs_are_within_the_limit)
         check_errors(variant_named(worst_cases[i].name), 1);
     }
 }
+
+TEST_EACH_ISA(tiny_slopes_are_within_the_limit)
+{
+    for (size_t i = 0; i < SAMPLE; i++)
+        inputs[i] = (input){ldexp(random_between(1, 2), (int)random_below(120) - 1074),
+                            ldexp(random_between(1, 2), (int)random_below(200) - 150)};
+    check_errors(variant_named("atan2_f64"), SAMPLE);
+}
+
+#ifdef __x86_64__
+TEST_EACH_ISA(flushing_to_zero_spares_the_roots_of_huge_numbers)
+{
+    for (size_t i = 0; i < SAMPLE; i++)
+        inputs[i] = (input){ldexp(random_between(1, 2), 824 + (int)random_below(200)), 0};
+    variant v = variant_named("rsqrt_f64");
+    evaluate(v, inputs, others, SAMPLE);
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+    evaluate(v, inputs, results, SAMPLE);
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+    check_same(v, SAMPLE);
+}
+#endif
 
 /* Alone, an ordinary input takes the ordinary form. Among random ones it takes the general. */
 TEST_EACH_ISA(a_result_does_not_depend_on_its_neighbours)

@@ -27,6 +27,10 @@ WK_INLINE vreal atan_from(pair base, vreal rise, pair run, const series *s, bool
     if (fast)
         return v_fma(t * square, terms, lead.high);
     vreal remainder = v_fnma(t, run.low, fused(-t, run.high, rise));
+    /* Dekker's product loses bits to underflow. So small a rise means that t is the whole result.
+     */
+    if (!V_HAS_FMA && WK_BITS == 64)
+        remainder = zero_unless(v_gt(v_abs(rise), v_set((real)0x1p-960)), remainder);
     vreal low = v_fma(remainder, rough_inverse(run.high), base.low) + lead.low;
     return lead.high + v_fma(t * square, terms, low);
 }

@@ -61,7 +61,7 @@ WK_INLINE vreal log_join(log_parts p, const log_base *base, bool fast)
         return log_join_corrected(p, base, v_set(-0.0F));
     vreal centre = V_LOOKUP(base->centre, p.index);
     centre = v_fma(p.steps, v_set(base->step), centre);
-    return v_fma(p.r, careful_polynomial(p.r, &base->whole), centre);
+    return fused(p.r, careful_polynomial(p.r, &base->whole), centre);
 }
 
 WK_INLINE vreal log_with_edges(vreal x, const log_base *base, bool fast)

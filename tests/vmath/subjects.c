@@ -237,6 +237,9 @@ static const double specials[][2] = {
     {FLT_TRUE_MIN, DBL_TRUE_MIN},
     {FLT_MIN - FLT_TRUE_MIN, DBL_MIN - DBL_TRUE_MIN},
     {FLT_MIN, DBL_MIN},
+    {0x1.08165cp0, 0x1.081d71489160fp0}, /* the fast logarithms are at their worst */
+    {1e-40, 1e-310},
+    {2e-10, 2e-38},
     {1e-30, 1e-200},
     {1e30, 1e200},
     {FLT_MAX, DBL_MAX},

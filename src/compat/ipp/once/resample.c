@@ -78,10 +78,12 @@ static float wing_sum(const IppsResamplingPolyphase_32f *spec, const float *x, i
                       double distance, double stride)
 {
     float sum = 0;
-    for (double place = distance * stride; place < spec->last + 1; place += stride) {
+    double place = distance * stride;
+    while (place < spec->last + 1) {
         int i = (int)place;
         sum += *x * (spec->wing[i] + (float)(place - i) * (spec->wing[i + 1] - spec->wing[i]));
         x += direction;
+        place += stride;
     }
     return sum;
 }

@@ -27,7 +27,7 @@ CASES = {
     "pick": "pick line.sgy -o out.csv",
     "stack": "stack line.sgy -o out.sgy",
     "stack-given-picks": "stack line.sgy --velocity picks.csv -o out.sgy",
-    "crs": "crs line.sgy --cdp 1:400 --velocity picks.csv -o out.sgy",
+    "crs": "crs line.sgy --cdp 1:800 --velocity picks.csv -o out.sgy",
     "image": "image obs.uvfits --size 1024 --cell 2arcsec --niter 1000 -o out",
 }
 
@@ -54,7 +54,7 @@ def race(arguments: list[str], ranks: int, rounds: int, folder: Path) -> tuple[f
     """The best times alone and shared."""
     for name in INPUTS.keys() & set(arguments):
         if not (folder / name).exists():
-            simulate = [BIN / "wavekern", "simulate", "-o", name, *INPUTS[name].split()]
+            simulate = [str(BIN / "wavekern"), "simulate", "-o", name, *INPUTS[name].split()]
             subprocess.run(simulate, cwd=folder, check=True, capture_output=True)
     alone = [str(BIN / "wavekern"), *arguments]
     shared = ["mpirun", "-n", str(ranks), str(BIN / "wavekern-mpi"), *arguments]

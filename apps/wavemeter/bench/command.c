@@ -7,6 +7,7 @@
 #include "common/cli.h"
 #include "functions.h"
 #include "kernels.h"
+#include "shared/destinations.h"
 
 enum { MAX_ELEMENTS = 1 << 28, MAX_SECONDS = 60 };
 
@@ -100,10 +101,7 @@ static void check_options(const char *const *kernels)
 static int run_functions(size_t elements)
 {
     const function_request request = read_function_request(elements);
-    wk_output *output = report_open(given.output, given.libraries);
-    for (const char **library = given.libraries; given.plot && library && *library; library++)
-        if (wk_output_check_distinct(*library, given.plot) != WK_OK)
-            cli_usage_error("%s", wk_last_error());
+    wk_output *output = report_open(given.output);
     json_t *report = measure_functions(&request);
     int status =
         report_write(output, stdout, given.json ? report_print_json : print_functions, report)
@@ -123,10 +121,11 @@ static int run(int argc, const char **argv)
 {
     const char **kernels = cli_parse(argc, argv, options, 0, INT_MAX);
     check_options(kernels);
+    check_destinations((const char *[]){given.output, given.plot}, 2, given.libraries);
     const size_t elements = given.elements > 0 ? (size_t)given.elements : 0;
     if (given.symbols)
         return run_functions(elements);
-    wk_output *output = report_open(given.output, NULL);
+    wk_output *output = report_open(given.output);
     json_t *report = measure_kernels(
         &(kernel_request){kernels, given.all, elements, given.seconds, wk_get_threads()});
     const bool was_written =

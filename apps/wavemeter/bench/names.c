@@ -29,7 +29,15 @@ static const known_function known_functions[] = {
     {"erf", erfl, NULL, {-4, 4}},         {"erfc", erfcl, NULL, {-4, 8}},
     {"sqrt", sqrtl, NULL, {0.01, 100}},   {"cbrt", cbrtl, NULL, {-100, 100}},
     {"rsqrt", inverse_root, NULL, {0.01, 100}}, {"invsqrt", inverse_root, NULL, {0.01, 100}},
-    {"hypot", NULL, hypotl, {-100, 100}},
+    {"hypot", NULL, hypotl, {-100, 100}}, {"fabs", fabsl, NULL, {-100, 100}},
+    {"lgamma", lgammal, NULL, {3, 100}},  {"tgamma", tgammal, NULL, {0.1, 30}},
+    {"floor", floorl, NULL, {-100, 100}}, {"ceil", ceill, NULL, {-100, 100}},
+    {"trunc", truncl, NULL, {-100, 100}}, {"round", roundl, NULL, {-100, 100}},
+    {"rint", rintl, NULL, {-100, 100}},   {"nearbyint", nearbyintl, NULL, {-100, 100}},
+    {"fmod", NULL, fmodl, {0.1, 100}},    {"remainder", NULL, remainderl, {0.1, 100}},
+    {"fmin", NULL, fminl, {-100, 100}},   {"fmax", NULL, fmaxl, {-100, 100}},
+    {"fdim", NULL, fdiml, {-100, 100}},   {"copysign", NULL, copysignl, {-100, 100}},
+    {"logb", logbl, NULL, {0.01, 100}},
 };
 /* clang-format on */
 

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t address;
     uint64_t base; /* the value of its base register */
     unsigned size;
+    bool has_null_base;
 } memory_access;
 
 static uint64_t register_value(const fault *crash, ZydisRegister name)
@@ -38,8 +39,11 @@ static memory_access access_of(const fault *crash, const ZydisDecodedOperand *op
         address += crash->registers.gs_base;
     /* Each lane of a gather has an address of its own. */
     return (memory_access){operand->mem.type != ZYDIS_MEMOP_TYPE_VSIB,
-                           operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE, address, base,
-                           operand->size / 8U};
+                           operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
+                           address,
+                           base,
+                           operand->size / 8U,
+                           operand->mem.base != ZYDIS_REGISTER_NONE && base == 0};
 }
 
 /* The CPU refuses an address whose top bits are not all alike before it looks for a page. */
@@ -102,9 +106,9 @@ static diagnosis misaligned(const fault *crash, memory_access access, unsigned a
 
 static diagnosis null_pointer(memory_access access)
 {
+    const bool is_near = access.address > 0 && access.address < NULL_REACH;
     return of_access(
-        access, "null",
-        new_text(access.address ? "just past a null pointer" : "through a null pointer"),
+        access, "null", new_text(is_near ? "just past a null pointer" : "through a null pointer"),
         "Check that the pointer is set before this line, and that its allocation succeeded.");
 }
 
@@ -245,7 +249,11 @@ static diagnosis page_fault(const fault *crash, memory_access access)
         return of_access(access, "read-only", new_text("which is read-only"),
                          "Copy the data before changing it: it is a constant, a string literal or "
                          "a file mapped without PROT_WRITE.");
-    return left ? out_of_bounds(crash, access, left) : wild_pointer(access);
+    if (left)
+        return out_of_bounds(crash, access, left);
+    /* With a scale of 1, the base may be an index of 0 and the other register a bad pointer. */
+    return access.has_null_base && address <= UINT32_MAX ? null_pointer(access)
+                                                         : wild_pointer(access);
 }
 
 diagnosis diagnose_access(const fault *crash)

@@ -3,6 +3,7 @@
 
 #include "common/cli.h"
 #include "crash.h"
+#include "shared/destinations.h"
 
 static const char *text_path, *json_path;
 
@@ -16,7 +17,8 @@ static int run(int argc, const char **argv)
 {
     const char **command = cli_parse(argc, argv, options, 1, INT_MAX);
 #ifdef __x86_64__
-    wk_output *text = report_open(text_path, command), *json = report_open(json_path, command);
+    check_destinations((const char *[]){text_path, json_path}, 2, command);
+    wk_output *text = report_open(text_path), *json = report_open(json_path);
     json_t *report = watch_for_crashes(command);
     if (!report)
         return CLI_FAILED;

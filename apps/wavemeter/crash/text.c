@@ -6,14 +6,17 @@ enum { FRAMES_SHOWN = 16 };
 static void print_answer(FILE *to, json_t *crash)
 {
     json_t *source = json_object_get(crash, "source");
-    fprintf(to, "%s crashed at %s: ", member_text(crash, "program"),
-            member_text(source, "position"));
+    const bool was_caught = json_is_true(json_object_get(crash, "caught"));
+    fprintf(to, "%s %s at %s: ", member_text(crash, "program"),
+            was_caught ? "caught a fault" : "crashed", member_text(source, "position"));
     fputs(member_text(crash, "mnemonic") ? member_text(crash, "mnemonic") : "it", to);
     if (member_text(crash, "through") && member_text(crash, "mnemonic"))
         fprintf(to, ", in %s,", member_text(crash, "through"));
     fprintf(to, " %s.\nFix: %s\n", member_text(crash, "what"), member_text(crash, "fix"));
-    if (json_is_true(json_object_get(crash, "caught")))
-        fputs("The program caught this signal itself, and failed afterwards.\n", to);
+    if (was_caught)
+        fputs("The program failed afterwards. If it faults on purpose, as Java does, the cause may "
+              "lie elsewhere.\n",
+              to);
     if (!member_text(source, "file"))
         fputs("Build with -g to see the source line; that leaves the code as it is.\n", to);
 }

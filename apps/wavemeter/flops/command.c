@@ -12,6 +12,7 @@
 #include "ranks.h"
 #include "results.h"
 #include "shared/ceilings.h"
+#include "shared/destinations.h"
 #include "shared/grow.h"
 #include "wording.h"
 
@@ -119,12 +120,12 @@ static wk_status merge(const char *const *paths, json_t **merged)
 
 // Before the command runs, so that a long run is not lost to a mistyped folder. The file is not
 // kept open, since the command might come across it.
-static void check_output(const char *path, const char *const *operands)
+static void check_output(const char *path)
 {
     struct stat existing;
     if (path && strcmp(path, "-") != 0 &&
         !(stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode)))
-        wk_output_discard(report_open(path, operands));
+        wk_output_discard(report_open(path));
 }
 
 // In one piece, so that the reports of ranks do not run into each other.
@@ -146,16 +147,14 @@ static bool publish(json_t *report, job_rank rank, const char *json, const char 
     set_rates(report);
     print_whole(output_is_free ? stdout : stderr, report,
                 rank.number >= 0 && json ? 0 : (size_t)top);
-    return report_write(report_open(json, NULL), NULL, report_print_json, report) &&
-           report_write(report_open(html, NULL), NULL, print_html_report, report);
+    return report_write(report_open(json), NULL, report_print_json, report) &&
+           report_write(report_open(html), NULL, print_html_report, report);
 }
 
 static void check_options(job_rank rank)
 {
     if (top < 0)
         cli_usage_error("--top is %d; it must be 0 or more", top);
-    if (json_option && html_option && strcmp(json_option, html_option) == 0)
-        cli_usage_error("--json and --html both name '%s'", json_option);
     if (wants_native_time && wants_merge)
         cli_usage_error("--merge runs nothing, so --native-time does not apply");
     if (wants_native_time && rank.number >= 0)
@@ -168,8 +167,9 @@ static int run(int argc, const char **argv)
     const job_rank rank = wants_merge ? (job_rank){-1, 0} : rank_from_environment();
     check_options(rank);
     char *json = path_for_rank(json_option, rank), *html = path_for_rank(html_option, rank);
-    check_output(json, operands);
-    check_output(html, operands);
+    check_destinations((const char *[]){json, html}, 2, operands);
+    check_output(json);
+    check_output(html);
     json_t *report = NULL;
     int own_status =
         cli_finish(wants_merge ? merge(operands, &report) : measure(operands, rank, &report));

@@ -79,6 +79,12 @@ static wk_status check_distinct(const json_t *reports, const char *const *paths)
                              text_at(seen, key), paths[i], rank);
         json_object_set_new(seen, key, json_text(paths[i]));
         free(key);
+        // Reports from outside a job have no rank to tell them apart.
+        const bool has_rank = json_object_get(json_array_get(reports, i), "rank");
+        for (size_t k = 0; status == WK_OK && !has_rank && k < i; k++)
+            if (json_equal(json_array_get(reports, k), json_array_get(reports, i)))
+                status =
+                    wk_fail(WK_ERROR_DATA, "%s and %s are the same report", paths[k], paths[i]);
     }
     json_decref(seen);
     return status;

@@ -5,6 +5,7 @@
 #include "common/cli.h"
 #include "common/json.h"
 #include "inspect.h"
+#include "shared/destinations.h"
 
 static inspection request;
 static const char *output_path;
@@ -33,6 +34,22 @@ static bool starts_with(const char *path, const char *magic)
     return was_read && memcmp(start, magic, strlen(magic)) == 0;
 }
 
+static const char only_intermediate_code[] =
+    "it was built with -flto and has no machine code yet; inspect the linked program";
+
+/* "No loops" would be the wrong answer for a file whose code cannot be seen. */
+static wk_status check_for_code(binary *file)
+{
+    size_t size;
+    uint64_t start, end;
+    if (binary_code_before(file, UINT64_MAX, &start, &end))
+        return WK_OK;
+    if (binary_section_bytes(file, ".gnu.lto_.opts", &size))
+        return wk_fail(WK_ERROR_DATA, "%s", only_intermediate_code);
+    return wk_fail(WK_ERROR_DATA,
+                   "no machine code is to be found: it is cut short, or holds only data");
+}
+
 static wk_status inspect_elf(binary *file, json_t *functions)
 {
     size_t size;
@@ -48,7 +65,7 @@ static wk_status inspect_elf(binary *file, json_t *functions)
     if (binary_machine(file) == EM_X86_64) {
         if (wants_host)
             inspect_x86(file, &request, functions);
-        return WK_OK;
+        return has_device_code ? WK_OK : check_for_code(file);
     }
 #endif
     if (has_device_code)
@@ -70,6 +87,8 @@ static wk_status inspect_file(const char *path, json_t *functions)
         return inspect_cuda(path, false, &request, functions);
     if (strstr(why, "ELF") && starts_with(path, "!<arch>"))
         why = "it is an archive; take the object out with 'ar x'";
+    if (strstr(why, "ELF") && starts_with(path, "BC\xc0\xde")) /* LLVM's bitcode */
+        why = only_intermediate_code;
     return wk_fail(WK_ERROR_DATA, "%s", why);
 }
 
@@ -96,7 +115,8 @@ static int run(int argc, const char **argv)
 {
     const char **operands = cli_parse(argc, argv, options, 1, 1);
     request.with_listing = wants_listing;
-    wk_output *output = report_open(output_path, operands);
+    check_destinations(&output_path, 1, operands);
+    wk_output *output = report_open(output_path);
     json_t *functions = json_array(),
            *report = json_pack("{so so}", "file", json_text(operands[0]), "functions", functions);
     int status = CLI_DONE;

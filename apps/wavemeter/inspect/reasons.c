@@ -58,6 +58,10 @@ static unfused_reason host_option_reason(const listing *function, const unfused_
         return (unfused_reason){
             "contraction-off",
             "-ffp-contract=off forbids fusing. Drop it, or call fma() where you want it."};
+    if (is_gcc && !has_fused(function) && was_given(function, "-ffp-contract=on"))
+        return (unfused_reason){"contraction-off",
+                                "Before version 14, gcc takes -ffp-contract=on to mean off. "
+                                "Use -ffp-contract=fast."};
     if (is_gcc && !optimises_fully(function->compiler))
         return (unfused_reason){"low-optimisation", "gcc fuses only from -O2 on."};
     if (is_gcc && was_given_any(function, ANY("-std=c1", "-std=c2", "-std=c9", "-std=iso")) &&
@@ -90,6 +94,12 @@ static unfused_reason pair_reason(const unfused_pair *pair)
         return (unfused_reason){"converted",
                                 "The product changes precision before the add. Keep to one type: "
                                 "write 0.5f for 0.5, or widen the factors."};
+    if (pair->multiply->facts.bits > 0 && pair->add->facts.bits == 0)
+        return (unfused_reason){
+            "ordered-sum",
+            "The products are added one lane at a time, to keep the order of the sum. "
+            "Allow another order with -ffast-math, or with "
+            "'#pragma omp simd reduction(+:sum)' and -fopenmp-simd."};
     if (pair->is_shared)
         return (unfused_reason){"product-shared",
                                 "The rounded product is also used elsewhere, so the multiply must "

@@ -72,9 +72,11 @@ static void print_region(FILE *to, json_t *region, bool is_loop)
         separator = ", ";
     }
     fputc('\n', to);
-    if (is_loop && member_number(region, "spill_stores") + member_number(region, "spill_loads") > 0)
-        fprintf(to, "    %-9s %.0f stores to the stack and %.0f loads from it\n", "spills",
-                member_number(region, "spill_stores"), member_number(region, "spill_loads"));
+    const double stores = member_number(region, "spill_stores"),
+                 loads = member_number(region, "spill_loads");
+    if (is_loop && stores + loads > 0)
+        fprintf(to, "    %-9s %.0f store%s to the stack and %.0f load%s from it\n", "spills",
+                stores, plural(stores), loads, plural(loads));
     print_findings(to, region);
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/cli.h"
 #include "profile.h"
+#include "shared/destinations.h"
 
 enum { MAX_HERTZ = 10000 };
 
@@ -25,9 +26,10 @@ static const struct poptOption options[] = {
 static int profile(const char *const *command, sampling_method chosen)
 {
 #ifdef __x86_64__
-    wk_output *text = report_open(text_path, command), *json = report_open(json_path, command);
-    wk_output *folded = report_open(folded_path, command),
-              *speedscope = report_open(speedscope_path, command);
+    const char *const paths[] = {text_path, json_path, folded_path, speedscope_path};
+    check_destinations(paths, sizeof paths / sizeof *paths, command);
+    wk_output *text = report_open(text_path), *json = report_open(json_path);
+    wk_output *folded = report_open(folded_path), *speedscope = report_open(speedscope_path);
     json_t *stacks = NULL,
            *report = profile_program(command, chosen, hertz, folded || speedscope ? &stacks : NULL);
     if (!report)

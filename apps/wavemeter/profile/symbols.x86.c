@@ -12,6 +12,11 @@ static bool is_outside_system(code_location place)
     return place.file && !binary_is_installed(place.file);
 }
 
+static bool is_main_code(const binary *file)
+{
+    return file && (binary_is_program(file) || binary_is_interpreter(file));
+}
+
 /* The frame that called into the sampled library, or the depth. */
 static size_t frame_outside_library(const sampled_stack *stack)
 {
@@ -25,7 +30,7 @@ size_t calling_frame(const sampled_stack *stack)
 {
     const code_location *frames = stack->frames;
     const binary *own = frames[0].file;
-    const bool is_program = own && binary_is_program(own);
+    const bool is_program = is_main_code(own);
     /* A library built with -g is still a library: look past it first. */
     for (size_t i = 0; i < stack->depth; i++)
         if ((is_program || frames[i].file != own) && frame_is_users(frames[i]))
@@ -34,8 +39,8 @@ size_t calling_frame(const sampled_stack *stack)
         return 0;
     /* With no debug data, the caller is a function and an offset. */
     for (size_t i = 1; i < stack->depth; i++)
-        if (frames[i].file && frames[i].file != own &&
-            (binary_is_program(frames[i].file) || is_outside_system(frames[i])))
+        if (frames[i].file != own &&
+            ((!is_program && is_main_code(frames[i].file)) || is_outside_system(frames[i])))
             return i;
     if (is_program)
         return 0;

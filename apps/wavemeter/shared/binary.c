@@ -1,6 +1,7 @@
 /* Opens an ELF file and finds its bytes and unwind rules. */
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -142,13 +143,21 @@ bool binary_is_program(const binary *file)
     return file->header.e_type == ET_EXEC;
 }
 
+bool binary_is_interpreter(const binary *file)
+{
+    return fnmatch("libpython[23].*", binary_name(file), 0) == 0 ||
+           fnmatch("python[23].*", binary_name(file), 0) == 0;
+}
+
 bool binary_is_installed(const binary *file)
 {
-    static const char *const prefixes[] = {"/usr/lib", "/usr/bin/", "/lib", "/bin/", "["};
+    static const char *const prefixes[] = {"/usr/lib", "/usr/bin/", "/lib/",
+                                           "/lib64/",  "/bin/",     "["};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (strncmp(file->path, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
-    return strstr(file->path, "/site-packages/") != NULL;
+    return strstr(file->path, "/site-packages/") || strstr(file->path, "/dist-packages/") ||
+           strstr(file->path, "/lib-dynload/") || binary_is_interpreter(file);
 }
 
 bool binary_address_of_offset(const binary *file, uint64_t offset, uint64_t *address)

@@ -40,7 +40,9 @@ unsigned binary_machine(const binary *file);
 const void *binary_section_bytes(const binary *file, const char *name, size_t *size);
 /* Whether it is a program and not a library. */
 bool binary_is_program(const binary *file);
-/* Whether the file lies where the distribution or a package installer puts programs. */
+/* Whether it is Python itself, as a program or a library. pyenv and conda put it anywhere. */
+bool binary_is_interpreter(const binary *file);
+/* Whether it is Python, or lies where the distribution or a package installer puts programs. */
 bool binary_is_installed(const binary *file);
 
 /* The address at which the byte at `offset` in the file is loaded. False if it is not. */

@@ -14,18 +14,10 @@ void report_print_json(FILE *to, json_t *report)
     fputc('\n', to);
 }
 
-wk_output *report_open(const char *path, const char *const *inputs)
+wk_output *report_open(const char *path)
 {
-    if (!path)
-        return NULL;
-    if (strcmp(path, "--") == 0)
-        cli_usage_error("the option before '--' needs a file name");
-    wk_status status = WK_OK;
-    for (; status == WK_OK && inputs && *inputs; inputs++)
-        status = wk_output_check_distinct(*inputs, path);
     wk_output *output = NULL;
-    if (status == WK_OK)
-        status = wk_output_open(path, &output);
+    const wk_status status = path ? wk_output_open(path, &output) : WK_OK;
     if (status != WK_OK)
         exit(cli_finish(status));
     return output;

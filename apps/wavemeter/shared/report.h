@@ -13,9 +13,9 @@ typedef void report_printer(FILE *to, json_t *report);
 /* A report printer that writes the JSON itself. */
 void report_print_json(FILE *to, json_t *report);
 
-/* Opens `path` before the work starts, so that a bad path costs no run. It may be none of
- * `inputs`, which end with NULL. A NULL path gives NULL. Exits with a message on failure. */
-wk_output *report_open(const char *path, const char *const *inputs);
+/* Opens `path` before the work starts, so that a bad path costs no run. A NULL path gives NULL.
+ * Exits with a message on failure. Call check_destinations first. */
+wk_output *report_open(const char *path);
 
 /* Prints to `output` and puts it in place, or prints to `otherwise` if `output` is NULL. Both may
  * be NULL. Returns false after a message. */

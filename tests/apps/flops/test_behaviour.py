@@ -129,6 +129,12 @@ def test_regions(counted, compiled):
     assert 0 < regions["inner"]["seconds"] < regions["outer"]["seconds"] < 10
 
 
+def test_a_region_name_that_is_cut_is_reported(wavemeter, compiled):
+    text = wavemeter("flops", "--", compiled("processes.c"), "long_region_names").stderr
+    [warning] = [line for line in text.splitlines() if line.startswith("Warning")]
+    assert "b" * 63 + " is the start of a longer region name" in warning
+
+
 def test_markers_do_nothing_outside_the_meter(compiled):
     subprocess.run([compiled("processes.c"), "regions"], check=True)
 

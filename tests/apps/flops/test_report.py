@@ -114,6 +114,12 @@ def test_ranks_merge(wavemeter, ranks):
     assert b"rank 2" in wavemeter("flops", "--merge", *ranks).stdout
 
 
+def test_one_run_is_not_merged_with_itself(wavemeter, tmp_path):
+    run = tmp_path / "run.json"
+    wavemeter("flops", "--json", run, "--", "true")
+    assert "the same report" in wavemeter("flops", "--merge", run, run, status=1).stderr
+
+
 def test_merging_notices_what_is_missing_or_repeated(wavemeter, ranks, tmp_path):
     assert b"only 2 of the job's 3 ranks" in wavemeter("flops", "--merge", *ranks[1:]).stdout
     assert (

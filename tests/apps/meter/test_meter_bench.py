@@ -107,6 +107,15 @@ def test_infers_signature_and_reference(bench, x86, symbol, signature, limit):
     assert set(function["special_inputs"]) >= {"NaN", "subnormal", "infinity", "huge"}
 
 
+@pytest.mark.parametrize(
+    ("symbol", "signature"),
+    [("floor", "f64(f64)"), ("roundf", "f32(f32)"), ("fmodf", "f32(f32, f32)")],
+)
+def test_exact_functions_have_no_error(bench, symbol, signature):
+    (function,) = bench("--symbol", symbol)["functions"]
+    assert (function["signature"], function["accuracy"]["max_ulp"]) == (signature, 0)
+
+
 def test_reads_svml_names(bench, x86, tmp_path):
     """Where the function's name ends and the lane count starts is not plain to see."""
     names = {

@@ -44,6 +44,7 @@ def faults(built):
         ("file_end", BUS, "overrun", "mapped file"),
         ("in_memset", SEGV, "overrun", "in memset"),
         ("null", SEGV, "null", "writes 4 bytes at 0x8"),
+        ("null_array", SEGV, "null", "at 0x7a1200, through a null pointer"),
         ("wild", SEGV, "wild", "nothing is mapped"),
         ("non_canonical", SEGV, "wild", "no memory can have"),
         ("null_call", SEGV, "null", "jumps to 0x0"),
@@ -99,6 +100,12 @@ def test_finds_the_fault_behind_the_end(explain, faults, line_of, case, status):
 
 def test_a_fault_that_is_handled_is_no_crash(explain, faults):
     assert explain(faults, "recovers", status=0).report["crashes"] == []
+
+
+def test_a_handled_fault_is_not_blamed_for_a_later_failure(explain, faults):
+    text = explain(faults, "recovers_and_fails", status=2).stderr
+    assert text.startswith("faults caught a fault at ")
+    assert "crashed" not in text
 
 
 def test_crashes_of_children_leave_the_shell_its_status(explain, faults):

@@ -74,6 +74,23 @@ def test_follows_the_product(host, name, reasons):
     assert [pair["reason"] for pair in loop["unfused"]] == reasons
 
 
+def test_a_dot_product_keeps_its_order(host):
+    flags = ("-mfma", "-O3", "-ftree-vectorize", "--param=avoid-fma-max-bits=0")
+    (loop,) = host("dot", *flags)["loops"]
+    assert [pair["reason"] for pair in loop["unfused"]] == ["ordered-sum"]
+    (loop,) = host("dot", *flags, "-ffast-math")["loops"]
+    assert (loop["unfused"], loop["mix"]["fused multiply-add"]) == ([], 1)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_code_that_cannot_be_seen_is_not_free_of_loops(wavemeter, built, x86, tmp_path, compiler):
+    intermediate = built("loops.c", "-c", "-flto", compiler=compiler)
+    assert "-flto" in wavemeter("inspect", intermediate, status=1).stderr
+    cut = tmp_path / "cut.o"
+    cut.write_bytes(built("loops.c", *SCALAR).read_bytes()[:3000])
+    assert "cut short" in wavemeter("inspect", cut, status=1).stderr
+
+
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_width_and_aligned_accesses(host, line_of, compiler):
     (loop,) = host("wide", "-mfma", compiler=compiler)["loops"]

@@ -67,6 +67,11 @@ def test_callers_through_assembly(profile, built, line_of, linking):
     assert report["whole_stacks"] >= 0.97 * report["samples"]
 
 
+def test_python_is_not_the_users_code(profile, spin, tmp_path):
+    assert "your own code" in profile(spin, "own").stderr
+    assert "your own code" not in profile(shutil.copy(spin, tmp_path / "python3.11"), "own").stderr
+
+
 def test_sentence_gives_lines_with_shares(profile, spin, line_of):
     done = profile(spin, "shares")
     more, less = done.symbols["pushes_loop"]["callers"]

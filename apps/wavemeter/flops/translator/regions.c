@@ -76,12 +76,14 @@ static void complain(const char *name, const char *reason)
 // Returns the region's number, or -1.
 static int find_region(uint64_t name_address)
 {
-    char name[LEDGER_REGION_NAME];
+    char name[LEDGER_REGION_NAME + 1]; // one more, to notice a name that is too long
     ledger_book *book = process_book;
     if (!copy_string(name, name_address, sizeof name)) {
         complain("(no name)", "its marker was not given a string");
         return -1;
     }
+    const bool is_cut = strlen(name) == LEDGER_REGION_NAME;
+    name[LEDGER_REGION_NAME - 1] = '\0';
     for (uint32_t i = 0; i < book->region_count; i++) {
         if (strcmp(book->regions[i].name, name) == 0) {
             return (int)i;
@@ -90,6 +92,10 @@ static int find_region(uint64_t name_address)
     if (book->region_count == LEDGER_REGIONS) {
         complain(name, "a process can have 1024 regions");
         return -1;
+    }
+    if (is_cut) {
+        report_problem(name, "is the start of a longer region name",
+                       "names that agree in their first 63 bytes add up");
     }
     memcpy(book->regions[book->region_count].name, name, strlen(name) + 1);
     return (int)book->region_count++;

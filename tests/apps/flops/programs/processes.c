@@ -182,6 +182,13 @@ static void ends_without_beginning(void)
     wk_region_end("stray");
 }
 
+static void long_region_names(void)
+{
+    char name[65] = "";
+    wk_region_begin(memset(name, 'a', 63));
+    wk_region_begin(memset(name, 'b', 64));
+}
+
 MAIN(SCENARIO(threads), SCENARIO(many_threads), SCENARIO(forks), SCENARIO(leaf), SCENARIO(execs),
      SCENARIO(main_exits_first), SCENARIO(reloads), SCENARIO(identity), SCENARIO(leaves_a_daemon),
-     SCENARIO(regions), SCENARIO(ends_without_beginning))
+     SCENARIO(regions), SCENARIO(ends_without_beginning), SCENARIO(long_region_names))

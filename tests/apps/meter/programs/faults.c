@@ -92,6 +92,12 @@ CASE(null)
     *(volatile int *)announce((void *)8) = 1; /* null */
 }
 
+CASE(null_array)
+{
+    announce((void *)8000000);
+    __asm__ volatile("movsd (%0, %1, 8), %%xmm0" : : "r"(0L), "r"(1000000L) : "xmm0"); /* null_array */
+}
+
 CASE(wild)
 {
     zero = *(int *)announce((void *)0x123456789000); /* wild */
@@ -186,6 +192,12 @@ CASE(recovers)
     signal(SIGSEGV, recover);
     if (!sigsetjmp(recovery, 1))
         fault_null();
+}
+
+CASE(recovers_and_fails)
+{
+    fault_recovers();
+    _exit(2);
 }
 
 int main(int argc, char **argv)

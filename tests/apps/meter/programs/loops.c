@@ -25,6 +25,14 @@ void widened(const float *x, double *y, size_t n)
         y[i] += x[i] * x[i];
 }
 
+float dot(const float *x, const float *y)
+{
+    float sum = 0;
+    for (size_t i = 0; i < 1024; i++)
+        sum += x[i] * y[i];
+    return sum;
+}
+
 /* The add does not use the product. */
 void unrelated(float *restrict x, float *restrict y, size_t n)
 {

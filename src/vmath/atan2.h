@@ -50,12 +50,6 @@ WK_INLINE vreal atan_less_turns(magnitudes m, vreal quarter_turns, bool fast)
 
 WK_INLINE vreal atan2_of(magnitudes m, vreal y, vreal x, bool fast)
 {
-#if !V_HAS_FMA && WK_BITS == 64
-    /* The parts of Dekker's product would underflow where the smaller magnitude is tiny. */
-    vreal lift = one_unless(v_is_above(v_set(0x1p700), m.large), 0x1p200);
-    m.small *= lift;
-    m.large *= lift;
-#endif
     vreal side = v_copy_sign(v_set(1), x);
     return v_copy_sign(atan_less_turns(m, v_select(m.first_is_large, side, 1 - side), fast), y);
 }

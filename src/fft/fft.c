@@ -12,9 +12,15 @@ struct wk_fft {
     const wk_fft *next;
 };
 
-/* FFTW's planner is not thread-safe. */
-static pthread_mutex_t planner_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t plans_lock = PTHREAD_MUTEX_INITIALIZER;
 static const wk_fft *known_plans;
+
+/* The planner is shared with the program and with our other library, so FFTW must lock it. */
+__attribute__((constructor)) static void make_planner_thread_safe(void)
+{
+    fftwf_make_planner_thread_safe();
+    fftw_make_planner_thread_safe();
+}
 
 static bool same_shape(wk_fft_shape a, wk_fft_shape b)
 {
@@ -71,9 +77,9 @@ wk_status wk_fft_plan(wk_fft_shape shape, const wk_fft **plan)
     if (shape.n < 1 || shape.n > INT_MAX)
         return wk_fail(WK_ERROR_ARGUMENT, "a transform of %zu points; it must have from 1 to %d",
                        shape.n, INT_MAX);
-    pthread_mutex_lock(&planner_lock);
+    pthread_mutex_lock(&plans_lock);
     wk_status status = find_or_add(shape, plan);
-    pthread_mutex_unlock(&planner_lock);
+    pthread_mutex_unlock(&plans_lock);
     return status;
 }
 

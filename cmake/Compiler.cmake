@@ -27,6 +27,7 @@ if(WAVEKERN_WERROR)
 endif()
 add_link_options(LINKER:--as-needed)
 if(WAVEKERN_SANITIZE)
+  add_compile_definitions(WK_SANITIZED)
   add_compile_options(-O1 -g1 -fsanitize=${WAVEKERN_SANITIZE} -fno-sanitize-recover=all)
   add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # checked loops stay scalar
   add_link_options(-fsanitize=${WAVEKERN_SANITIZE})

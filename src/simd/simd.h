@@ -50,7 +50,11 @@ typedef ureal vuint __attribute__((vector_size(V_BYTES)));
 /* exp -> exp_f32_avx512, so that a profile explains itself. */
 #define WK_NAME(name) WK_JOIN(WK_TYPED(name), V_ISA)
 
+#ifdef WK_SANITIZED
+#define UNROLL /* with a check on every access, unrolled loops take minutes to compile */
+#else
 #define UNROLL _Pragma("GCC unroll 32")
+#endif
 
 WK_INLINE vreal v_set(real x)
 {

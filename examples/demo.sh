@@ -16,7 +16,7 @@ show wavekern simulate -o obs.uvfits
 show wavekern image obs.uvfits --size 1024 --cell 1arcsec --robust 0 --clean -o sky
 
 show wavekern simulate -o line.sgy
-show wavekern velan line.sgy -o spectrum.png
+show wavekern velan line.sgy --pick -o spectrum.png
 show wavekern stack line.sgy -o stack.png
 
 printf '\nThe pictures are in %s: sky.png, spectrum.png and stack.png\n' "$2"

@@ -80,7 +80,7 @@ static wk_status check_distinct(const json_t *reports, const char *const *paths)
         json_object_set_new(seen, key, json_text(paths[i]));
         free(key);
         // Reports from outside a job have no rank to tell them apart.
-        const bool has_rank = json_object_get(json_array_get(reports, i), "rank");
+        const bool has_rank = json_is_integer(json_object_get(json_array_get(reports, i), "rank"));
         for (size_t k = 0; status == WK_OK && !has_rank && k < i; k++)
             if (json_equal(json_array_get(reports, k), json_array_get(reports, i)))
                 status =

@@ -19,9 +19,10 @@ typedef struct {
     json_t *unfused, *aligned;
 } region;
 
+/* In any letter case, since Fortran's compilers lower it. */
 bool is_wanted(const inspection *request, const char *name, const char *linkage_name)
 {
-    return !request->function || strstr(name, request->function) ||
+    return !request->function || strcasestr(name, request->function) ||
            strcmp(linkage_name, request->function) == 0;
 }
 

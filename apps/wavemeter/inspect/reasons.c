@@ -58,9 +58,10 @@ static unfused_reason host_option_reason(const listing *function, const unfused_
         return (unfused_reason){
             "contraction-off",
             "-ffp-contract=off forbids fusing. Drop it, or call fma() where you want it."};
-    if (is_gcc && !has_fused(function) && was_given(function, "-ffp-contract=on"))
+    if (is_gcc && was_given(function, "-ffp-contract=on"))
         return (unfused_reason){"contraction-off",
-                                "Before version 14, gcc takes -ffp-contract=on to mean off. "
+                                "With -ffp-contract=on, gcc fuses only within one expression, and "
+                                "before version 14 not at all. "
                                 "Use -ffp-contract=fast."};
     if (is_gcc && !optimises_fully(function->compiler))
         return (unfused_reason){"low-optimisation", "gcc fuses only from -O2 on."};

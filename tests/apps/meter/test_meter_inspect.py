@@ -45,6 +45,7 @@ def device(inspect, built, cuda_path):
         ("gcc", "", "no-fma-target"),
         ("gcc", "-mavx", "no-fma-target"),
         ("gcc", "-mfma -ffp-contract=off", "contraction-off"),
+        ("gcc", "-mfma -ffp-contract=on", "contraction-off"),
         ("gcc", "-mfma -std=c11", "iso-mode"),
         ("gcc", "-mfma -O1", "low-optimisation"),
         ("gcc", "-mfma", None),
@@ -107,6 +108,10 @@ def test_width_and_aligned_accesses(host, line_of, compiler):
     ]
 
 
+def test_a_name_in_another_letter_case(host):
+    assert host("AXPY", "-mfma")["name"] == "axpy"
+
+
 def test_spills(host):
     (loop,) = host("spills", "-mfma")["loops"]
     assert (loop["spill_stores"], loop["spill_loads"]) == (1, 1)
@@ -134,7 +139,7 @@ def test_finds_loops_from_control_flow(host, line_of):
 def test_objects_libraries_and_stripped_code(wavemeter, built, x86, flags):
     path = built("loops.c", "-fno-tree-vectorize", *flags.split())
     functions = json.loads(wavemeter("inspect", "--json", path).stdout)["functions"]
-    assert [len(function["loops"]) for function in functions] == [1, 1, 1, 1, 1, 1, 2, 1]
+    assert [len(function["loops"]) for function in functions] == [1, 1, 1, 1, 1, 1, 1, 2, 1]
 
 
 def test_a_function_with_no_loop_names_its_callees(inspect, built, x86):

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t mask;
 } signal_action;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): switch.S relies on the order
 typedef struct guest_thread {
     // The program's state while the thread is in the translator.
     uint64_t registers[REGISTERS];

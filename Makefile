@@ -5,7 +5,7 @@ WERROR ?= OFF
 FUZZ_SECONDS ?= 10
 
 PYTHON = $(VENV)/bin/python
-PYTEST = $(PYTHON) -m pytest -q -n $(JOBS) --dist loadgroup
+PYTEST = PATH="$(abspath $(VENV))/bin:$$PATH" $(PYTHON) -m pytest -q -n $(JOBS) --dist loadgroup
 CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --test-dir
 # $(call build,PRESET,FOLDER[,TARGETS])
 build = cmake --preset $(1) --log-level=NOTICE -DWAVEKERN_WERROR=$(WERROR) >/dev/null && ninja -C $(2) -j $(JOBS) $(3)

@@ -1,6 +1,7 @@
 """Fixtures for the tests of the commands."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve()
 sys.path.insert(0, str(BUILD / "python"))
+# A shell starts background jobs with Ctrl-C ignored, which the commands would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def runner(program):

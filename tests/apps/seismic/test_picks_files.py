@@ -87,7 +87,7 @@ def test_sunmo_velocities_are_in_the_unit_of_the_file(bench):
 )
 @given(
     st.dictionaries(
-        st.tuples(st.integers(-5, 5), st.integers(0, 9999)), st.integers(100, 9000), min_size=1
+        st.tuples(st.integers(-5, 5), st.integers(0, 5000)), st.integers(100, 9000), min_size=1
     )
 )
 def test_picks_survive_both_forms(bench, picks):

@@ -33,7 +33,7 @@ static __attribute__((noinline)) AVX ymm wk_svml_by_halves(ymm a, ymm b, xmm_fun
 
 #define DEFINE(name)                                                                               \
     __attribute__((visibility("hidden"))) xmm_function name##_portable;                            \
-    __attribute__((visibility("hidden"))) ymm_function name##_avx2;                                \
+    __attribute__((visibility("hidden"))) AVX ymm_function name##_avx2;                            \
     static xmm name##_128(xmm a, xmm b)                                                            \
     {                                                                                              \
         return has_avx2 ? wk_svml_widen(a, b, name##_avx2) : name##_portable(a, b);                \

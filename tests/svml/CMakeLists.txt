@@ -3,6 +3,7 @@ if(NOT TARGET wavekern_svml)
 endif()
 
 wk_tests(. test_vmath_support ${CMAKE_DL_LIBS})
+set_source_files_properties(callers.c PROPERTIES COMPILE_OPTIONS -mavx512f)
 add_dependencies(test_svml_entries wavekern_svml)
 target_compile_definitions(test_svml_entries PRIVATE LIBRARY="$<TARGET_FILE:wavekern_svml>")
 add_test(NAME svml_entries_without_avx2 COMMAND test_svml_entries)

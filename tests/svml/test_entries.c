@@ -3,27 +3,8 @@
 #include <stdio.h>
 
 #include "harness/harness.h"
+#include "svml/callers.h"
 #include "vmath/subjects.h"
-
-typedef union {
-    float f32[16];
-    double f64[8];
-} lanes;
-
-#define CALLER(bytes, isa)                                                                         \
-    static __attribute__((target(isa))) void call_##bytes(void *code, const lanes *a,              \
-                                                          const lanes *b, lanes *y)                \
-    {                                                                                              \
-        typedef double vector __attribute__((vector_size(bytes)));                                 \
-        vector first, second;                                                                      \
-        memcpy(&first, a, bytes);                                                                  \
-        memcpy(&second, b, bytes);                                                                 \
-        first = ((vector(*)(vector, vector))code)(first, second);                                  \
-        memcpy(y, &first, bytes);                                                                  \
-    }
-CALLER(16, "sse2")
-CALLER(32, "avx")
-CALLER(64, "avx512f")
 
 static void *find(const char *symbol)
 {

@@ -4,6 +4,7 @@ endif()
 
 wk_library(wavekern_svml .)
 target_link_libraries(wavekern_svml PRIVATE wavekern)
+set_source_files_properties(narrow.c PROPERTIES COMPILE_OPTIONS -mavx)
 
 # Callers count on zmm16 to zmm31; see registers.simd.c.
 foreach(register RANGE 16 31)

@@ -8,23 +8,24 @@ typedef double ymm __attribute__((vector_size(32)));
 typedef xmm xmm_function(xmm a, xmm b);
 typedef ymm ymm_function(ymm a, ymm b);
 
-#define AVX __attribute__((target("avx")))
+/* The file is built for AVX, since clang passes 256 bits in a register only then. */
+#define SSE2 __attribute__((target("no-avx,no-sse3")))
 
 static bool has_avx2;
 
-__attribute__((constructor)) static void choose_path(void)
+__attribute__((constructor)) static SSE2 void choose_path(void)
 {
     has_avx2 = wk_get_isa() >= WK_ISA_AVX2;
 }
 
 /* The upper lanes repeat the lower, so that they raise no flags of their own. */
-static AVX xmm wk_svml_widen(xmm a, xmm b, ymm_function *f)
+static __attribute__((noinline)) xmm wk_svml_widen(xmm a, xmm b, ymm_function *f)
 {
     ymm y = f((ymm){a[0], a[1], a[0], a[1]}, (ymm){b[0], b[1], b[0], b[1]});
     return (xmm){y[0], y[1]};
 }
 
-static __attribute__((noinline)) AVX ymm wk_svml_by_halves(ymm a, ymm b, xmm_function *f)
+static __attribute__((noinline)) ymm wk_svml_by_halves(ymm a, ymm b, xmm_function *f)
 {
     xmm low = f((xmm){a[0], a[1]}, (xmm){b[0], b[1]});
     xmm high = f((xmm){a[2], a[3]}, (xmm){b[2], b[3]});
@@ -33,12 +34,12 @@ static __attribute__((noinline)) AVX ymm wk_svml_by_halves(ymm a, ymm b, xmm_fun
 
 #define DEFINE(name)                                                                               \
     __attribute__((visibility("hidden"))) xmm_function name##_portable;                            \
-    __attribute__((visibility("hidden"))) AVX ymm_function name##_avx2;                            \
-    static xmm name##_128(xmm a, xmm b)                                                            \
+    __attribute__((visibility("hidden"))) ymm_function name##_avx2;                                \
+    static SSE2 xmm name##_128(xmm a, xmm b)                                                       \
     {                                                                                              \
         return has_avx2 ? wk_svml_widen(a, b, name##_avx2) : name##_portable(a, b);                \
     }                                                                                              \
-    static AVX ymm name##_256(ymm a, ymm b)                                                        \
+    static ymm name##_256(ymm a, ymm b)                                                            \
     {                                                                                              \
         return has_avx2 ? name##_avx2(a, b) : wk_svml_by_halves(a, b, name##_portable);            \
     }

@@ -15,36 +15,47 @@
 #include "vmath/tan.h"
 #include "vmath/tanh.h"
 
-/* Intel's compilers count on zmm16 to zmm31 surviving a call. gcc is told to leave them alone. */
+/* Intel's compilers count on zmm16 to zmm31 surviving a call. gcc is told to leave them alone.
+ * clang has a convention that saves them but not rbp, r12 and r13, so an ordinary function, which
+ * saves those, wraps the work. */
 #if defined(WK_SIMD_AVX512) && defined(__clang__)
 #define CONVENTION __attribute__((intel_ocl_bicc))
+#define WORK static __attribute__((noinline)) CONVENTION
 #else
 #define CONVENTION
+#define WORK WK_INLINE
 #endif
 
 #define PARAMETERS (vreal a, __attribute__((unused)) vreal b)
 #define INPUTS_UNARY a
 #define INPUTS_BINARY a, b
 
+#define DEFINE_ENTRY(row)                                                                          \
+    vreal WK_NAME(wk_svml_##row) PARAMETERS;                                                       \
+    vreal WK_NAME(wk_svml_##row) PARAMETERS                                                        \
+    {                                                                                              \
+        return WK_NAME(wk_svml_##row##_work)(a, b);                                                \
+    }
+
 #define DEFINE_OF_ANY(row, name, fast, shape)                                                      \
-    CONVENTION vreal WK_NAME(wk_svml_##row) PARAMETERS;                                            \
-    CONVENTION vreal WK_NAME(wk_svml_##row) PARAMETERS                                             \
+    WORK vreal WK_NAME(wk_svml_##row##_work) PARAMETERS                                            \
     {                                                                                              \
         return name##_of_any(INPUTS_##shape, fast);                                                \
-    }
+    }                                                                                              \
+    DEFINE_ENTRY(row)
 
 #define DEFINE_WITH_SPECIALS(row, name, fast, shape)                                               \
     static __attribute__((noinline)) CONVENTION vreal WK_NAME(wk_svml_##row##_general) PARAMETERS  \
     {                                                                                              \
         return name##_general(INPUTS_##shape, fast);                                               \
     }                                                                                              \
-    CONVENTION vreal WK_NAME(wk_svml_##row) PARAMETERS;                                            \
-    CONVENTION vreal WK_NAME(wk_svml_##row) PARAMETERS                                             \
+    WORK vreal WK_NAME(wk_svml_##row##_work) PARAMETERS                                            \
     {                                                                                              \
         if (__builtin_expect(t_any(name##_special(INPUTS_##shape)), false))                        \
             return WK_NAME(wk_svml_##row##_general)(a, b);                                         \
         return name##_ordinary(INPUTS_##shape, fast);                                              \
-    }
+    }                                                                                              \
+    DEFINE_ENTRY(row)
 
 #ifdef WK_SIMD_AVX512
 #define EXPORT_WIDE(accurate, fast, text, shape)                                                   \

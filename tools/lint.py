@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PLAIN_FLAGS = ["-D_GNU_SOURCE", "-Iinclude", "-Iinclude/wavekern/compat"]
+PLAIN_FLAGS = ["-D_GNU_SOURCE", "-Iinclude", "-Itests", "-Iinclude/wavekern/compat"]
+GCC_ONLY_FLAGS = re.compile(r" -f(fixed-xmm\d+|sched-pressure|schedule-insns)\b")
 
 
 def passes(*command: object) -> bool:
@@ -27,7 +29,7 @@ def project_files() -> list[Path]:
 
 def clang_tidy(sources: list[Path]) -> bool:
     """A .simd.c file is checked in one of its builds: the last, which is the widest."""
-    entries = json.loads((ROOT / "build/compile_commands.json").read_text())
+    entries = json.loads(GCC_ONLY_FLAGS.sub("", (ROOT / "build/compile_commands.json").read_text()))
     database = {Path(entry["file"]).resolve(): entry for entry in entries}
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         Path(folder, "compile_commands.json").write_text(json.dumps(list(database.values())))

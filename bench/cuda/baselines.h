@@ -24,7 +24,7 @@ typedef struct {
 } plain_scan;
 
 typedef struct {
-    const float *data, *offsets; /* gathers of one shape, evenly spaced */
+    const float *data, *offsets;                         /* gathers of one shape, evenly spaced */
     unsigned results, reach, fold, samples, trial_count; /* `reach` more gathers lie on each side */
     float dt, spacing;
     const wk_crs_surface *surfaces, *trials;

@@ -9,6 +9,6 @@
 typedef void (*runner)(void *call);
 
 /* NULL where this machine has no vectors of that many bytes. Counts are whole vectors. */
-runner register_loop(int library, shape shape, int vector_bytes);
+runner register_loop(int library, shape form, int vector_bytes);
 
 #endif

@@ -101,7 +101,7 @@ def w_gridding() -> Cases:
             "freq": np.linspace(1e9, 1.5e9, channels),
             "vis": noise(rows, 2 * channels).view(np.complex64),
         }
-        image = {"npix_x": nx, "npix_y": ny, "pixsize_x": 1e-5, "pixsize_y": 1e-5}
+        image: dict[str, Any] = {"npix_x": nx, "npix_y": ny, "pixsize_x": 1e-5, "pixsize_y": 1e-5}
         yield (
             name,
             rows * channels,

@@ -1,7 +1,7 @@
 /* Table gridding: complex samples to and from a grid, through tabulated complex kernels.
  *
- * The grid is [grid_height][grid_width] and the table is [kernel_count][kernel_height][kernel_width].
- * Each oversampling offset of each w-plane is one kernel of the table. Any alignment works.
+ * The grid is [grid_height][grid_width]. The table is [kernel_count][kernel_height][kernel_width],
+ * with one kernel for each oversampling offset of each w-plane. Any alignment works.
  * On the CPU, results do not depend on the thread count. Link with -lwavekern_radio. */
 #ifndef WAVEKERN_GRID_H
 #define WAVEKERN_GRID_H
@@ -27,7 +27,7 @@ typedef struct {
 
 /* All zeros, or a NULL pointer, is the default. */
 typedef struct {
-    bool conjugate; /* use each kernel's conjugate, which makes degridding the adjoint of gridding */
+    bool conjugate; /* conjugates the kernels, which makes degridding gridding's adjoint */
     wk_run run;
 } wk_grid_options;
 

@@ -192,7 +192,8 @@ typedef struct {
     bool keep_dead;     /* otherwise the samples of dead traces become 0 */
     bool needs_offsets; /* refuse a file whose offsets are all zero */
     bool needs_moveout; /* refuse a file in which no gather has two different offsets */
-    /* A batch takes no more gathers once it holds this much; 0: 128 MiB. Unsorted: 3 MiB at least. */
+    /* A batch takes no more gathers once it holds this much; 0: 128 MiB. Unsorted: 3 MiB at least.
+     */
     size_t batch_bytes;
     /* Spares a pass over the headers of a file that looks sorted, for callers that can start again
        without it: if the file is not, opening or loading fails with WK_ERROR_DATA. */

@@ -1,5 +1,6 @@
 """Usage: run.py BUILD SECONDS [NAME...]. Fuzzes each parser from the seeds that we generate."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ def fuzz(folder, name, seconds):
     limits = [f"-max_total_time={seconds}", "-timeout=20", "-malloc_limit_mb=1000"]
     done = subprocess.run(
         [folder / f"fuzz_{name}", "-seed=1", *limits, f"-artifact_prefix={folder}/", corpus],
+        env={**os.environ, "ASAN_OPTIONS": "intercept_tls_get_addr=0"},  # see harness/runner.c
         stderr=subprocess.PIPE,
         text=True,
         errors="replace",

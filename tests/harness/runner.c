@@ -17,6 +17,24 @@ static struct test {
 static size_t test_count;
 static jmp_buf leave_test;
 
+#ifdef WK_SANITIZED
+/* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers look for these names. */
+WK_API const char *__asan_default_options(void), *__lsan_default_suppressions(void);
+
+/* With glibc 2.25 and later, clang 14 guesses the bounds of a loaded library's thread-local
+ * storage, and now and then crashes on its guess. */
+const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libomp.so";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+#endif
+
 void test_register(const char *name, void (*body)(void), bool each_isa)
 {
     if (test_count == MAX_TESTS)

@@ -102,7 +102,7 @@ wk_status picks_from_option(const char *source, seismic_input *input, const char
         WK_TRY(wk_picks_read(source, input->layout->unit, table));
     }
     WK_TRY(share_picks(table));
-    if (has_lines(table->rows[table->count - 1].location) &&
+    if (table->count > 0 && has_lines(table->rows[table->count - 1].location) &&
         input->layout->geometry != WK_GEOMETRY_3D)
         return wk_fail(WK_ERROR_DATA, "the picks in %s go by inline and crossline, but %s has none",
                        source, input->layout->name);

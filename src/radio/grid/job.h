@@ -16,7 +16,7 @@ typedef struct {
 } grid_job;
 
 /* Says why a sample does not fit. */
-wk_status wk_grid_misfit(const wk_grid_shape *shape, wk_grid_position position, size_t index);
+wk_status wk_grid_misfit(const wk_grid_shape *shape, wk_grid_position at, size_t index);
 
 /* For positions in host memory. */
 wk_status wk_grid_check_positions(const grid_job *job);

@@ -1,21 +1,30 @@
 #include "common/plot.h"
 
-#include <wavekern/output.h>
+#include <errno.h>
+#include <string.h>
 
 #include "common/plot/module.h"
 
-wk_status plot_write_png(const plot_figure *figure, const char *path)
+wk_status plot_draw_png(const plot_figure *figure, const char *path, wk_output **output)
 {
     const void *table;
-    wk_output *output;
-    wk_status status = wk_load_module("plot", "cairo (libcairo2-dev)", &table);
-    if (status == WK_OK)
-        status = wk_output_open(path, &output);
-    if (status != WK_OK)
-        return status;
-    status = ((const plot_module *)table)->draw(figure, wk_output_stream(output));
-    if (status == WK_OK)
-        return wk_output_commit(output);
-    wk_output_discard(output);
+    *output = NULL;
+    WK_TRY(wk_load_module("plot", "cairo (libcairo2-dev)", &table));
+    WK_TRY(wk_output_open(path, output));
+    FILE *stream = wk_output_stream(*output);
+    wk_status status = ((const plot_module *)table)->draw(figure, stream);
+    if (status == WK_OK && ferror(stream)) /* by the commit, errno may no longer say why */
+        status = wk_fail(WK_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
+    if (status != WK_OK) {
+        wk_output_discard(*output);
+        *output = NULL;
+    }
     return status;
+}
+
+wk_status plot_write_png(const plot_figure *figure, const char *path)
+{
+    wk_output *output;
+    WK_TRY(plot_draw_png(figure, path, &output));
+    return wk_output_commit(output);
 }

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <wavekern/core.h>
+#include <wavekern/output.h>
 
 typedef struct {
     const char *label; /* UTF-8, with the unit */
@@ -64,5 +64,8 @@ typedef struct {
 /* Draws the figure to `path` ("-" is standard output), which appears whole or not at all.
    The drawing library is loaded on the first call; a build without it fails with a message. */
 wk_status plot_write_png(const plot_figure *figure, const char *path);
+
+/* The same, but leaves the file for the caller to commit. `*output` is NULL after a failure. */
+wk_status plot_draw_png(const plot_figure *figure, const char *path, wk_output **output);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 
+#include <wavekern/output.h>
 #include <wavekern/radio/visibilities.h>
 
 #ifdef __cplusplus
@@ -121,9 +122,10 @@ typedef struct wk_fits_image {
     const wk_beam *beams; /* One for each plane gives Jy/beam; null gives Jy/pixel. */
 } wk_fits_image;
 
-/* Writes images of one geometry. None appears until all have been written. */
+/* Writes images of one geometry. None appears until all have been written.
+ * `companion`, unless NULL, is a written file that is committed or discarded with them. */
 WK_API wk_status wk_fits_write_images(const wk_sky_grid *grid, const wk_fits_image *images,
-                                      size_t count);
+                                      size_t count, wk_output *companion);
 
 /* Reads a model in Jy/pixel; blank pixels become 0. Free `*pixels` and `grid->bands` with wk_free.
  */

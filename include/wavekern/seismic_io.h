@@ -190,8 +190,8 @@ typedef struct {
     wk_grouping grouping;
     wk_number_range cdps, inlines, crosslines;
     bool keep_dead;     /* otherwise the samples of dead traces become 0 */
-    bool needs_offsets; /* refuse a file whose offsets are all zero */
-    bool needs_moveout; /* refuse a file in which no gather has two different offsets */
+    bool needs_offsets; /* refuse offsets that are all zero, or (except for runs) that disagree */
+    bool needs_moveout; /* also refuse a file in which no gather has two different offsets */
     /* A batch takes no more gathers once it holds this much; 0: 128 MiB. Unsorted: 3 MiB at least.
      */
     size_t batch_bytes;

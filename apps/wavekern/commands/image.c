@@ -86,14 +86,14 @@ static wk_status write_images(const imaging *job)
                               {job->paths[MODEL], result->model, NULL},
                               {job->paths[RESIDUAL], result->residual, result->beams},
                               {job->paths[RESTORED], result->restored, result->beams}};
-    wk_status status = wk_fits_write_images(&result->grid, images, job->path_count - DIRTY);
-    if (status != WK_OK || !job->request.preview)
+    wk_output *preview = NULL;
+    wk_status status =
+        job->request.preview ? image_preview(result, job->paths[PREVIEW], &preview) : WK_OK;
+    if (status == WK_ERROR_UNSUPPORTED)
+        cli_note("there is no preview: %s", wk_last_error());
+    else if (status != WK_OK)
         return status;
-    status = image_preview(result, job->paths[PREVIEW]);
-    if (status != WK_ERROR_UNSUPPORTED)
-        return status;
-    cli_note("there is no preview: %s", wk_last_error());
-    return WK_OK;
+    return wk_fits_write_images(&result->grid, images, job->path_count - DIRTY, preview);
 }
 
 static int run(int argc, const char **argv)

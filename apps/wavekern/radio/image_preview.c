@@ -41,7 +41,7 @@ static float *take_logarithm(const float *pixels, size_t count, double noise, pl
     return logarithms;
 }
 
-wk_status image_preview(const wk_image_result *result, const char *path)
+wk_status image_preview(const wk_image_result *result, const char *path, wk_output **output)
 {
     const wk_sky_grid *grid = &result->grid;
     size_t plane = 0, pixels = grid->width * grid->height;
@@ -94,7 +94,7 @@ wk_status image_preview(const wk_image_result *result, const char *path)
                           .panel_count = 1,
                           .width = FIGURE_WIDTH,
                           .height = FIGURE_HEIGHT};
-    wk_status status = plot_write_png(&figure, path);
+    wk_status status = plot_draw_png(&figure, path, output);
     wk_free(logarithms);
     return status;
 }

@@ -23,7 +23,8 @@ wk_status image_read_mask(image_request *request, const wk_pointing *centre, uin
 wk_status image_report(const image_request *request, const wk_visfile *file,
                        const wk_image_result *result);
 
-/* Draws the first plane that has data: restored if there is such an image, or else dirty. */
-wk_status image_preview(const wk_image_result *result, const char *path);
+/* Draws the first plane that has data: restored if there is such an image, or else dirty.
+ * The caller commits the file. */
+wk_status image_preview(const wk_image_result *result, const char *path, wk_output **output);
 
 #endif

@@ -202,10 +202,6 @@ wk_status seismic_input_open(seismic_input *input, const char *output)
         cli_note("%s says IBM floats, but many are unnormalised; if they are really IEEE, give "
                  "--sample-format ieee",
                  input->layout->name);
-    if (input->layout->offsets_disagree)
-        cli_note("the offsets in %s are far from what its coordinates give; the offsets are used, "
-                 "unless you give --offsets coordinates",
-                 input->layout->name);
     return check_same_for_all(input->layout);
 }
 
@@ -213,6 +209,8 @@ int seismic_input_finish(seismic_input *input, wk_status status)
 {
     if (status == WK_OK && input->nonfinite > 0)
         cli_note("%" PRIu64 " samples were NaN or infinite, and count as zero", input->nonfinite);
+    if (status == WK_OK && input->layout->offsets_disagree)
+        cli_note("the offsets in %s are far from what its coordinates give", input->layout->name);
     if (status == WK_OK && input->layout->corrected && !input->expects_flat)
         cli_note("%s has been through 'wavekern nmo', so its events are flat already",
                  input->layout->name);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-static const double TELLING_SHARE = 0.05;
+static const double TELLING_SHARE = 0.05, CLEAR_CONFIDENCE = 0.7;
 
 bool scan_edges_wanted(uint64_t gather_index)
 {
@@ -47,25 +47,60 @@ void scan_edges_measure(const wk_gather *gather, const spectrum *panel, scan_edg
     }
 }
 
+static void note_clear_events(const wk_velocity_function *function, scan_edges *edges)
+{
+    for (const wk_pick *pick = function->picks; pick < function->picks + function->count; pick++) {
+        if (pick->confidence < CLEAR_CONFIDENCE)
+            continue;
+        edges->slowest = edges->slowest ? fmin(edges->slowest, pick->velocity) : pick->velocity;
+        edges->fastest = fmax(edges->fastest, pick->velocity);
+    }
+}
+
+wk_status scan_edges_find_events(const wk_gather *gather, wk_run run, scan_edges *edges)
+{
+    wk_pick_options options = wk_pick_defaults();
+    options.run = run;
+    options.run.device = WK_DEVICE_CPU;
+    wk_picker *picker;
+    wk_pick_result found;
+    WK_TRY(wk_picker_create(&options, &picker));
+    wk_status status = wk_picker_add_f32(picker, gather, &(double){0}, 1);
+    if (status == WK_OK)
+        status = wk_picker_finish(picker, &found);
+    if (status == WK_OK)
+        note_clear_events(found.functions, edges);
+    wk_picker_destroy(picker);
+    /* A gather that cannot be picked still has its spectrum. */
+    return status == WK_ERROR_MEMORY ? status : WK_OK;
+}
+
 void scan_edges_add(scan_edges *sum, const scan_edges *more)
 {
     sum->low += more->low;
     sum->high += more->high;
     sum->total += more->total;
+    sum->slowest += more->slowest;
+    sum->fastest += more->fastest;
 }
 
 void scan_edges_report(const scan_edges *edges, scan_range velocities)
 {
-    bool too_high = edges->low > TELLING_SHARE * edges->total;
-    bool too_low = edges->high > TELLING_SHARE * edges->total;
-    if (!too_high && !too_low)
+    double first = velocities.first, step = velocities.step;
+    double last = first + step * (double)(velocities.count - 1);
+    double new_first = edges->low > TELLING_SHARE * edges->total ? round(0.6 * first) : first;
+    double new_last = edges->high > TELLING_SHARE * edges->total ? round(1.6 * last) : last;
+    bool peaks_at_edge = new_first != first || new_last != last;
+    if (edges->slowest && edges->slowest < first) {
+        new_first = fmin(new_first, round(0.8 * edges->slowest));
+        step = fmin(step, ceil(edges->slowest / 30));
+    }
+    if (edges->fastest > last)
+        new_last = fmax(new_last, round(1.2 * edges->fastest));
+    if (new_first == first && new_last == last)
         return;
-    double first = velocities.first,
-           last = first + velocities.step * (double)(velocities.count - 1);
-    double new_first = too_high ? round(0.6 * first) : first;
-    double new_last = too_low ? round(1.6 * last) : last;
-    cli_note("the best velocity is often at the edge of the scan, %g to %g m/s; try --vmin %g "
-             "--dv %g --nv %g, which reaches %g",
-             first, last, new_first, velocities.step,
-             1 + ceil((new_last - new_first) / velocities.step), new_last);
+    cli_note("%s the edge of the scan, %g to %g m/s; try --vmin %g --dv %g --nv %g, which "
+             "reaches %g",
+             peaks_at_edge ? "the best velocity is often at" : "clear events lie beyond", first,
+             last, new_first, step, 1 + ceil((new_last - new_first) / step), new_last);
 }

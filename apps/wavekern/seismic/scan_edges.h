@@ -1,18 +1,22 @@
-/* Notices when the best velocities lie at an end of the scan, so that the true ones are beyond. */
+/* Notices when the best velocities lie at an end of the scan, or events lie wholly beyond it. */
 #ifndef APPS_WAVEKERN_SEISMIC_SCAN_EDGES_H
 #define APPS_WAVEKERN_SEISMIC_SCAN_EDGES_H
 
 #include "seismic/spectra.h"
 
-/* The weight of the evidence at the lowest velocity, at the highest, and in all. */
 typedef struct {
-    double low, high, total;
+    double low, high, total; /* the evidence at the lowest velocity, at the highest, and in all */
+    double slowest, fastest; /* of the clear events in one gather; 0 in all the others */
 } scan_edges;
 
 /* A sample of the gathers tells as much as all of them. */
 bool scan_edges_wanted(uint64_t gather_index);
 
 void scan_edges_measure(const wk_gather *gather, const spectrum *panel, scan_edges *edges);
+
+/* Events far beyond the scan leave no trace in it, so the picker looks for them. */
+wk_status scan_edges_find_events(const wk_gather *gather, wk_run run, scan_edges *edges);
+
 void scan_edges_add(scan_edges *sum, const scan_edges *more);
 void scan_edges_report(const scan_edges *edges, scan_range velocities);
 

@@ -1,5 +1,6 @@
 #include "seismic/simulation.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -164,6 +165,8 @@ static wk_status write_line(simulation *line, bool by_shot, wk_output **truth_fi
     if (truth) {
         WK_TRY(wk_output_open(truth, truth_file));
         print_truth(&line->model, wk_output_stream(*truth_file));
+        if (fflush(wk_output_stream(*truth_file)) != 0) /* while the line can still be withheld */
+            return wk_fail(WK_ERROR_IO, "cannot write %s: %s", truth, strerror(errno));
     }
     WK_TRY(wk_seismic_create(output, &format, &line->writer));
     progress_start("Simulating");

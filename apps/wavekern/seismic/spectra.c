@@ -65,8 +65,12 @@ static wk_status compute_spectra(const void *context, const pipeline_batch *batc
     for (size_t i = 0; i < batch->count; i++) {
         spectrum values = spectrum_in(job, batch, i);
         edges[i] = (scan_edges){0};
-        if (!job->scan.as_seismic_unix && scan_edges_wanted(batch->cmps[i].index))
+        if (job->scan.as_seismic_unix)
+            continue;
+        if (scan_edges_wanted(batch->cmps[i].index))
             scan_edges_measure(&batch->gathers[i], &values, &edges[i]);
+        if (wk_location_key(batch->cmps[i].location) == wk_location_key(batch->survey->fullest))
+            WK_TRY(scan_edges_find_events(&batch->gathers[i], batch->run, &edges[i]));
     }
     return WK_OK;
 }

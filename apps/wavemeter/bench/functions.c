@@ -1,5 +1,6 @@
 #include "functions.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -57,8 +58,13 @@ static subject subject_for(const function_request *request, const char *symbol,
         cli_usage_error("%s", wk_last_error());
     const value_range ordinary =
         function.reference ? function.reference->ordinary : (value_range){0.1, 0.9};
-    for (size_t i = 0; i < 2; i++)
-        function.ranges[i] = i < request->range_count ? request->ranges[i] : ordinary;
+    for (size_t i = 0; i < 2; i++) {
+        const value_range range = i < request->range_count ? request->ranges[i] : ordinary;
+        if (subject_takes_f32(&function, i) && isinf((float)fmax(-range.low, range.high)))
+            cli_usage_error("--range %g:%g overflows f32, which %s takes; keep within 3.4e38",
+                            range.low, range.high, symbol);
+        function.ranges[i] = range;
+    }
     return function;
 }
 

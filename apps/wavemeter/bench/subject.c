@@ -103,9 +103,15 @@ static const parameter *argument(const signature *shape, size_t nth)
                           nth);
 }
 
+bool subject_takes_f32(const subject *function, size_t nth)
+{
+    const parameter *taken = argument(&function->shape, nth);
+    return taken && taken->real_size == sizeof(float);
+}
+
 json_t *measure_special_inputs(const subject *function)
 {
-    const bool is_f32 = argument(&function->shape, 0)->real_size == sizeof(float);
+    const bool is_f32 = subject_takes_f32(function, 0);
     const double least = is_f32 ? FLT_MIN : DBL_MIN, most = is_f32 ? FLT_MAX : DBL_MAX;
     const struct {
         const char *name;
@@ -156,39 +162,46 @@ static bool reference_fits(const subject *function, const trial *run)
 static json_t *compare_with_reference(const known_function *reference, const trial *run)
 {
     double worst = -1, total = 0;
-    size_t worst_at = 0;
+    size_t worst_at = 0, samples = 0;
     for (size_t i = 0; i < run->elements; i++) {
         const double x = column_at(run->inputs[0], i);
         const long double exact = reference->of_two
                                       ? reference->of_two(x, column_at(run->inputs[1], i))
                                       : reference->of_one(x);
-        const double error =
-            ulp_error(column_at(run->output, i), exact, run->output.real_size == sizeof(float));
+        const double result = column_at(run->output, i);
+        const double error = ulp_error(result, exact, run->output.real_size == sizeof(float));
+        if (error <= 0.5 && (result == 0 || !isfinite(result)))
+            continue; /* rightly out of range, which says nothing of the digits */
+        samples++;
         total += error;
         if (error > worst) {
             worst = error;
             worst_at = i;
         }
     }
+    if (samples == 0)
+        return json_pack("{ss}", "error",
+                         "every result was zero, infinite or NaN, so there is no error to "
+                         "measure; give another --range");
     json_t *arguments = json_array();
     for (size_t i = 0; run->inputs[i].data; i++)
         json_array_append_new(arguments, json_sprintf("%a", column_at(run->inputs[i], worst_at)));
-    return json_pack("{ss sI so so so}", "reference", reference->name, "samples",
-                     (json_int_t)run->elements, "max_ulp", json_number_or_null(worst), "mean_ulp",
-                     json_number_or_null(total / (double)run->elements), "worst_input", arguments);
+    return json_pack("{s{ss sI so so so}}", "accuracy", "reference", reference->name, "samples",
+                     (json_int_t)samples, "max_ulp", json_number_or_null(worst), "mean_ulp",
+                     json_number_or_null(total / (double)samples), "worst_input", arguments);
 }
 
 json_t *measure_accuracy(const subject *function)
 {
     enum { SAMPLES = 1 << 17 };
-    json_t *accuracy = json_null();
+    json_t *members = NULL;
     if (function->reference) {
         trial run;
         prepare(&run, function, SAMPLES, function->ranges);
         run.overlapped(&run, 1);
         if (reference_fits(function, &run))
-            accuracy = compare_with_reference(function->reference, &run);
+            members = compare_with_reference(function->reference, &run);
         pool_free(&run.pool);
     }
-    return json_pack("{so}", "accuracy", accuracy);
+    return members ? members : json_pack("{sn}", "accuracy");
 }

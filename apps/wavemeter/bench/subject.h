@@ -16,6 +16,9 @@ typedef struct {
     double seconds; /* for each timing */
 } subject;
 
+/* Whether it has an nth mathematical argument, from 0, and that is f32. */
+bool subject_takes_f32(const subject *function, size_t nth);
+
 /* A measurement loads the library and calls into it, so it is run through `isolated`. It returns
  * members for the function's report, or `error` alone. */
 typedef json_t *measurement(const subject *function);

@@ -2,23 +2,32 @@
 #include "core/common.h"
 #include "io/radio/visfile.h"
 
-wk_status wk_fits_write_images(const wk_sky_grid *grid, const wk_fits_image *images, size_t count)
+static wk_status write_each(const wk_sky_grid *grid, const wk_fits_image *images, size_t count,
+                            wk_output **outputs)
 {
     const wk_fits_module *fits = NULL;
     WK_TRY(wk_fits_module_load(&fits));
-    wk_output **outputs = wk_alloc_zeroed(count, sizeof(void *));
-    if (!outputs)
-        return WK_ERROR_MEMORY;
-    wk_status status = WK_OK;
-    for (size_t i = 0; i < count && status == WK_OK; i++) {
-        status = wk_output_open_seekable(images[i].path, &outputs[i]);
-        if (status == WK_OK)
-            status = fits->write_image(wk_output_temporary_path(outputs[i]), grid, &images[i]);
+    for (size_t i = 0; i < count; i++) {
+        WK_TRY(wk_output_open_seekable(images[i].path, &outputs[i]));
+        WK_TRY(fits->write_image(wk_output_temporary_path(outputs[i]), grid, &images[i]));
     }
+    return WK_OK;
+}
+
+wk_status wk_fits_write_images(const wk_sky_grid *grid, const wk_fits_image *images, size_t count,
+                               wk_output *companion)
+{
+    wk_output **outputs = wk_alloc_zeroed(count + 1, sizeof(void *));
+    if (!outputs) {
+        wk_output_discard(companion);
+        return WK_ERROR_MEMORY;
+    }
+    outputs[count] = companion;
+    wk_status status = write_each(grid, images, count, outputs);
     if (status == WK_OK)
-        status = wk_output_commit_all(outputs, count);
+        status = wk_output_commit_all(outputs, count + (companion != NULL));
     else
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i <= count; i++)
             wk_output_discard(outputs[i]);
     wk_free(outputs);
     return status;

@@ -30,6 +30,36 @@ static bool has_unnumbered_midpoints(const wk_gather_reader *gathers)
                limit * index->max_offset;
 }
 
+static wk_status refuse_unnumbered_midpoints(const wk_gather_reader *gathers)
+{
+    return wk_fail(WK_ERROR_DATA,
+                   "every trace of %s has cdp %d, but their midpoints differ; give --bin-size "
+                   "to number the midpoints, --cdp-byte if the numbers are elsewhere, or "
+                   "--gather-by cdp to take the file as one gather",
+                   gathers->reader->layout.name, gathers->index.entries->location.cdp);
+}
+
+/* The way of gathering was chosen from the first traces, and the whole file may belie it. */
+static wk_status check_gathering(const wk_gather_reader *gathers)
+{
+    wk_seismic_reader *reader = gathers->reader;
+    const wk_seismic_options *given = &reader->options;
+    const wk_index *index = &gathers->index;
+    if (gathers->streams || given->geometry || given->inline_number.byte ||
+        given->crossline_number.byte || index->min_offset == index->max_offset)
+        return WK_OK;
+    if (reader->layout.geometry == WK_GEOMETRY_3D && !has_moveout(index))
+        return wk_fail(WK_ERROR_DATA,
+                       "the offsets in %s vary, but not within any inline and crossline, so bytes "
+                       "189-196 may hold shot and channel numbers; give --gather-by cdp if they "
+                       "do, or else --gather-by lines",
+                       reader->layout.name);
+    bool has_many = false;
+    if (index->count == 1 && given->bin_size == 0)
+        WK_TRY(wk_has_many_midpoints(reader, &has_many));
+    return has_many ? refuse_unnumbered_midpoints(gathers) : WK_OK;
+}
+
 static wk_status check_moveout(const wk_gather_reader *gathers)
 {
     const wk_index *index = &gathers->index;
@@ -40,6 +70,11 @@ static wk_status check_moveout(const wk_gather_reader *gathers)
                        "there is no moveout; if offsets are elsewhere in the header, give "
                        "--offset-byte",
                        name, index->count == index->traces ? ", and the fold is 1" : "");
+    if (gathers->reader->layout.offsets_disagree && gathers->options.grouping != WK_GROUP_RUNS)
+        return wk_fail(WK_ERROR_DATA,
+                       "the offsets in %s are far from what its coordinates give; say which are "
+                       "right with --offsets header or --offsets coordinates",
+                       name);
     if (gathers->options.grouping == WK_GROUP_RUNS && is_scattered(index))
         return wk_fail(WK_ERROR_DATA,
                        "%s is not sorted by cdp: most runs have fold 1. 'wavekern velan' takes "
@@ -52,11 +87,7 @@ static wk_status check_moveout(const wk_gather_reader *gathers)
                        "header, give --cdp-byte",
                        name, gathers->survey.max_fold);
     if (gathers->options.grouping == WK_GROUP_BY_LOCATION && has_unnumbered_midpoints(gathers))
-        return wk_fail(WK_ERROR_DATA,
-                       "every trace of %s has cdp %d, but their midpoints differ; give --bin-size "
-                       "to number the midpoints, --cdp-byte if the numbers are elsewhere, or "
-                       "--gather-by cdp to take the file as one gather",
-                       name, index->entries->location.cdp);
+        return refuse_unnumbered_midpoints(gathers);
     return WK_OK;
 }
 
@@ -131,6 +162,7 @@ static wk_status survey_file(wk_gather_reader *gathers)
                           .min_offset = has_live_traces ? index->min_offset : 0,
                           .max_offset = index->max_offset};
     wk_select_gathers(gathers);
+    WK_TRY(check_gathering(gathers));
     if ((gathers->options.needs_offsets || gathers->options.needs_moveout) && has_live_traces)
         WK_TRY(check_moveout(gathers));
     if (gathers->streams) {

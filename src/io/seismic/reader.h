@@ -46,6 +46,9 @@ wk_status wk_detect_geometry(wk_seismic_reader *reader);
 /* Whether the first traces, at most MOST_OPENING_TRACES, are gathered by inline and crossline. */
 bool wk_has_line_numbers(const wk_trace *traces, size_t count);
 
+/* Whether the coordinates of a whole file, not a pipe, show a line rather than one gather. */
+wk_status wk_has_many_midpoints(wk_seismic_reader *reader, bool *has_many);
+
 /* `raw` is all the headers of one trace, as in the file. */
 void wk_decode_header(const wk_seismic_reader *reader, const uint8_t *raw, wk_trace *trace);
 

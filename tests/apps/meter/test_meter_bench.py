@@ -154,6 +154,23 @@ def test_measures_a_known_error(subject):
     )
 
 
+@pytest.mark.parametrize(
+    ("symbol", "inputs"),
+    [("expf", "100:200"), ("expf", "-300:-200"), ("exp", "800:900"), ("log", "-2:-1")],
+)
+def test_results_that_are_all_out_of_range_give_no_ulp(wavemeter, symbol, inputs):
+    done = wavemeter("bench", *QUICK, "--lib", "libm.so.6", "--symbol", symbol, "--range", inputs)
+    assert b"ULP of" not in done.stdout
+    assert b"give another --range" in done.stdout
+
+
+def test_results_that_overflow_are_not_counted_as_exact(bench):
+    report = bench("--lib", "libm.so.6", "--symbol", "expf", "--range", "0:887")
+    accuracy = report["functions"][0]["accuracy"]
+    assert accuracy["samples"] == pytest.approx(2**17 / 10, rel=0.05)
+    assert accuracy["mean_ulp"] == pytest.approx(0.25, abs=0.05)
+
+
 def test_keeps_inputs_in_range_and_sets_special_ones_apart(subject):
     function = subject("within_2_and_3", "f64(f64,f64)", "--range", "2:3", "--range", "-5,-4")
     assert function["latency"]["cycles_per_call"] > 0
@@ -245,6 +262,8 @@ def test_sweep_reaches_memory_and_is_drawn(bench, tmp_path):
         ("--symbol exp --signature f64(f64,n)", 2, "no array"),
         ("--symbol exp --signature f64(f64,f64,f64,f64)", 2, "at most"),
         ("--symbol exp --range 2:1", 2, "--range"),
+        ("--symbol expf --range 0:1e39", 2, "overflows f32"),
+        ("--symbol powf --range 1:2 --range -1e39:0", 2, "overflows f32"),
         ("--symbol exp --range 1:x", 2, "--range"),
         ("--symbol exp --reference gamma", 2, "no reference"),
     ],

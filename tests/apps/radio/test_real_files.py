@@ -73,6 +73,14 @@ def test_needs_no_options(wavekern, real_file, tmp_path, name):
     assert np.asarray(Image.open(tmp_path / "sky.png").convert("L")).std() > 10
 
 
+def test_a_preview_that_cannot_be_written_leaves_no_images(real_file, refused, tmp_path):
+    (tmp_path / "sky.png").symlink_to("/dev/full")
+    (tmp_path / "sky-psf.fits").write_text("earlier")
+    message = refused("image", real_file("mojave"), "--size", 64, "-o", tmp_path / "sky")
+    assert "No space left" in message
+    assert (tmp_path / "sky-psf.fits").read_text() == "earlier"
+
+
 def test_says_why_there_is_nothing_to_image(real_file, refused, tmp_path):
     message = refused("image", real_file("1133866760"), "-o", tmp_path / "a")
     assert "all 60060 cross-correlations are flagged" in message and "--ignore-flags" in message

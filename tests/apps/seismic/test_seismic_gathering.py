@@ -106,11 +106,18 @@ def test_coordinates_without_sources_give_no_offsets(bench):
     assert "offsets" in bench.refusal("velan", segy(DATA, cdp=CDP, gx=6e5 + OFFSET, gy=67e5))
 
 
-def test_offsets_that_contradict_the_coordinates_are_pointed_out(bench, same_spectra):
+@pytest.mark.parametrize("wrong", [10 * OFFSET, OFFSET[::-1], 5], ids=["unit", "order", "constant"])
+def test_offsets_that_contradict_the_coordinates_need_a_choice(bench, same_spectra, wrong, pipe):
     same_spectra(segy(DATA, sx=5000, gx=5000 + OFFSET, **FIELDS))
-    assert "--offsets" not in bench.stderr
-    same_spectra(segy(DATA, sx=5000, gx=5000 + 10 * OFFSET, **FIELDS))
-    assert "--offsets coordinates" in bench.stderr
+    assert "offsets" not in bench.stderr
+    raw = segy(DATA, cdp=CDP, offset=wrong, sx=5000, gx=5000 + OFFSET)
+    for command in (["velan"], ["pick"], ["nmo", "--velocity", 2e3], ["stack", "--velocity", 2e3]):
+        message = bench.refusal(command[0], raw, *command[1:], pipe=pipe)
+        assert "--offsets header or --offsets coordinates" in message
+    same_spectra(raw, "--offsets", "coordinates", pipe=pipe)
+    same_spectra(segy(DATA, sx=5000, gx=5000 + wrong, **FIELDS), "--offsets", "header", pipe=pipe)
+    bench.run("info", raw)
+    assert "far from what its coordinates give" in bench.stderr
 
 
 @pytest.mark.parametrize("kind", [4, 18, 21])
@@ -124,6 +131,26 @@ def test_midpoints_without_cdps_are_binned(bench, same_spectra, cdp):
     raw = segy(DATA, cdp=cdp, offset=OFFSET, sx=400 * CDP - OFFSET // 2, gx=400 * CDP + OFFSET // 2)
     assert "--bin-size" in bench.refusal("velan", raw)
     same_spectra(raw, "--bin-size", 400)
+
+
+@pytest.mark.parametrize("cdp", [0, 7])
+@pytest.mark.parametrize("axis", ["x", "y"])
+def test_a_line_shorter_than_its_spread_is_not_one_gather(bench, same_spectra, cdp, axis, pipe):
+    ends = {f"s{axis}": 9000 + 20 * CDP - OFFSET // 2, f"g{axis}": 9000 + 20 * CDP + OFFSET // 2}
+    raw = segy(DATA, cdp=cdp, offset=OFFSET, **ends)
+    for command in (["velan"], ["stack", "--velocity", 2000], ["stack", "--no-nmo"]):
+        assert "--bin-size" in bench.refusal(command[0], raw, *command[1:], pipe=pipe)
+    same_spectra(raw, "--bin-size", 20, pipe=pipe)
+    assert len(bench.spectra(raw, "--gather-by", "cdp")) == 1
+
+
+def test_one_crooked_gather_or_one_shot_is_one_gather(bench):
+    data, offset = DATA[:12], OFFSET[:12]
+    want = bench.spectra(segy(data, cdp=7, offset=offset))
+    x, y = 9000 + np.resize([-10, 0, 10], 12), 500 + 25 * np.arange(12)
+    crooked = {"sx": x - offset // 2, "gx": x + offset // 2, "sy": y, "gy": y}
+    for ends in (crooked, {"sx": 9000, "gx": 9000 + offset}, {"sx": 9000 - offset, "gx": 9000}):
+        assert np.array_equal(bench.spectra(segy(data, cdp=7, offset=offset, **ends)), want)
 
 
 @pytest.mark.parametrize("scale", [1e-24, 1e22])
@@ -189,10 +216,35 @@ def test_other_numbers_in_the_place_of_line_numbers_leave_cdps_alone(same_spectr
     same_spectra(segy(DATA, iline=iline, xline=xline, cdp=CDP, gx=OFFSET))
 
 
-def test_shots_and_channels_in_the_place_of_line_numbers(same_spectra):
-    fields = {**FIELDS, "fldr": SHOT, "tracf": CHANNEL, "iline": SHOT, "xline": CHANNEL}
+ENDS = {"sx": 9000 + 40 * CDP - OFFSET // 2, "gx": 9000 + 40 * CDP + OFFSET // 2}
+
+
+def shot_order(**fields):
     which = np.lexsort((CHANNEL, SHOT))
-    same_spectra(segy(DATA[which], **pick_traces(fields, which)))
+    return segy(DATA[which], **pick_traces({**FIELDS, **fields}, which))
+
+
+@pytest.mark.parametrize("more", [{}, ENDS, {"fldr": SHOT, "tracf": CHANNEL}])
+def test_shots_and_channels_in_the_place_of_line_numbers(same_spectra, more, pipe):
+    same_spectra(shot_order(iline=SHOT, xline=CHANNEL, **more), pipe=pipe)
+    same_spectra(shot_order(iline=CHANNEL, xline=SHOT, **more), pipe=pipe)
+
+
+def test_shots_and_cdps_in_the_place_of_line_numbers_need_midpoints_or_a_choice(
+    bench, same_spectra
+):
+    same_spectra(shot_order(iline=SHOT, xline=CDP, **ENDS))
+    raw = shot_order(iline=SHOT, xline=CDP)
+    assert "--gather-by cdp" in bench.refusal("stack", raw, "--velocity", 2000)
+    same_spectra(raw, "--gather-by", "cdp")
+    assert len(sums(bench, raw, "--gather-by", "lines")) == len(CDP)
+
+
+def test_a_first_shot_that_fills_the_opening_does_not_make_a_line_3d(bench):
+    shot, channel = np.mgrid[1:3, 1:4201].reshape(2, -1)
+    raw = segy(np.ones((8400, 1)), iline=shot, xline=channel, cdp=shot + channel, offset=channel)
+    assert "--gather-by cdp" in bench.refusal("stack", raw, "--no-nmo")
+    assert sums(bench, raw, "--gather-by", "cdp")[:, 0].tolist() == [1, *[2] * 4199, 1]
 
 
 @pytest.mark.parametrize("fold", [1, 3])

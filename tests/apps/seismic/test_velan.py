@@ -1,6 +1,7 @@
 """Velocity spectra, their files and their pictures."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -103,6 +104,31 @@ def test_the_edge_of_the_scan_is_reported(bench, vmin, advice):
     bench.array("velan", LINE, "--vmin", vmin, "--dv", 50, "--nv", 16)
     assert "edge of the scan" in bench.stderr
     assert advice in bench.stderr
+
+
+@pytest.mark.parametrize("velocity", [300, 600, 900, 1500, 5500, 8000, 12000])
+def test_events_far_outside_the_default_scan_are_reported(bench, velocity):
+    offset = np.round(velocity * np.linspace(0.02, 0.5, 30))
+    t = DT * np.arange(400)
+    data = sum(ricker(t - np.hypot(t0, offset / velocity)[:, None]) for t0 in (0.5, 0.8, 1.1))
+    raw = su(data + np.random.default_rng(5).normal(0, 0.2, data.shape), cdp=1, offset=offset)
+    bench.array("velan", raw)
+    if not 1200 < velocity < 6000:
+        advice = re.search(r"try (--vmin (\S+) --dv (\S+) --nv \d+)", bench.stderr)
+        best = bench.array("velan", raw, *advice[1].split())[0, :, 40].argmax()
+        assert float(advice[2]) + best * float(advice[3]) == pytest.approx(velocity, rel=0.04)
+    assert bench.stderr == ""
+
+
+def test_noise_gets_no_advice(bench):
+    bench.array("velan", su(np.random.default_rng(6).normal(size=DATA.shape), **FIELDS))
+    assert bench.stderr == ""
+
+
+def test_a_line_is_withheld_if_its_truth_cannot_be_written(bench):
+    path = bench.folder / "line.su"
+    bench.wavekern("simulate", "--cdps", 2, "--truth", "/dev/full", "-o", path, status=1)
+    assert not [*bench.folder.iterdir()]
 
 
 def test_segy_spectra_open_in_segyio(bench):

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <wavekern/core.h>
+#include <wavekern/output.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -297,6 +297,10 @@ WK_API wk_status wk_seismic_seek(wk_seismic_writer *writer, uint64_t trace, uint
 /* Both free the writer. Discarding NULL does nothing. */
 WK_API wk_status wk_seismic_commit(wk_seismic_writer *writer);
 WK_API void wk_seismic_discard(wk_seismic_writer *writer);
+
+/* In place of a commit, for files that belong together: frees the writer and hands over its file,
+   for wk_output_commit_all. `*output` is NULL after a failure. */
+WK_API wk_status wk_seismic_release(wk_seismic_writer *writer, wk_output **output);
 
 /* The container that a file name's extension stands for, or AUTO if none. */
 WK_API wk_container wk_container_of_path(const char *path);

@@ -252,10 +252,7 @@ wk_status write_crs_sections(seismic_input *input, const crs_request *request)
     wk_status status = pipeline_run(input, &steps);
     if (status == WK_OK)
         status = stack_up_to(line, line->count - line->beyond);
-    for (int s = 0; s < CRS_SECTIONS; s++)
-        status = section_complete(line->sections[s], status);
-    for (int s = CRS_SECTIONS; s-- > 0;)
-        status = section_finish(line->sections[s], status);
+    status = section_finish_all(line->sections, CRS_SECTIONS, status);
     release_first(line, line->count);
     wk_free(line);
     return status;

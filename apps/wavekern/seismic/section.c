@@ -14,7 +14,7 @@ struct section {
     const char *path, *source;
     section_kind kind;
     wk_time_axis axis;
-    bool is_picture, is_complete;
+    bool is_picture;
     trace_output file;
 
     /* A picture keeps every `stride`th trace of one line, so that any length fits. */
@@ -125,7 +125,7 @@ wk_status section_add_batch(section *output, const pipeline_batch *batch, const 
     return WK_OK;
 }
 
-static wk_status draw_section(const section *output)
+static wk_status draw_section(const section *output, wk_output **file)
 {
     char title[256];
     int length = snprintf(title, sizeof title, "%s of %.160s", output->kind.title,
@@ -141,29 +141,50 @@ static wk_status draw_section(const section *output)
     WK_TRY(quantity ? quantity_panel(&traces, position, quantity, &panel)
                     : amplitude_panel(&traces, position, &traces, &panel));
     plot_figure figure = {title, &panel, 1, .width = 1280, .height = 860};
-    wk_status status = plot_write_png(&figure, output->path);
+    wk_status status = plot_draw_png(&figure, output->path, file);
     trace_panel_free(&panel);
     return status;
 }
 
-wk_status section_complete(section *output, wk_status status)
+/* All ranks' traces reach the unfinished file. */
+static wk_status complete(section *output, wk_status status)
 {
-    if (!output || output->is_complete)
-        return status;
-    output->is_complete = true;
     return output->is_picture ? relay_finish(&output->to_picture, status)
                               : trace_output_complete(&output->file, status);
 }
 
-wk_status section_finish(section *output, wk_status status)
+/* Frees the section, and leaves its file, if this rank has one, to be committed. */
+static wk_status release(section *output, wk_status status, wk_output **file)
 {
-    if (!output)
-        return status;
-    status = section_complete(output, status);
-    if (output->is_picture && status == WK_OK && team_is_leader())
-        status = draw_section(output);
-    status = writer_finish(output->file.writer, status);
+    if (status != WK_OK)
+        wk_seismic_discard(output->file.writer);
+    else if (output->file.writer)
+        status = wk_seismic_release(output->file.writer, file);
+    else if (output->is_picture && team_is_leader())
+        status = draw_section(output, file);
     wk_free(output->traces);
     wk_free(output);
     return status;
+}
+
+wk_status section_finish_all(section *const *outputs, size_t count, wk_status status)
+{
+    wk_output *files[MOST_SECTIONS] = {0};
+    size_t written = 0;
+    for (size_t i = 0; i < count; i++)
+        status = outputs[i] ? complete(outputs[i], status) : status;
+    for (size_t i = 0; i < count; i++) {
+        status = outputs[i] ? release(outputs[i], status, &files[written]) : status;
+        written += files[written] != NULL;
+    }
+    if (status == WK_OK)
+        return wk_output_commit_all(files, written);
+    for (size_t i = 0; i < written; i++)
+        wk_output_discard(files[i]);
+    return status;
+}
+
+wk_status section_finish(section *output, wk_status status)
+{
+    return section_finish_all(&output, 1, status);
 }

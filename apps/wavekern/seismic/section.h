@@ -19,12 +19,12 @@ wk_status section_open(const char *path, section_kind kind, const seismic_input 
 wk_status section_add(section *output, const wk_cmp *cmp, const float *samples);
 wk_status section_add_batch(section *output, const pipeline_batch *batch, const float *samples);
 
-/* The first step of finishing, in which all ranks' traces reach the unfinished file. Sections that
-   belong together all take it before any is finished. */
-wk_status section_complete(section *output, wk_status status);
-
 /* Commits the file if `status` is WK_OK and discards it otherwise. Takes NULL too. */
 wk_status section_finish(section *output, wk_status status);
+
+/* The same for up to MOST_SECTIONS, which appear together or not at all. */
+enum { MOST_SECTIONS = 8 };
+wk_status section_finish_all(section *const *outputs, size_t count, wk_status status);
 
 /* The header of the gather's first live trace, moved to its midpoint with no offset. */
 wk_trace zero_offset_trace(const wk_cmp *cmp);

@@ -241,16 +241,24 @@ wk_status wk_seismic_seek(wk_seismic_writer *writer, uint64_t trace, uint64_t co
     return wk_output_seek(writer->output, header_bytes[container] + trace * record, count * record);
 }
 
-wk_status wk_seismic_commit(wk_seismic_writer *writer)
+wk_status wk_seismic_release(wk_seismic_writer *writer, wk_output **output)
 {
+    *output = NULL;
     bool counts_traces = writer->options.container == WK_CONTAINER_NPY && !writer->is_joined;
     wk_status status = counts_traces ? write_npy_header(writer) : write_block(writer);
     if (status == WK_OK) {
-        status = wk_output_commit(writer->output);
+        *output = writer->output;
         writer->output = NULL;
     }
     wk_seismic_discard(writer);
     return status;
+}
+
+wk_status wk_seismic_commit(wk_seismic_writer *writer)
+{
+    wk_output *output;
+    WK_TRY(wk_seismic_release(writer, &output));
+    return wk_output_commit(output);
 }
 
 void wk_seismic_discard(wk_seismic_writer *writer)

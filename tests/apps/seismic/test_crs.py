@@ -67,3 +67,15 @@ def test_an_attribute_never_overwrites_the_input(wavekern, folder):
     (folder / "x-angle.su").symlink_to(folder / "in.su")
     wavekern("crs", folder / "x-angle.su", "-o", folder / "x.su", status=2)
     assert not (folder / "x.su").exists()
+
+
+@pytest.mark.parametrize("extension", ["su", "png"])
+@pytest.mark.parametrize("name", ["crs", "crs-angle", "crs-knip"])
+def test_sections_appear_together_or_not_at_all(bench, name, extension):
+    data, fields = line()
+    full = bench.folder / f"{name}.{extension}"
+    full.symlink_to("/dev/full")
+    options = ("--velocity", 2000, "--cdp-spacing", 25, "-o", bench.folder / f"crs.{extension}")
+    bench.run("crs", su(data, **fields), *options, pipe=True, status=1)
+    assert "No space left" in bench.stderr
+    assert [*bench.folder.iterdir()] == [full]

@@ -150,6 +150,26 @@ WK_INLINE vreal v_cap(vreal x, vreal cap)
 #endif
 }
 
+/* The larger of the two magnitudes. A quiet NaN loses to any number. */
+WK_INLINE vreal v_larger_magnitude(vreal a, vreal b)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(range)(a, b, 11);
+#else
+    return v_abs(v_select(v_lt(v_abs(b), v_abs(a)) | m_not(v_eq(b, b)), a, b));
+#endif
+}
+
+WK_INLINE vmask v_is_odd(vuint count)
+{
+#ifdef WK_SIMD_AVX512
+    return BY_PRECISION(_mm512_test_epi32_mask, _mm512_test_epi64_mask)((__m512i)count,
+                                                                        (__m512i)v_set_int(1));
+#else
+    return v_ieq((vint)count & 1, v_set_int(1));
+#endif
+}
+
 /* A multiple of 2^-fraction_bits, as a real and as an integer. */
 typedef struct {
     vreal value;
@@ -275,6 +295,27 @@ WK_INLINE vreal v_quiet_product(vreal a, vreal b)
 }
 #else
 #define V_HAS_ROOT_ESTIMATE 0
+#endif
+
+#ifdef WK_SIMD_AVX512
+#define V_SPLITS_ANY_NUMBER 1
+
+/* |x| times the power of 4 that brings it into [1/2, 2). It is 1 for zero and infinity. */
+WK_INLINE vreal v_root_mantissa(vreal x)
+{
+    return MM(getmant)(x, _MM_MANT_NORM_p5_2, _MM_MANT_SIGN_zero);
+}
+
+/* y times the square root of that power. */
+WK_INLINE vreal v_root_scale(vreal y, vreal x)
+{
+    return MM(scalef)(y, MM(getexp)(x) * (real)-0.5);
+}
+
+/* x less the nearest multiple of 2^-fraction_bits, a constant. It is zero for infinity. */
+#define V_REMAINDER(x, fraction_bits) MM(reduce)(x, (fraction_bits) << 4 | _MM_FROUND_NO_EXC)
+#else
+#define V_SPLITS_ANY_NUMBER 0
 #endif
 
 #endif

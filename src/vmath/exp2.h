@@ -14,6 +14,17 @@ WK_INLINE unscaled exp2_unscaled(vreal x, bool fast)
     return (unscaled){power * monic_polynomial(r, &exp2_fast_series), k};
 }
 
+#if V_SPLITS_ANY_NUMBER
+/* The fast class. Infinity has no remainder, and the scaling takes any k. */
+WK_INLINE vreal split_exp2_of_any(vreal x, bool fast)
+{
+    (void)fast;
+    vreal r = V_REMAINDER(x, EXP_FAST_TABLE_BITS);
+    vfixed k = v_fixed(x, EXP_FAST_TABLE_BITS);
+    return v_scale(V_LOOKUP(exp2_fast_table, k.steps) * monic_polynomial(r, &exp2_fast_series), k);
+}
+#endif
+
 WK_INLINE vtest exp2_special(vreal x)
 {
     return t_beyond(x, EXPONENT_BIAS - 2);

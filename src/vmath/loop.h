@@ -12,7 +12,7 @@
 #include "simd/elementwise.h"
 #include "vmath/arithmetic.h"
 
-enum { MOST_VECTORS = 8, GENERAL_STRETCH = 512, LENGTH_TO_ALIGN = 64 * LANES };
+enum { MOST_VECTORS = 8, GENERAL_STRETCH = 512, LENGTH_TO_ALIGN = 256 * LANES };
 
 typedef enum { SHAPE_UNARY, SHAPE_BINARY, SHAPE_TWO_RESULTS, SHAPE_TO_COMPLEX } shape;
 
@@ -90,16 +90,19 @@ WK_INLINE size_t run_blocks(arrays a, size_t n, shape s, lane_test *special, for
     return done;
 }
 
-/* Runs one vector at a time, to the end. This serves short arrays and the ends of long ones. */
-WK_INLINE size_t run_vectors(arrays start, size_t n, shape s, lane_test *special, form *ordinary,
-                             form *general)
+/* Runs one vector at a time, to the end. This serves short arrays and the ends of long ones.
+ * From the first special lane, another function goes on, so that its constants cost nothing here.
+ */
+WK_INLINE size_t run_vectors(arrays start, size_t n, shape s, lane_test *special, form *evaluate,
+                             run *general)
 {
     for (size_t done = 0; done < n; done += LANES) {
         arrays a = advanced(start, s, done);
         size_t count = WK_MIN(n - done, LANES);
         two_vectors x = load_inputs(a, s, count);
-        bool is_rare = special && __builtin_expect(t_any(special(x)), false);
-        store_results(a, s, is_rare ? general(x) : ordinary(x), count);
+        if (special && __builtin_expect(t_any(special(x)), false))
+            return done + general(a.x, a.x2, a.y, a.y2, n - done);
+        store_results(a, s, evaluate(x), count);
     }
     return n;
 }
@@ -134,6 +137,12 @@ WK_INLINE size_t block_vectors(size_t on_avx512)
     return V_BYTES == 64 ? on_avx512 : V_HAS_FMA ? WK_MIN(on_avx512, 4) : 1;
 }
 
+/* The masks of more would not fit the registers. */
+WK_INLINE size_t general_vectors(size_t ordinary_vectors)
+{
+    return block_vectors(WK_MIN(ordinary_vectors, 4));
+}
+
 #define BOTH_CLASSES(name, shape, kind, vectors, fast_vectors)                                     \
     ONE_CLASS(name, name, false, shape, kind, vectors)                                             \
     ONE_CLASS(name##_fast, name, true, shape, kind, fast_vectors)
@@ -143,7 +152,7 @@ WK_INLINE size_t block_vectors(size_t on_avx512)
     BIND_##kind(row, name, fast, shape, vectors)                                                   \
         RUN(row##_ordinary, run_blocks, shape, SPECIAL_##kind(row), row##_ordinary_form,           \
             block_vectors(vectors)) RUN(row##_ends, run_vectors, shape, SPECIAL_##kind(row),       \
-                                        row##_ordinary_form, GENERAL_FORM_##kind(row)) static      \
+                                        row##_ordinary_form, GENERAL_ENDS_##kind(row)) static      \
         __attribute__((noinline)) void                                                             \
         WK_NAME(wk_##row##_long) WK_PARAMETERS(shape, f)                                           \
     {                                                                                              \
@@ -181,15 +190,16 @@ WK_INLINE size_t block_vectors(size_t on_avx512)
     }                                                                                              \
     BIND_FORM(row##_ordinary_form, name##_ordinary, fast, shape)                                   \
     BIND_FORM(row##_general_form, name##_general, fast, shape)                                     \
-    RUN(row##_general, run_blocks, shape, NULL, row##_general_form, block_vectors(vectors))
+    RUN(row##_general_ends, run_vectors, shape, NULL, row##_general_form, NULL)                    \
+    RUN(row##_general, run_blocks, shape, NULL, row##_general_form, general_vectors(vectors))
 #define SPECIAL_WITH_SPECIALS(row) row##_test
-#define GENERAL_FORM_WITH_SPECIALS(row) row##_general_form
+#define GENERAL_ENDS_WITH_SPECIALS(row) WK_NAME(wk_##row##_general_ends)
 #define GENERAL_WITH_SPECIALS(row) WK_NAME(wk_##row##_general)
 
 #define BIND_OF_ANY(row, name, fast, shape, vectors)                                               \
     BIND_FORM(row##_ordinary_form, name##_of_any, fast, shape)
 #define SPECIAL_OF_ANY(row) NULL
-#define GENERAL_FORM_OF_ANY(row) NULL
+#define GENERAL_ENDS_OF_ANY(row) NULL
 #define GENERAL_OF_ANY(row) NULL
 
 #define INPUTS_UNARY x.first

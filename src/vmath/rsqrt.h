@@ -14,6 +14,15 @@ WK_INLINE vreal root_step(vreal value, vreal e)
     return v_fma(value * e, polynomial(e, &root_step_series), value);
 }
 
+/* value / sqrt(root y), for an estimate y of 1 / sqrt x and root = x y. In f32 the series is just
+ * 1/2, which is cheaper to take off an exponent. */
+WK_INLINE vreal estimate_step(vreal value, vreal root, vreal y)
+{
+    if (WK_BITS == 32)
+        return v_fma(value, v_fnma(root, halved(y), v_set(0.5F)), value);
+    return root_step(value, v_fnma(root, y, v_set(1)));
+}
+
 /* The hardware's guess differs between instruction sets, so this makes one from the bits of x. */
 WK_INLINE vreal rsqrt_of_moderate(vreal x)
 {
@@ -30,8 +39,8 @@ WK_INLINE vreal rsqrt_of_moderate(vreal x)
 WK_INLINE vreal estimated_rsqrt_of_any(vreal x, bool fast)
 {
     (void)fast;
-    vreal y = v_root_estimate(x), e = v_fnma(v_quiet_product(x, y), y, v_set(1));
-    return v_fix_edges(root_step(y, e), x, LIKE_RSQRT);
+    vreal y = v_root_estimate(x);
+    return v_fix_edges(estimate_step(y, v_quiet_product(x, y), y), x, LIKE_RSQRT);
 }
 #endif
 
@@ -48,9 +57,13 @@ WK_INLINE vreal rsqrt_ordinary(vreal x, bool fast)
 
 WK_INLINE vreal rsqrt_general(vreal x, bool fast)
 {
+#if V_SPLITS_ANY_NUMBER
+    return v_fix_edges(v_root_scale(rsqrt_ordinary(v_root_mantissa(x), fast), x), x, LIKE_RSQRT);
+#else
     vreal k = octaves_into(x, ROOT_LOWEST, ROOT_HIGHEST, BY_PRECISION(40, 100));
     vreal moderate = v_ldexp(v_select(v_is_not_positive_finite(x), v_set(1), x), k + k);
     return v_fix_edges(v_ldexp(rsqrt_ordinary(moderate, fast), k), x, LIKE_RSQRT);
+#endif
 }
 
 #endif

@@ -52,11 +52,11 @@ WK_INLINE sine_and_cosine sincos_from_table(angle a, vuint sign)
         v_flip_sign(turned(cosine, negated(sine), sin_r, cos_r_less_one), flip)};
 }
 
-/* r + r^3 s(r^2) */
+/* r + r^3 s(r^2), for a negative series. Adding zero to the cube keeps the sign of a zero r. */
 WK_INLINE vreal odd_series(vreal r, const series *s)
 {
     vreal square = series_square(r);
-    return v_fma(r * square, careful_polynomial(square, s), r);
+    return v_fma(v_fma(r, square, v_set(0)), careful_polynomial(square, s), r);
 }
 
 /* 1 + r^2 s(r^2) */
@@ -69,8 +69,8 @@ WK_INLINE vreal even_series(vreal r, const series *s)
 /* (-1)^steps sin r, for |r| <= pi/2. Rounding must not lift it past 1. Not for NaN. */
 WK_INLINE vreal sine_in_half_turn(angle a, vuint sign)
 {
-    sign ^= (vuint)a.r.high ^ a.steps << (WK_BITS - 1);
-    return v_cap(v_flip_sign(v_set(1), sign), odd_series(a.r.high, &sin_quadrant_series));
+    vreal sine = v_cap(odd_series(a.r.high, &sin_quadrant_series), v_set(1));
+    return v_flip_sign(sine, sign ^ a.steps << (WK_BITS - 1));
 }
 
 WK_INLINE vreal sine_in_half_turn_or_nan(angle a, vuint sign)
@@ -80,19 +80,14 @@ WK_INLINE vreal sine_in_half_turn_or_nan(angle a, vuint sign)
     return v_select(lost, v_set(NAN), sine_in_half_turn(a, sign));
 }
 
-WK_INLINE vmask is_even_quadrant(angle a)
-{
-    return v_ieq((vint)a.steps & 1, v_set_int(0));
-}
-
 WK_INLINE sine_and_cosine sincos_from_quadrant(angle a, vuint sign)
 {
     vreal sine = odd_series(a.r.high, &sin_octant_series);
     vreal cosine = even_series(a.r.high, &cos_octant_series);
-    vmask is_even = is_even_quadrant(a);
-    return (sine_and_cosine){
-        v_flip_sign(v_select(is_even, sine, cosine), half_turn_sign(a.steps, QUADRANTS) ^ sign),
-        v_flip_sign(v_select(is_even, cosine, sine), half_turn_sign(a.steps + 1, QUADRANTS))};
+    vmask is_odd = v_is_odd(a.steps);
+    vuint flip = half_turn_sign(a.steps, QUADRANTS);
+    return (sine_and_cosine){v_flip_sign(v_select(is_odd, cosine, sine), flip ^ sign),
+                             v_flip_sign(v_select(is_odd, -sine, cosine), flip)};
 }
 
 WK_INLINE angle_grid sincos_grid(bool fast)
@@ -112,7 +107,9 @@ WK_INLINE vtest sincos_special(vreal x)
 
 WK_INLINE sine_and_cosine sincos_ordinary(vreal x, bool fast)
 {
-    return sincos_of(reduce_moderate(v_abs(x), sincos_grid(fast)), x, fast);
+    if (fast) /* its series keep the sign of x by themselves */
+        return sincos_from_quadrant(reduce_moderate(x, QUADRANTS), (vuint){0});
+    return sincos_from_table(reduce_moderate(v_abs(x), SIXTEENTHS), (vuint)x);
 }
 
 WK_INLINE sine_and_cosine sincos_general(vreal x, bool fast)

@@ -10,7 +10,7 @@ WK_INLINE vreal sqrt_nearly(vreal x)
 {
 #if V_HAS_ROOT_ESTIMATE
     vreal y = v_root_estimate(x), root = v_quiet_product(x, y);
-    return root_step(root, v_fnma(root, y, v_set(1)));
+    return estimate_step(root, root, y);
 #else
     return v_sqrt(x);
 #endif

@@ -18,8 +18,8 @@ WK_INLINE vreal tan_from_quadrant(angle a)
 {
     vreal numerator = odd_series(a.r.high, &tan_numerator_series);
     vreal denominator = even_series(a.r.high, &tan_denominator_series);
-    vmask is_even = is_even_quadrant(a);
-    return v_select(is_even, numerator, -denominator) / v_select(is_even, denominator, numerator);
+    vmask is_odd = v_is_odd(a.steps);
+    return v_select(is_odd, -denominator, numerator) / v_select(is_odd, numerator, denominator);
 }
 
 /* Given the reduction of |x|. */
@@ -36,7 +36,9 @@ WK_INLINE vtest tan_special(vreal x)
 
 WK_INLINE vreal tan_ordinary(vreal x, bool fast)
 {
-    return tan_of(reduce_moderate(v_abs(x), sincos_grid(fast)), x, fast);
+    if (fast)
+        return tan_from_quadrant(reduce_moderate(x, QUADRANTS));
+    return tan_of(reduce_moderate(v_abs(x), SIXTEENTHS), x, fast);
 }
 
 WK_INLINE vreal tan_general(vreal x, bool fast)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-static const double TELLING_SHARE = 0.05, CLEAR_CONFIDENCE = 0.7;
+static const double TELLING_SHARE = 0.05, CLEAR_CONFIDENCE = 0.7, CLEAR_COHERENCE = 0.5;
 
 bool scan_edges_wanted(uint64_t gather_index)
 {
@@ -44,6 +44,8 @@ void scan_edges_measure(const wk_gather *gather, const spectrum *panel, scan_edg
         edges->total += weight;
         edges->low += best == 0 ? weight : 0;
         edges->high += best == velocities - 1 ? weight : 0;
+        edges->clear += best > 0 && best < velocities - 1 && 2 * fold >= gather->traces &&
+                        weight > CLEAR_COHERENCE * (double)fold;
     }
 }
 

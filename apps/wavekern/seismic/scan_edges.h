@@ -6,6 +6,7 @@
 
 typedef struct {
     double low, high, total; /* the evidence at the lowest velocity, at the highest, and in all */
+    double clear;            /* times at which a clear event lies inside the scan */
     double slowest, fastest; /* of the clear events in one gather; 0 in all the others */
 } scan_edges;
 
@@ -14,7 +15,8 @@ bool scan_edges_wanted(uint64_t gather_index);
 
 void scan_edges_measure(const wk_gather *gather, const spectrum *panel, scan_edges *edges);
 
-/* Events far beyond the scan leave no trace in it, so the picker looks for them. */
+/* Events far beyond the scan leave no trace in it, so the picker looks for them. That costs as much
+   as thirty spectra, and is for a gather whose spectrum shows no clear event. */
 wk_status scan_edges_find_events(const wk_gather *gather, wk_run run, scan_edges *edges);
 
 void scan_edges_add(scan_edges *sum, const scan_edges *more);

@@ -67,9 +67,11 @@ static wk_status compute_spectra(const void *context, const pipeline_batch *batc
         edges[i] = (scan_edges){0};
         if (job->scan.as_seismic_unix)
             continue;
-        if (scan_edges_wanted(batch->cmps[i].index))
+        bool fullest =
+            wk_location_key(batch->cmps[i].location) == wk_location_key(batch->survey->fullest);
+        if (fullest || scan_edges_wanted(batch->cmps[i].index))
             scan_edges_measure(&batch->gathers[i], &values, &edges[i]);
-        if (wk_location_key(batch->cmps[i].location) == wk_location_key(batch->survey->fullest))
+        if (fullest && edges[i].clear == 0)
             WK_TRY(scan_edges_find_events(&batch->gathers[i], batch->run, &edges[i]));
     }
     return WK_OK;

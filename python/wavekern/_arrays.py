@@ -110,14 +110,14 @@ class Call:
         return address(self._inputs[-1])
 
     def output(
-        self, name: str, given: Any, dtype: DTypeLike, shape: tuple[int, ...]
+        self, name: str, given: Any, dtype: DTypeLike, shape: tuple[int, ...], zeroed: bool = False
     ) -> tuple[Any, int | None]:
-        """The given array, or else a new one of zeros on the side where the inputs are."""
+        """The given array, or else a new one on the side where the inputs are."""
         if given is None:
             given = (
                 DeviceArray(shape, dtype, self._streams[0])
                 if self._streams
-                else np.zeros(shape, dtype)
+                else (np.zeros if zeroed else np.empty)(shape, dtype)
             )
         if is_on_device(given):
             if given.__cuda_array_interface__["data"][1]:

@@ -51,7 +51,7 @@ def grid(
     source = call.input("values", values, element, [arguments["count"]])
     is_shape = isinstance(out, tuple)
     shape = check_shape("out", out if is_shape else describe(out)[0], [None, None])
-    out, target = call.output("out", None if is_shape else out, element, shape)
+    out, target = call.output("out", None if is_shape else out, element, shape, zeroed=True)
     call.run(
         _radio.table_grid,
         **arguments,

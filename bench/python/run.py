@@ -85,6 +85,7 @@ def over_c(title: str, call: Callable[[], object], module: Any, *names: str) -> 
         inside[0] += time.perf_counter() - start
         return result
 
+    call()  # the first call imports parts of NumPy
     for name in names:
         setattr(module, name, partial(timed, getattr(module, name)))
     start = time.perf_counter()

@@ -58,7 +58,9 @@ def test_each_header_compiles_alone(prefix, compiler):
     headers = list(include.rglob("*.h"))
     assert include / "wavekern/core.h" in headers
     strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
-    run(*compiler, *strict, f"-I{include}", f"-I{include}/wavekern/compat", *headers)
+    for header in headers:
+        source = f'#include "{header}"\nextern int not_empty;\n'
+        run(*compiler, *strict, f"-I{include}", f"-I{include}/wavekern/compat", "-", input=source)
 
 
 def test_libraries_are_versioned_and_export_only_public_names(prefix, lib):

@@ -43,6 +43,9 @@ fuzz: $(VENV)/installed
 	$(call build,asan,build/asan,fuzzers)
 	$(PYTHON) tests/fuzz/run.py build/asan $(FUZZ_SECONDS)
 
+# ThreadSanitizer cannot see how the OpenMP runtime synchronises, and reports races inside it.
+test-tsan: export TSAN_OPTIONS = ignore_noninstrumented_modules=1
+test-tsan: export OMP_NUM_THREADS = 1
 test-tsan:
 	$(call build,tsan,build/tsan,thread_tests)
 	$(CTEST) build/tsan -L threads

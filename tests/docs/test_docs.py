@@ -4,12 +4,10 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from pages import PAGES, ROOT, blocks, pages_with
 
-ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # What a reader brings along, or has made by following the page.
 INPUTS = {
     "line.sgy": "simulate --cdps 101 -o line.sgy",
@@ -21,19 +19,9 @@ INPUTS = {
 }
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
-
-
 def commands(page):
     lines = "".join(blocks(page, "sh")).splitlines()
     return [line for line in lines if line.startswith("wavekern ")]
-
-
-def pages_with(examples):
-    return pytest.mark.parametrize(
-        "page", list(filter(examples, PAGES)), ids=lambda page: page.name
-    )
 
 
 @pytest.mark.slow

@@ -1,0 +1,20 @@
+"""The manual's pages, and the examples in them."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def pages_with(examples):
+    """Runs a test for each page on which `examples(page)` finds some."""
+    return pytest.mark.parametrize(
+        "page", list(filter(examples, PAGES)), ids=lambda page: page.name
+    )

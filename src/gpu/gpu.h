@@ -85,6 +85,12 @@ void wk_gpu_wait(wk_gpu *gpu);
 void wk_gpu_launch(wk_gpu *gpu, const char *kernel, size_t blocks, unsigned threads,
                    const void *arguments);
 
+/* A search of a device array for its first faulty item. A kernel applies atomicMin, with the index
+ * of each fault, to the word that the first call gives. The second waits, and fetches the item. */
+unsigned long long *wk_gpu_start_search(wk_gpu *gpu);
+bool wk_gpu_found(wk_gpu *gpu, const unsigned long long *search, const void *items,
+                  size_t item_bytes, size_t *index, void *item);
+
 /* Replaces each of the counts by the sum of those before it. */
 void wk_gpu_exclusive_scan(wk_gpu *gpu, uint32_t *counts, size_t length);
 

@@ -1,4 +1,5 @@
 /* Finds kernels in this library's fat binaries, and launches them. */
+#include <limits.h>
 #include <pthread.h>
 
 #include "gpu/scan.h"
@@ -64,6 +65,25 @@ void wk_gpu_launch(wk_gpu *gpu, const char *kernel, size_t blocks, unsigned thre
 {
     if (wk_gpu_ok(gpu) && blocks > 0)
         wk_gpu_note(gpu, launch(gpu->run.stream, kernel, blocks, threads, arguments));
+}
+
+unsigned long long *wk_gpu_start_search(wk_gpu *gpu)
+{
+    unsigned long long *search = wk_gpu_scratch(gpu, sizeof *search);
+    wk_gpu_fill(gpu, search, UCHAR_MAX, sizeof *search);
+    return search;
+}
+
+bool wk_gpu_found(wk_gpu *gpu, const unsigned long long *search, const void *items,
+                  size_t item_bytes, size_t *index, void *item)
+{
+    unsigned long long first = ULLONG_MAX;
+    wk_gpu_download(gpu, &first, search, sizeof first);
+    if (first == ULLONG_MAX)
+        return false;
+    *index = first;
+    wk_gpu_download(gpu, item, (const char *)items + first * item_bytes, item_bytes);
+    return wk_gpu_ok(gpu);
 }
 
 void wk_gpu_exclusive_scan(wk_gpu *gpu, uint32_t *counts, size_t length)

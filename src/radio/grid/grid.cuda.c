@@ -24,18 +24,18 @@ static size_t kernel_bytes(const grid_job *job)
     return job->shape.kernel_width * job->shape.kernel_height * job->cell_bytes;
 }
 
-static wk_status check_on_card(wk_gpu *gpu, const grid_job *job)
+static wk_status check_device_positions(wk_gpu *gpu, const grid_job *job)
 {
-    grid_arguments check = {.shape = job->shape, .positions = job->positions, .count = job->count};
-    unsigned long long first = job->count;
-    check.first_misfit = (void *)wk_gpu_input(gpu, &first, sizeof first);
+    grid_arguments check = {.shape = job->shape,
+                            .positions = job->positions,
+                            .count = job->count,
+                            .first_misfit = wk_gpu_start_search(gpu)};
     wk_gpu_launch(gpu, "grid_find_misfit_f32", blocks_for(job->count), GRID_THREADS, &check);
-    wk_gpu_download(gpu, &first, check.first_misfit, sizeof first);
-    if (first == job->count)
-        return WK_OK;
+    size_t index;
     wk_grid_position misfit;
-    wk_gpu_download(gpu, &misfit, job->positions + first, sizeof misfit);
-    return wk_gpu_ok(gpu) ? wk_grid_misfit(&job->shape, misfit, first) : WK_OK;
+    if (wk_gpu_found(gpu, check.first_misfit, job->positions, sizeof misfit, &index, &misfit))
+        return wk_grid_misfit(&job->shape, misfit, index);
+    return WK_OK;
 }
 
 static wk_status check_arrays(wk_gpu *gpu, const grid_job *job)
@@ -46,7 +46,7 @@ static wk_status check_arrays(wk_gpu *gpu, const grid_job *job)
             return wk_fail(WK_ERROR_ARGUMENT,
                            "a complex array on the GPU must be aligned to %zu bytes",
                            job->cell_bytes);
-    return wk_gpu_holds(gpu, job->positions) ? check_on_card(gpu, job)
+    return wk_gpu_holds(gpu, job->positions) ? check_device_positions(gpu, job)
                                              : wk_grid_check_positions(job);
 }
 

@@ -9,17 +9,16 @@ static size_t blocks_for(size_t threads)
     return wk_divide_up(threads, SUM_THREADS);
 }
 
-static wk_status check_on_card(wk_gpu *gpu, sum_arguments all)
+static wk_status check_device_shifts(wk_gpu *gpu, sum_arguments all)
 {
-    unsigned long long count = all.trials * all.shifts_per_trial, first = count;
-    all.first_fault = (void *)wk_gpu_input(gpu, &first, sizeof first);
-    wk_gpu_launch(gpu, "trace_sums_find_fault_f32", blocks_for(count), SUM_THREADS, &all);
-    wk_gpu_download(gpu, &first, all.first_fault, sizeof first);
-    if (first == count)
-        return WK_OK;
+    all.first_fault = wk_gpu_start_search(gpu);
+    wk_gpu_launch(gpu, "trace_sums_find_fault_f32", blocks_for(all.trials * all.shifts_per_trial),
+                  SUM_THREADS, &all);
+    size_t index;
     wk_trace_shift shift;
-    wk_gpu_download(gpu, &shift, all.shifts + first, sizeof shift);
-    return wk_gpu_ok(gpu) ? wk_check_shift(shift, first, &all.traces, &all.sums) : WK_OK;
+    if (wk_gpu_found(gpu, all.first_fault, all.shifts, sizeof shift, &index, &shift))
+        return wk_check_shift(shift, index, &all.traces, &all.sums);
+    return WK_OK;
 }
 
 static void launch_piece(wk_gpu *gpu, sum_arguments piece, const sum_arguments *all,
@@ -80,7 +79,7 @@ wk_status wk_trace_sums_cuda(const wk_masked_traces *traces, const wk_trace_shif
                          .sums = *sums};
     wk_gpu *gpu;
     WK_TRY(wk_gpu_begin(run, &gpu));
-    wk_gpu_note(gpu, wk_gpu_holds(gpu, shifts) ? check_on_card(gpu, all)
+    wk_gpu_note(gpu, wk_gpu_holds(gpu, shifts) ? check_device_shifts(gpu, all)
                                                : wk_check_shifts(traces, shifts, sums, trials));
     size_t step = traces->traces;
     if (traces->samples > 0 &&

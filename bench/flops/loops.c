@@ -23,7 +23,7 @@ static int dgemm(void)
     return !multiply;
 }
 
-// The tightest of loops, on data in L1, is the hardest case for a counter in the loop.
+/* The tightest of loops, on data in L1, is the hardest case for a counter in the loop. */
 __attribute__((noinline)) static void triad(const double *restrict a, const double *restrict b,
                                             double *restrict y, size_t n)
 {

@@ -1,5 +1,5 @@
-// The slowdown of wavemeter flops: whole commands, start-up and report included, with the meter
-// and without. PYTHON names an interpreter that has NumPy.
+/* The slowdown of wavemeter flops: whole commands, start-up and report included, with the meter
+ * and without. PYTHON names an interpreter that has NumPy. */
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>

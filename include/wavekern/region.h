@@ -1,22 +1,22 @@
-// Markers that name parts of a program for `wavemeter flops`. Header only: nothing to link.
-//
-//     wk_region_begin("solve");
-//     solve(matrix);
-//     wk_region_end("solve");
-//
-// Outside the meter a marker is one no-op instruction. Regions may nest, overlap and repeat; equal
-// names add up. A thread that marks a region counts between its own markers. Threads that never
-// mark it, such as the workers of OpenMP or BLAS, count while any thread is inside it.
-// The first 63 bytes of a name count, and a process may use 1024 names.
+/* Markers that name parts of a program for `wavemeter flops`. Header only: nothing to link.
+ *
+ *     wk_region_begin("solve");
+ *     solve(matrix);
+ *     wk_region_end("solve");
+ *
+ * Outside the meter a marker is one no-op instruction. Regions may nest, overlap and repeat; equal
+ * names add up. A thread that marks a region counts between its own markers. Threads that never
+ * mark it, such as the workers of OpenMP or BLAS, count while any thread is inside it.
+ * The first 63 bytes of a name count, and a process may use 1024 names. */
 #ifndef WAVEKERN_REGION_H
 #define WAVEKERN_REGION_H
 
-// A marker is `nopl CODE(%rax)`, with the address of the name in rax.
+/* A marker is `nopl CODE(%rax)`, with the address of the name in rax. */
 #define WK_REGION_BEGIN_CODE 0x574b0b01
 #define WK_REGION_END_CODE 0x574b0e01
 
 #if defined(__x86_64__) && defined(__GNUC__)
-// Spelled in bytes to suit both assembler dialects. The clobber keeps loads and stores in place.
+/* Spelled in bytes to suit both assembler dialects. The clobber keeps loads and stores in place. */
 #define WK_REGION_MARK(code, name)                                                                 \
     __asm__ volatile(".byte 0x0f, 0x1f, 0x80\n.long %c0" : : "i"(code), "a"(name) : "memory")
 #else

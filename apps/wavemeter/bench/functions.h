@@ -17,8 +17,8 @@ typedef struct {
     bool sweep;
 } function_request;
 
-/* Exits with a message if the request is wrong. A function that fails has an `error` in the report.
- */
+/* Exits with a message if the request is wrong. A function that fails has an `error` in the
+ * report. */
 json_t *measure_functions(const function_request *request);
 report_printer print_functions;
 

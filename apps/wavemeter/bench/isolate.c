@@ -20,8 +20,8 @@ enum { PATIENCE_SECONDS = 60 };
 /* The child's answer goes here, as JSON. */
 static int answer_file;
 
-/* Leaves the bytes of an illegal instruction in place of an answer. write() cannot fault on them.
- */
+/* Leaves the bytes of an illegal instruction in place of an answer. write() cannot fault on
+ * them. */
 static void save_instruction(int signal, siginfo_t *info, void *context)
 {
     (void)context;

@@ -75,8 +75,8 @@ static long new_array_argument(trial *run, const parameter *array, value_range r
 }
 
 /* A function that works in place would feed on its own results, and soon be timed on infinities.
- * Such a one gives other results when called again, and has its arrays restored before each call.
- */
+ * Such a one gives other results when called again, and has its arrays restored before each
+ * call. */
 static void find_arrays_to_restore(trial *run)
 {
     const size_t outputs = run->restored_count;

@@ -64,8 +64,8 @@ static wk_status scan_velocities(void *context)
     return wk_semblance_f32(given->gathers, &given->options, given->spectra, GATHERS);
 }
 
-/* Those zero-offset times T for which t = hypot(T, delay) is on the trace and t / T is in the mute.
- */
+/* Those zero-offset times T for which t = hypot(T, delay) is on the trace and t / T is in the
+ * mute. */
 static double live_samples(double delay_in_samples, double stretch_mute)
 {
     const double squared = delay_in_samples * delay_in_samples;

@@ -20,7 +20,7 @@ void attribution_end(attribution *sums)
     json_decref(sums->functions);
 }
 
-// NULL for generated code, and for a file that is gone.
+/* NULL for generated code, and for a file that is gone. */
 static binary *open_file(attribution *sums, const char *path)
 {
     for (size_t i = 0; i < sums->files.count; i++)
@@ -41,8 +41,8 @@ static void file_work(json_t *table, const char *name, const char *path, const t
 }
 
 typedef struct {
-    uint64_t start; // 0 where the address is not known
-    uint64_t end;   // as far as it may reach
+    uint64_t start; /* 0 where the address is not known */
+    uint64_t end;   /* as far as it may reach */
     tally work;
 } counted_function;
 
@@ -69,7 +69,7 @@ static counted_function function_around(binary *file, uint64_t address)
                               .end = UINT64_MAX};
 }
 
-// The last of the sorted functions to start at or before `address`, or NULL.
+/* The last of the sorted functions to start at or before `address`, or NULL. */
 static counted_function *last_up_to(const function_list *functions, uint64_t address)
 {
     size_t low = 0;
@@ -96,7 +96,8 @@ static void file_function(attribution *sums, binary *file, const char *path, uin
     free(name);
 }
 
-// Most code does no FLOPs, so the functions that do are found first, and only their code is placed.
+/* Most code does no FLOPs, so the functions that do are found first, and only their code is
+ * placed. */
 static void attribute_functions(attribution *sums, const ledger_book *book, uint32_t count,
                                 const uint64_t *ticks, uint32_t module)
 {
@@ -119,14 +120,14 @@ static void attribute_functions(attribution *sums, const ledger_book *book, uint
             tally_charge(&function->work, &charges[i], ticks[i]);
     }
     for (size_t i = 0; i < functions.count; i++)
-        if (tally_flops(&functions.items[i].work)) // of repeated ones, the last has the work
+        if (tally_flops(&functions.items[i].work)) /* of repeated ones, the last has the work */
             file_function(sums, file, path, functions.items[i].start, &functions.items[i].work);
     free(functions.items);
 }
 
 void attribute(attribution *sums, const ledger_book *book, const uint64_t *ticks)
 {
-    // In this order, since a program that still runs names a module before it charges to it.
+    /* In this order, since a program that still runs names a module before it charges to it. */
     const uint32_t count = book->charge_count;
     const uint32_t module_count = book->module_count;
     tally *modules = new_array(module_count, sizeof *modules);
@@ -137,7 +138,7 @@ void attribute(attribution *sums, const ledger_book *book, const uint64_t *ticks
         const char *path = book_module_name(book, module);
         if (modules[module].instructions)
             file_work(sums->libraries, basename(path), path, &modules[module]);
-        if (tally_flops(&modules[module])) // reading symbols takes time
+        if (tally_flops(&modules[module])) /* reading symbols takes time */
             attribute_functions(sums, book, count, ticks, module);
     }
     free(modules);

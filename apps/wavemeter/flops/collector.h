@@ -1,4 +1,4 @@
-// Owns the ledger: makes it, and turns what translated programs leave in it into a report.
+/* Owns the ledger: makes it, and turns what translated programs leave in it into a report. */
 #ifndef WAVEMETER_FLOPS_COLLECTOR_H
 #define WAVEMETER_FLOPS_COLLECTOR_H
 
@@ -12,20 +12,20 @@
 typedef struct {
     int fd;
     ledger_header *ledger;
-    uint64_t *ticks[LEDGER_BOOKS]; // for each book, the counters of its threads that have ended
+    uint64_t *ticks[LEDGER_BOOKS]; /* for each book, the counters of its threads that have ended */
     tally total;
     attribution code;
     json_t *threads;
     json_t *regions;
 } ledger_collector;
 
-// `collector` starts zeroed.
+/* `collector` starts zeroed. */
 wk_status collector_open(ledger_collector *collector);
 
-// Takes in the threads and programs that have ended, and frees their room.
+/* Takes in the threads and programs that have ended, and frees their room. */
 void collect_finished(ledger_collector *collector);
 
-// Takes in all the rest, and sets the report's counts and lists.
+/* Takes in all the rest, and sets the report's counts and lists. */
 void collector_report(ledger_collector *collector, json_t *report);
 
 void collector_close(ledger_collector *collector);

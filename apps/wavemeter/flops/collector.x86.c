@@ -18,12 +18,12 @@
 #include "shared/grow.h"
 #include "shared/stopwatch.h"
 
-// Beyond so many threads, those that did no FLOPs are left out of the list.
+/* Beyond so many threads, those that did no FLOPs are left out of the list. */
 enum { MAX_IDLE_THREADS = 1024 };
 
 static const size_t COUNTERS_SIZE = LEDGER_CHARGES * sizeof(uint64_t);
 
-// The ledger is sparse, but limits on address space and file size count all of it.
+/* The ledger is sparse, but limits on address space and file size count all of it. */
 static uint32_t books_within_limits(void)
 {
     struct rlimit space, file;
@@ -75,15 +75,15 @@ wk_status collector_open(ledger_collector *collector)
 
 static void free_entry(ledger_collector *collector, ledger_entry *entry, size_t offset, size_t size)
 {
-    if (collector->ledger->abandoned) // all goes at once, and some programs may still be running
+    if (collector->ledger->abandoned) /* all goes at once, and some programs may still be running */
         return;
     fallocate(collector->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset,
               (off_t)size);
     entry->state = ENTRY_FREE;
 }
 
-// Adds a bank's counters to its book's, and returns their worth. They are read from the file,
-// since reading them in memory would fill the holes.
+/* Adds a bank's counters to its book's, and returns their worth. They are read from the file,
+ * since reading them in memory would fill the holes. */
 static tally take_counters(ledger_collector *collector, uint32_t bank_index, uint32_t book_index)
 {
     const ledger_book *book = book_at(collector->ledger, book_index);
@@ -140,8 +140,8 @@ static void collect_bank(ledger_collector *collector, uint32_t index)
     free_entry(collector, entry, ledger_bank_offset(ledger, index), sizeof(ledger_bank));
 }
 
-// A region that is still open lasts until now. One that a forked child only inherited has its
-// time in the parent.
+/* A region that is still open lasts until now. One that a forked child only inherited has its
+ * time in the parent. */
 static double region_seconds(const book_region *region)
 {
     const double seconds = 1e-9 * (double)(int64_t)region->nanoseconds;
@@ -166,7 +166,7 @@ static void collect_book(ledger_collector *collector, uint32_t index)
     free_entry(collector, &ledger->books[index], ledger_book_offset(index), sizeof *book);
 }
 
-// A process that nobody has reaped has ended too, which only a pidfd tells.
+/* A process that nobody has reaped has ended too, which only a pidfd tells. */
 static bool process_has_ended(pid_t pid)
 {
     struct pollfd process = {(int)syscall(SYS_pidfd_open, pid, 0), POLLIN, 0};

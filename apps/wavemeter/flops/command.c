@@ -1,4 +1,4 @@
-// wavemeter flops: counts the floating-point operations of a command.
+/* wavemeter flops: counts the floating-point operations of a command. */
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -59,7 +59,7 @@ static wk_status count(method chosen, const char *const *command, json_t *report
 #endif
 }
 
-// A second run needs the same input. A file can be wound back, but a pipe cannot.
+/* A second run needs the same input. A file can be wound back, but a pipe cannot. */
 static void rerun_natively(const char *const *command, off_t input_position, json_t *report)
 {
     struct stat input;
@@ -72,8 +72,8 @@ static void rerun_natively(const char *const *command, off_t input_position, jso
         time_natively(command, report);
 }
 
-// The arithmetic peak takes a small share of the command's time. Bandwidths take longer, and are
-// needed only for a roofline.
+/* The arithmetic peak takes a small share of the command's time. Bandwidths take longer, and are
+ * needed only for a roofline. */
 static void add_machine(json_t *report, bool with_bandwidths)
 {
     ceilings machine = {0};
@@ -104,7 +104,8 @@ static wk_status measure(const char *const *command, job_rank rank, json_t **mad
     return WK_OK;
 }
 
-// The ranks' own machines are not at hand, so a roofline without their bandwidths gets this one's.
+/* The ranks' own machines are not at hand, so a roofline without their bandwidths gets this
+ * one's. */
 static wk_status merge(const char *const *paths, json_t **merged)
 {
     const wk_status status = merge_reports(paths, merged);
@@ -118,8 +119,8 @@ static wk_status merge(const char *const *paths, json_t **merged)
     return status;
 }
 
-// Before the command runs, so that a long run is not lost to a mistyped folder. The file is not
-// kept open, since the command might come across it.
+/* Before the command runs, so that a long run is not lost to a mistyped folder. The file is not
+ * kept open, since the command might come across it. */
 static void check_output(const char *path)
 {
     struct stat existing;
@@ -128,7 +129,7 @@ static void check_output(const char *path)
         wk_output_discard(report_open(path));
 }
 
-// In one piece, so that the reports of ranks do not run into each other.
+/* In one piece, so that the reports of ranks do not run into each other. */
 static void print_whole(FILE *to, const json_t *report, size_t rows)
 {
     char *text = NULL;

@@ -1,4 +1,4 @@
-// Counts a command with hardware counters, once they have passed a test.
+/* Counts a command with hardware counters, once they have passed a test. */
 #include <errno.h>
 #include <glob.h>
 #include <linux/perf_event.h>
@@ -12,10 +12,10 @@
 #include "results.h"
 #include "shared/probes.h"
 
-// Unequal amounts, so that no mix-up of precisions or widths cancels out.
+/* Unequal amounts, so that no mix-up of precisions or widths cancels out. */
 enum { F32_ROUNDS = 3000, F64_ROUNDS = 2000, SCALAR_ADDS = 100000 };
 
-// For a process other than this one (0), counting starts at its exec and follows its offspring.
+/* For a process other than this one (0), counting starts at its exec and follows its offspring. */
 static int open_event(const flop_event *event, pid_t pid)
 {
     struct perf_event_attr attributes = {
@@ -60,7 +60,7 @@ static void run_known_loop(const probe_set *probes)
     (void)sum;
 }
 
-// Each event has a run of the loop to itself, so none is an estimate.
+/* Each event has a run of the loop to itself, so none is an estimate. */
 static wk_status test_events(const event_set *set)
 {
     const probe_set *probes = probes_for_host();
@@ -83,7 +83,7 @@ static wk_status test_events(const event_set *set)
                    set->name, f32, f64, counted.total);
 }
 
-// One kind's events would miss the work done on the other.
+/* One kind's events would miss the work done on the other. */
 static bool has_two_kinds_of_core(void)
 {
     glob_t units;

@@ -13,7 +13,7 @@
 
 #define X86(event, unit_mask) ((event) | (unit_mask) << 8)
 
-// FP_ARITH_INST_RETIRED counts instructions, and a fused one twice.
+/* FP_ARITH_INST_RETIRED counts instructions, and a fused one twice. */
 static const flop_event intel_core[] = {
     {X86(0xc7, 0x01), 1, PRECISION_F64, WIDTH_SCALAR},
     {X86(0xc7, 0x04), 2, PRECISION_F64, WIDTH_128},
@@ -28,13 +28,13 @@ static const flop_event intel_avx512[] = {
 };
 static const flop_event intel_half[] = {
     {X86(0xcf, 0x01), 1, PRECISION_F16, WIDTH_SCALAR},
-    {X86(0xcf, 0x02), 2, PRECISION_F16, WIDTH_SCALAR}, // complex
+    {X86(0xcf, 0x02), 2, PRECISION_F16, WIDTH_SCALAR}, /* complex */
     {X86(0xcf, 0x04), 8, PRECISION_F16, WIDTH_128},
     {X86(0xcf, 0x08), 16, PRECISION_F16, WIDTH_256},
     {X86(0xcf, 0x10), 32, PRECISION_F16, WIDTH_512},
 };
 
-// The rest count FLOPs.
+/* The rest count FLOPs. */
 static const flop_event intel_efficient[] = {
     {X86(0xc8, 0x01), 1, PRECISION_F64, ANY},
     {X86(0xc8, 0x02), 1, PRECISION_F32, ANY},
@@ -52,10 +52,10 @@ static const flop_event zen5[] = {
 };
 enum { ARM_SCALABLE_OPERATIONS = 0x80c0, ARM_FIXED_OPERATIONS = 0x80c1 };
 
-// Intel's models in family 6, as strings of bytes.
-static const char without_events[] = "\x3f\x45\x46" // Haswell
+/* Intel's models in family 6, as strings of bytes. */
+static const char without_events[] = "\x3f\x45\x46" /* Haswell */
                                      "\x4a\x4c\x4d\x57\x5a\x5c\x5f\x7a\x85\x86\x96\x9c\xbe";
-static const char without_avx512[] = "\x3d\x47\x4f\x56" // Broadwell
+static const char without_avx512[] = "\x3d\x47\x4f\x56" /* Broadwell */
                                      "\x4e\x5e\x8e\x9e\xa5\xa6\x97\x9a\xb7\xba\xbf";
 static const char with_half[] = "\x8f\xcf\xad\xae";
 static const char efficient_cores_only[] = "\xaf\xb6\xdd";
@@ -75,7 +75,7 @@ static bool is_among(processor cpu, const char *models)
     return cpu.family == 6 && strchr(models, (int)cpu.model);
 }
 
-// A model newer than this table gets the events of the newest one. The known-count loop decides.
+/* A model newer than this table gets the events of the newest one. The known-count loop decides. */
 static void choose_intel(processor cpu, event_set *set)
 {
     const bool is_old = cpu.family == 6 ? cpu.model < FIRST_BROADWELL : cpu.family <= 15;
@@ -113,7 +113,7 @@ event_set events_for(processor cpu)
     } else if (cpu.vendor == VENDOR_AMD) {
         choose_amd(cpu, &set);
     } else if (cpu.vendor == VENDOR_ARM) {
-        // Scalable operations are counted as if vectors had 128 bits.
+        /* Scalable operations are counted as if vectors had 128 bits. */
         const flop_event arm[] = {{ARM_FIXED_OPERATIONS, 1, ANY, ANY},
                                   {ARM_SCALABLE_OPERATIONS, cpu.sve_bits / 128, ANY, ANY}};
         append(&set, "Arm", arm, cpu.sve_bits ? 2 : 1);
@@ -153,7 +153,7 @@ static double estimate(const flop_event *event, event_reading reading)
            ((double)reading.time_enabled / (double)reading.time_running);
 }
 
-// The sum of the events with the wanted precision, and with this width unless it is ANY.
+/* The sum of the events with the wanted precision, and with this width unless it is ANY. */
 static double sum_of(const event_set *set, const event_reading *readings, int wanted, int width,
                      double if_none)
 {
@@ -189,7 +189,7 @@ counted_flops flops_from_readings(const event_set *set, const event_reading *rea
 
 static bool is_close(double counted, double known)
 {
-    return fabs(counted - known) <= 0.02 * known; // Arm's events count speculated work too
+    return fabs(counted - known) <= 0.02 * known; /* Arm's events count speculated work too */
 }
 
 bool flops_agree(const counted_flops *counted, double f32, double f64)

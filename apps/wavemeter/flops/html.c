@@ -1,4 +1,4 @@
-// One page that needs no other file, no network and no script.
+/* One page that needs no other file, no network and no script. */
 #include "results.h"
 #include "wording.h"
 
@@ -30,12 +30,11 @@ static const char style[] =
 
 void print_escaped(FILE *to, const char *text)
 {
-    for (; text && *text; text++) {
+    for (; text && *text; text++)
         if (*text == '&' || *text == '<' || *text == '>' || *text == '"' || *text == '\'')
             fprintf(to, "&#%d;", *text);
         else
             fputc(*text, to);
-    }
 }
 
 static void print_element(FILE *to, const char *tag, const char *attributes, const json_t *text)
@@ -54,7 +53,7 @@ static void print_table(FILE *to, const json_t *table)
     json_array_foreach (json_object_get(table, "rows"), index, row) {
         const size_t columns = json_array_size(row);
         fputs("<tr>", to);
-        for (size_t i = 0; i < columns; i++) // here the name comes first
+        for (size_t i = 0; i < columns; i++) /* here the name comes first */
             print_element(to, index ? "td" : "th", "",
                           json_array_get(row, (i + columns - 1) % columns));
         fputs("</tr>\n", to);

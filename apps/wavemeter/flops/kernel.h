@@ -1,5 +1,5 @@
-// System calls without the C library. The translator runs on the program's threads, where errno
-// and the rest of our library's thread-local state do not exist. Failure is a negative errno.
+/* System calls without the C library. The translator runs on the program's threads, where errno
+ * and the rest of our library's thread-local state do not exist. Failure is a negative errno. */
 #ifndef WAVEMETER_FLOPS_KERNEL_H
 #define WAVEMETER_FLOPS_KERNEL_H
 
@@ -27,17 +27,15 @@ static inline bool kernel_failed(long result)
     return result < 0 && result > -4096;
 }
 
-// Writes `value` in decimal, and returns the address of the closing NUL.
+/* Writes `value` in decimal, and returns the address of the closing NUL. */
 static inline char *append_number(char *text, unsigned long value)
 {
     size_t digits = 1;
-    for (unsigned long rest = value; rest >= 10; rest /= 10) {
+    for (unsigned long rest = value; rest >= 10; rest /= 10)
         digits++;
-    }
     text[digits] = '\0';
-    for (size_t i = digits; i-- > 0; value /= 10) {
+    for (size_t i = digits; i-- > 0; value /= 10)
         text[i] = (char)('0' + value % 10);
-    }
     return text + digits;
 }
 

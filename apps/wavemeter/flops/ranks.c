@@ -18,7 +18,7 @@ static int variable_or(const char *name, int otherwise)
 
 job_rank rank_from_environment(void)
 {
-    // A batch script has SLURM_PROCID too, but only a step of srun has the size.
+    /* A batch script has SLURM_PROCID too, but only a step of srun has the size. */
     const int step_size = variable_or("SLURM_STEP_NUM_TASKS", 0);
     const job_rank claims[] = {
         {variable_or("OMPI_COMM_WORLD_RANK", -1), variable_or("OMPI_COMM_WORLD_SIZE", 0)},
@@ -60,7 +60,7 @@ static wk_status load_report(const char *path, json_t *reports)
     return WK_OK;
 }
 
-// Reports from outside a job are numbered in the order given.
+/* Reports from outside a job are numbered in the order given. */
 static json_int_t rank_of(const json_t *report, size_t index)
 {
     const json_t *rank = json_object_get(report, "rank");
@@ -79,7 +79,7 @@ static wk_status check_distinct(const json_t *reports, const char *const *paths)
                              text_at(seen, key), paths[i], rank);
         json_object_set_new(seen, key, json_text(paths[i]));
         free(key);
-        // Reports from outside a job have no rank to tell them apart.
+        /* Reports from outside a job have no rank to tell them apart. */
         const bool has_rank = json_is_integer(json_object_get(json_array_get(reports, i), "rank"));
         for (size_t k = 0; status == WK_OK && !has_rank && k < i; k++)
             if (json_equal(json_array_get(reports, k), json_array_get(reports, i)))
@@ -90,7 +90,7 @@ static wk_status check_distinct(const json_t *reports, const char *const *paths)
     return status;
 }
 
-// Null if some rank has no such list. Threads are kept apart; the rest add up by name.
+/* Null if some rank has no such list. Threads are kept apart; the rest add up by name. */
 static json_t *merged_list(const json_t *reports, const char *key)
 {
     const bool keeps_apart = strcmp(key, "threads") == 0;
@@ -114,7 +114,7 @@ static json_t *merged_list(const json_t *reports, const char *key)
     return ranked(entries);
 }
 
-// NaN if some rank lacks the number.
+/* NaN if some rank lacks the number. */
 static double longest(const json_t *reports, const char *key)
 {
     double most = 0;

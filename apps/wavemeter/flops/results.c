@@ -22,7 +22,7 @@ static json_t *count(uint64_t value)
 
 static json_t *flops_json(const tally *work)
 {
-    // A thread that is killed may have counted a mask and not yet the instruction.
+    /* A thread that is killed may have counted a mask and not yet the instruction. */
     const uint64_t total = tally_flops(work);
     const uint64_t masked = work->masked < total ? work->masked : total;
     json_t *flops =
@@ -184,8 +184,8 @@ void add_warning(json_t *report, bool spoils, const char *format, ...)
         json_object_set_new(report, "complete", json_false());
 }
 
-// One core's peak for the report's mix of precisions. Narrower ones are held to the f32 peak, and
-// an unknown mix to that of f64.
+/* One core's peak for the report's mix of precisions. Narrower ones are held to the f32 peak, and
+ * an unknown mix to that of f64. */
 static double peak_for_mix(const json_t *report)
 {
     const double f32_peak = number_at(report, "machine", "f32_gflops");

@@ -1,7 +1,7 @@
-// The report, as the JSON that docs/flops.md describes. Text and HTML are made from it.
-//
-// An entry is an object with "flops", "widths", "bytes", "instructions" and
-// "unknown_instructions". The report is one, and so is each item in its lists.
+/* The report, as the JSON that docs/flops.md describes. Text and HTML are made from it.
+ *
+ * An entry is an object with "flops", "widths", "bytes", "instructions" and
+ * "unknown_instructions". The report is one, and so is each item in its lists. */
 #ifndef WAVEMETER_FLOPS_RESULTS_H
 #define WAVEMETER_FLOPS_RESULTS_H
 
@@ -16,35 +16,36 @@
 extern const char *const precision_names[PRECISION_COUNT];
 extern const char *const width_names[WIDTH_COUNT];
 
-// A report in which nothing is known yet: every count and list is null.
+/* A report in which nothing is known yet: every count and list is null. */
 json_t *new_report(const char *const *command);
 
-// Sets an entry's counts.
+/* Sets an entry's counts. */
 void set_counts(json_t *entry, const tally *work);
 
-// Adds the counts of `part` to those of `sum`. What either does not know, the sum does not.
+/* Adds the counts of `part` to those of `sum`. What either does not know, the sum does not. */
 void add_counts(json_t *sum, const json_t *part);
 
-// Adds `entry` to the one in `table` with the same name and path, or files it there. Takes over
-// the reference. Calls and seconds add up too, except that concurrent entries take the longer time.
+/* Adds `entry` to the one in `table` with the same name and path, or files it there. Takes over
+ * the reference. Calls and seconds add up too, except that concurrent entries take the longer
+ * time. */
 void file_entry(json_t *table, json_t *entry, bool concurrent);
 
-// Takes over a table or a list, and returns its entries in a list, most FLOPs first.
+/* Takes over a table or a list, and returns its entries in a list, most FLOPs first. */
 json_t *ranked(json_t *entries);
 
-// The number at entry[group][key]. NaN if it is not known.
+/* The number at entry[group][key]. NaN if it is not known. */
 double number_at(const json_t *entry, const char *group, const char *key);
 
-// The string at entry[key], or "".
+/* The string at entry[key], or "". */
 const char *text_at(const json_t *entry, const char *key);
 
-// A remark for the reader. One that `spoils` the counts marks them as incomplete.
+/* A remark for the reader. One that `spoils` the counts marks them as incomplete. */
 void add_warning(json_t *report, bool spoils, const char *format, ...) WK_PRINTF(3, 4);
 
-// Works out the rates from the counts, times and peaks in the report.
+/* Works out the rates from the counts, times and peaks in the report. */
 void set_rates(json_t *report);
 
-// Bytes loaded and stored; NaN if not known.
+/* Bytes loaded and stored; NaN if not known. */
 double bytes_moved(const json_t *entry);
 
 #endif

@@ -1,5 +1,5 @@
-// The rate of one core against FLOPs per byte, under that core's ceilings. Both axes are
-// logarithmic. Bytes are those that instructions load and store, whichever cache serves them.
+/* The rate of one core against FLOPs per byte, under that core's ceilings. Both axes are
+ * logarithmic. Bytes are those that instructions load and store, whichever cache serves them. */
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -14,16 +14,16 @@ enum { MAX_REGIONS = 8, MAX_FUNCTIONS = 5, MAX_MARKS = 1 + MAX_REGIONS + MAX_FUN
 enum { LABEL_BYTES = 28, LABEL_HEIGHT = 15, LABEL_WIDTH = 190 };
 
 typedef struct {
-    const char *kind; // its class in the style sheet
+    const char *kind; /* its class in the style sheet */
     const char *name;
     double intensity;
-    double gflops; // NaN for a function, which is not timed
+    double gflops; /* NaN for a function, which is not timed */
     bool is_lower_bound;
     double label_x, label_y;
 } plot_mark;
 
 typedef struct {
-    double low, high; // powers of ten
+    double low, high; /* powers of ten */
 } axis;
 
 typedef struct {
@@ -131,7 +131,7 @@ static void print_memory_roof(const roofline_plot *plot, const json_t *level, do
     fprintf(plot->to, " %s GB/s</text>\n", rounded(bandwidth).text);
 }
 
-// `label_offset` puts the name above or below the line.
+/* `label_offset` puts the name above or below the line. */
 static void print_compute_roof(const roofline_plot *plot, const char *name, double peak,
                                double bandwidth, int label_offset)
 {
@@ -143,7 +143,7 @@ static void print_compute_roof(const roofline_plot *plot, const char *name, doub
             rounded(peak).text);
 }
 
-// Moves a label down, or up from the bottom, until it is clear of those placed before it.
+/* Moves a label down, or up from the bottom, until it is clear of those placed before it. */
 static void place_label(roofline_plot *plot, size_t index, double x, double y)
 {
     plot_mark *own = &plot->marks[index];
@@ -163,7 +163,7 @@ static void place_label(roofline_plot *plot, size_t index, double x, double y)
 static void print_label(FILE *to, const plot_mark *mark, bool on_left)
 {
     int length = (int)strnlen(mark->name, LABEL_BYTES);
-    while (length && (mark->name[length] & 0xc0) == 0x80) // not within a character
+    while (length && (mark->name[length] & 0xc0) == 0x80) /* not within a character */
         length--;
     char *label = new_text("%.*s%s", length, mark->name, mark->name[length] ? "…" : "");
     fprintf(to, "<text x=%.1f y=%.1f text-anchor=%s>", mark->label_x + (on_left ? LABEL_WIDTH : 0),

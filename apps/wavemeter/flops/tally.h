@@ -1,24 +1,24 @@
-// Sums of work.
+/* Sums of work. */
 #ifndef WAVEMETER_FLOPS_TALLY_H
 #define WAVEMETER_FLOPS_TALLY_H
 
-#include "shared/arithmetic.h"
-
 #include <stdint.h>
 
-// What one tick of a counter in translated code stands for.
+#include "shared/arithmetic.h"
+
+/* What one tick of a counter in translated code stands for. */
 typedef struct {
-    uint32_t offset; // of the code in its module's file
+    uint32_t offset; /* of the code in its module's file */
     uint16_t module;
-    uint8_t precision; // of `flops`
+    uint8_t precision; /* of `flops` */
     uint8_t width;
     uint16_t flops;
     uint16_t fused;
     uint16_t masked;
     uint16_t instructions;
     uint16_t unknown;
-    // Code that mixes precisions or widths has a charge for each. They share the counter of the
-    // first, which lies this many places back.
+    /* Code that mixes precisions or widths has a charge for each. They share the counter of the
+     * first, which lies this many places back. */
     uint16_t sharing;
     uint32_t loaded;
     uint32_t stored;
@@ -26,12 +26,12 @@ typedef struct {
 
 typedef struct {
     uint64_t flops[PRECISION_COUNT][WIDTH_COUNT];
-    uint64_t fused;  // those of the FLOPs that were fused
-    uint64_t masked; // those of the FLOPs that fell in masked lanes
+    uint64_t fused;  /* those of the FLOPs that were fused */
+    uint64_t masked; /* those of the FLOPs that fell in masked lanes */
     uint64_t loaded;
     uint64_t stored;
     uint64_t instructions;
-    uint64_t unknown; // instructions whose work could not be told
+    uint64_t unknown; /* instructions whose work could not be told */
 } tally;
 
 static inline void tally_charge(tally *sum, const tick_charge *charge, uint64_t ticks)
@@ -45,15 +45,13 @@ static inline void tally_charge(tally *sum, const tick_charge *charge, uint64_t 
     sum->unknown += ticks * charge->unknown;
 }
 
-// Adds `part` for a sign of 1 and takes it away for -1, modulo 2^64.
+/* Adds `part` for a sign of 1 and takes it away for -1, modulo 2^64. */
 static inline void tally_add(tally *sum, const tally *part, int sign)
 {
     uint64_t factor = (uint64_t)(int64_t)sign;
-    for (int p = 0; p < PRECISION_COUNT; p++) {
-        for (int w = 0; w < WIDTH_COUNT; w++) {
+    for (int p = 0; p < PRECISION_COUNT; p++)
+        for (int w = 0; w < WIDTH_COUNT; w++)
             sum->flops[p][w] += factor * part->flops[p][w];
-        }
-    }
     sum->fused += factor * part->fused;
     sum->masked += factor * part->masked;
     sum->loaded += factor * part->loaded;
@@ -65,18 +63,16 @@ static inline void tally_add(tally *sum, const tally *part, int sign)
 static inline uint64_t tally_flops_of(const tally *sum, precision wanted)
 {
     uint64_t flops = 0;
-    for (int w = 0; w < WIDTH_COUNT; w++) {
+    for (int w = 0; w < WIDTH_COUNT; w++)
         flops += sum->flops[wanted][w];
-    }
     return flops;
 }
 
 static inline uint64_t tally_flops(const tally *sum)
 {
     uint64_t flops = 0;
-    for (int p = 0; p < PRECISION_COUNT; p++) {
+    for (int p = 0; p < PRECISION_COUNT; p++)
         flops += tally_flops_of(sum, (precision)p);
-    }
     return flops;
 }
 

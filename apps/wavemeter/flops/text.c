@@ -5,7 +5,7 @@
 
 enum { MAX_COLUMNS = 16 };
 
-// Names come from the user's files, and must not steer the terminal.
+/* Names come from the user's files, and must not steer the terminal. */
 static void print_line(FILE *to, const json_t *string)
 {
     for (const char *c = json_string_value(string); c && *c; c++)

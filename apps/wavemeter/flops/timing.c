@@ -31,7 +31,7 @@ wk_status run_timed(child_process *child, const char *name, chore meanwhile, jso
         if (meanwhile.call)
             meanwhile.call(meanwhile.context);
     const double seconds = stopwatch_seconds() - start;
-    // Whole cores, but a helper thread's few percent do not make one.
+    /* Whole cores, but a helper thread's few percent do not make one. */
     const double cores = ceil((processor_seconds_of_children() - used_before) / seconds - 0.25);
     json_object_update_new(report,
                            json_pack("{si sf si}", "exit_status", child_exit_status(wait_status),
@@ -42,7 +42,7 @@ wk_status run_timed(child_process *child, const char *name, chore meanwhile, jso
     return WK_OK;
 }
 
-// The user has had the command's output once.
+/* The user has had the command's output once. */
 static void launch_silenced(const char *const *command, void *unused)
 {
     (void)unused;

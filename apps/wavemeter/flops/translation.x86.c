@@ -1,4 +1,4 @@
-// Starts a command in the translator.
+/* Starts a command in the translator. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,7 +39,7 @@ static int prepare_file(translation_session *session, const char *path,
     return launch_prepare(&session->launch, session->collector.ledger, session->workspace);
 }
 
-// Searches as execvp does.
+/* Searches as execvp does. */
 static int prepare_command(translation_session *session, const char *const *command)
 {
     if (strchr(command[0], '/')) {
@@ -62,7 +62,7 @@ static int prepare_command(translation_session *session, const char *const *comm
     return error;
 }
 
-// A text file with no "#!" line is for the shell.
+/* A text file with no "#!" line is for the shell. */
 static int prepare_with_shell(translation_session *session, const char *const *command,
                               const char ***words)
 {

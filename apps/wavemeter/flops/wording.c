@@ -153,7 +153,7 @@ static void add_precision_table(json_t *tables, const json_t *report)
     add_table(tables, "Precisions and widths", rows, 0);
 }
 
-// The precision and width with the most FLOPs, such as "f64 512".
+/* The precision and width with the most FLOPs, such as "f64 512". */
 static figure main_kind(const json_t *entry)
 {
     figure kind = {"-"};
@@ -205,8 +205,8 @@ static json_t *entry_row(const json_t *entry, double total, bool timed)
 
 typedef struct {
     const char *key, *title, *heading;
-    bool timed;          // such entries are shown even without FLOPs
-    size_t fewest_shown; // a single thread would only repeat the total
+    bool timed;          /* such entries are shown even without FLOPs */
+    size_t fewest_shown; /* a single thread would only repeat the total */
 } list_style;
 
 static void add_list_table(json_t *tables, const json_t *report, list_style style, size_t limit)

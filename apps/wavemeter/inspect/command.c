@@ -92,8 +92,8 @@ static wk_status inspect_file(const char *path, json_t *functions)
     return wk_fail(WK_ERROR_DATA, "%s", why);
 }
 
-/* The function that has the very name, as C or C++ spells it, goes before those that only hold it.
- */
+/* The function that has the very name, as C or C++ spells it, goes before those that only hold
+ * it. */
 static void prefer_exact_names(json_t *functions, const char *wanted)
 {
     json_t *exact = json_array(), *function;

@@ -150,8 +150,8 @@ listed_instruction sass_instruction(const char *text)
                                  /* An add to zero only negates or takes the magnitude. */
                                  .can_be_fused = !strstr(cut.operands, "RZ"),
                                  .rounds_specially = has_suffix(&cut, ".RZ.RM.RP.SAT.")};
-    /* Every access needs its natural alignment, but only the wide ones need more than an element's.
-     */
+    /* Every access needs its natural alignment, but only the wide ones need more than an
+     * element's. */
     const unsigned bytes = listed.facts.loaded | listed.facts.stored;
     listed.alignment = bytes >= 8 && !listed.facts.on_stack ? bytes : 1;
     note_registers(&cut, &listed);

@@ -15,8 +15,8 @@
 #include "shared/stopwatch.h"
 #include "shared/tracer.h"
 
-/* We see no mmap, so a map is read again when it is old, and sooner if a stack ends in the unknown.
- */
+/* We see no mmap, so a map is read again when it is old, and sooner if a stack ends in the
+ * unknown. */
 static const double MAP_LIFE_SECONDS = 0.25, DOUBTED_MAP_LIFE_SECONDS = 0.005;
 
 /* A thread's stack copy grows while its stacks prove deeper. */

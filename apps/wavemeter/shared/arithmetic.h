@@ -1,4 +1,4 @@
-// The kinds of floating-point work that the instruments tell apart.
+/* The kinds of floating-point work that the instruments tell apart. */
 #ifndef WAVEMETER_ARITHMETIC_H
 #define WAVEMETER_ARITHMETIC_H
 
@@ -7,22 +7,23 @@ typedef enum {
     PRECISION_BF16,
     PRECISION_F32,
     PRECISION_F64,
-    PRECISION_F80, // x87
+    PRECISION_F80, /* x87 */
     PRECISION_COUNT
 } precision;
 
 typedef enum { WIDTH_SCALAR, WIDTH_128, WIDTH_256, WIDTH_512, WIDTH_COUNT } vector_width;
 
 typedef enum {
-    OPERATION_NONE, // not floating-point arithmetic
-    OPERATION_ADD,  // and subtract
+    OPERATION_NONE, /* not floating-point arithmetic */
+    OPERATION_ADD,  /* and subtract */
     OPERATION_MULTIPLY,
-    OPERATION_FUSED, // multiply-add, dot product, complex product
+    OPERATION_FUSED, /* multiply-add, dot product, complex product */
     OPERATION_DIVIDE,
     OPERATION_ROOT,
-    OPERATION_ESTIMATE, // of a reciprocal or of its root
+    OPERATION_ESTIMATE, /* of a reciprocal or of its root */
     OPERATION_MIN_MAX,
-    OPERATION_UNKNOWN, // arithmetic whose FLOPs the instruction alone does not tell (AMX, 3DNow!)
+    OPERATION_UNKNOWN, /* arithmetic whose FLOPs the instruction alone does not tell (AMX,
+                        * 3DNow!) */
     OPERATION_COUNT
 } operation;
 

@@ -1,6 +1,6 @@
 /* Source lines and inlined calls, from DWARF.
- * libdw finds a unit through .debug_aranges, which clang does not write, so units are indexed here.
- */
+ * libdw finds a unit through .debug_aranges, which clang does not write, so units are indexed
+ * here. */
 #include <dwarf.h>
 #include <string.h>
 

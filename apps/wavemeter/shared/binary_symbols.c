@@ -220,8 +220,8 @@ const char *binary_import_at(binary *file, uint64_t slot)
             const char *name = symbol_name(file, header.sh_link, GELF_R_SYM(relocation.r_info));
             if (name)
                 return binary_demangle(file, name);
-            /* In a static program the slot is filled by a resolver that bears the function's name.
-             */
+            /* In a static program the slot is filled by a resolver that bears the function's
+             * name. */
             const binary_symbol *resolver = binary_symbol_at(file, (uint64_t)relocation.r_addend);
             return resolver ? resolver->name : NULL;
         }

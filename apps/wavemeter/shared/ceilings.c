@@ -66,8 +66,8 @@ void ceilings_find_levels(ceilings *machine)
     machine->levels[machine->level_count++] = (memory_level){"memory", SIZE_MAX, 0, 0};
 }
 
-/* Each repeat takes the next stretch of the buffer, so that trials stay short however large it is.
- */
+/* Each repeat takes the next stretch of the buffer, so that trials stay short however large it
+ * is. */
 typedef struct {
     memory_probe *probe;
     char *buffer;

@@ -17,7 +17,7 @@ static volatile sig_atomic_t current_child;
 static void pass_on(int signal, siginfo_t *info, void *context)
 {
     (void)context;
-    // The terminal signals the whole foreground group, so the child has that one already.
+    /* The terminal signals the whole foreground group, so the child has that one already. */
     if (current_child > 0 && info->si_code != SI_KERNEL && info->si_pid != current_child) {
         int saved_errno = errno;
         kill(current_child, signal);
@@ -28,7 +28,7 @@ static void pass_on(int signal, siginfo_t *info, void *context)
 static void divert_signals(void)
 {
     struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
-    struct sigaction keeping_status = {.sa_handler = SIG_DFL}; // an ignored SIGCHLD discards it
+    struct sigaction keeping_status = {.sa_handler = SIG_DFL}; /* an ignored SIGCHLD discards it */
     for (size_t i = 0; i < DIVERTED_COUNT; i++) {
         sigaction(diverted[i], diverted[i] == SIGCHLD ? &keeping_status : &passing,
                   &original_actions[i]);
@@ -40,11 +40,10 @@ static _Noreturn void run_child(int channel, const char *const *command, child_l
 {
     char released = 0;
     if (read(channel, &released, 1) == 1) {
-        if (launch) {
+        if (launch)
             launch(command, context);
-        } else {
+        else
             execvp(command[0], (char *const *)command);
-        }
         int error = errno;
         send(channel, &error, sizeof error, MSG_NOSIGNAL);
     }
@@ -55,9 +54,8 @@ int child_start(child_process *child, const char *const *command, child_launcher
                 void *context)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return errno;
-    }
     child->pid = fork();
     if (child->pid == 0) {
         close(ends[0]);
@@ -79,10 +77,9 @@ int child_release(child_process *child)
 {
     int error = 0;
     send(child->channel, "", 1, MSG_NOSIGNAL);
-    // A successful exec closes the other end and leaves `error` alone.
-    if (recv(child->channel, &error, sizeof error, MSG_WAITALL) > 0) {
+    /* A successful exec closes the other end and leaves `error` alone. */
+    if (recv(child->channel, &error, sizeof error, MSG_WAITALL) > 0)
         child_abandon(child);
-    }
     return error;
 }
 
@@ -114,22 +111,19 @@ bool child_wait(child_process *child, int milliseconds, int *wait_status)
 {
     bool ended = milliseconds < 0 ? waitpid(child->pid, wait_status, 0) == child->pid
                                   : reap_within(child->pid, milliseconds, wait_status);
-    if (ended) {
+    if (ended)
         child_finish(child);
-    }
     return ended;
 }
 
 void child_finish(child_process *child)
 {
-    if (!current_child) {
+    if (!current_child)
         return;
-    }
     current_child = 0;
     close(child->channel);
-    for (size_t i = 0; i < DIVERTED_COUNT; i++) {
+    for (size_t i = 0; i < DIVERTED_COUNT; i++)
         sigaction(diverted[i], &original_actions[i], NULL);
-    }
 }
 
 int child_exit_status(int wait_status)

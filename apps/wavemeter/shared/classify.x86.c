@@ -5,16 +5,16 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
-// An SSE or AVX mnemonic reads: an optional "v", a stem, a variant such as "sub231" or "14",
-// then "p" for packed or "s" for scalar, and a letter for the precision.
+/* An SSE or AVX mnemonic reads: an optional "v", a stem, a variant such as "sub231" or "14",
+ * then "p" for packed or "s" for scalar, and a letter for the precision. */
 typedef struct {
     const char *stem;
     operation operation;
     unsigned char flops_per_lane;
-    bool complex; // a lane is a pair of halves
+    bool complex; /* a lane is a pair of halves */
 } family;
 
-// The first stem that matches counts, so a stem comes before any that it starts with.
+/* The first stem that matches counts, so a stem comes before any that it starts with. */
 static const family families[] = {
     {"fmaddc", OPERATION_FUSED, 8, true},  {"fcmaddc", OPERATION_FUSED, 8, true},
     {"fmulc", OPERATION_FUSED, 6, true},   {"fcmulc", OPERATION_FUSED, 6, true},
@@ -35,9 +35,8 @@ static const family *find_family(const char *name)
     name += name[0] == 'v';
     for (size_t i = 0; i < LENGTH(families); i++) {
         const char *stem = families[i].stem;
-        if (stem[0] == name[0] && strncmp(name, stem, strlen(stem)) == 0) {
+        if (stem[0] == name[0] && strncmp(name, stem, strlen(stem)) == 0)
             return &families[i];
-        }
     }
     return NULL;
 }
@@ -46,17 +45,15 @@ static void classify_vector(const ZydisDecodedInstruction *instruction, instruct
 {
     const char *name = ZydisMnemonicGetString(instruction->mnemonic);
     const family *known = find_family(name);
-    if (!known) {
+    if (!known)
         return;
-    }
     const char *suffix = name + strlen(name) - 2;
     unsigned lane_bits = suffix[1] == 'd' ? 64 : suffix[1] == 's' ? 32 : 16;
     cost->precision = lane_bits == 64   ? PRECISION_F64
                       : lane_bits == 32 ? PRECISION_F32
                                         : PRECISION_F16;
-    if (instruction->mnemonic == ZYDIS_MNEMONIC_VDPBF16PS) {
+    if (instruction->mnemonic == ZYDIS_MNEMONIC_VDPBF16PS)
         cost->precision = PRECISION_BF16;
-    }
     if (suffix[0] == 'p') {
         unsigned bits = cost->register_bits;
         cost->width = bits == 512 ? WIDTH_512 : bits == 256 ? WIDTH_256 : WIDTH_128;
@@ -112,13 +109,12 @@ static void classify_x87(ZydisMnemonic mnemonic, instruction_cost *cost)
 
 static unsigned vector_register_bits(ZydisRegister reg)
 {
-    if (reg < ZYDIS_REGISTER_XMM0 || reg > ZYDIS_REGISTER_ZMM31) {
+    if (reg < ZYDIS_REGISTER_XMM0 || reg > ZYDIS_REGISTER_ZMM31)
         return 0;
-    }
     return reg >= ZYDIS_REGISTER_ZMM0 ? 512 : reg >= ZYDIS_REGISTER_YMM0 ? 256 : 128;
 }
 
-// Hints and no-ops name an address without moving data.
+/* Hints and no-ops name an address without moving data. */
 static bool moves_data(const ZydisDecodedInstruction *instruction)
 {
     switch (instruction->meta.category) {
@@ -135,7 +131,7 @@ static bool moves_data(const ZydisDecodedInstruction *instruction)
     }
 }
 
-// A gather or scatter moves as many elements as both its index and its data register hold.
+/* A gather or scatter moves as many elements as both its index and its data register hold. */
 static unsigned gathered_bytes(const ZydisDecodedInstruction *instruction,
                                const ZydisDecodedOperand *operands,
                                const ZydisDecodedOperand *memory)
@@ -145,12 +141,11 @@ static unsigned gathered_bytes(const ZydisDecodedInstruction *instruction,
     for (unsigned i = 0; i < instruction->operand_count_visible; i++) {
         if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER) {
             unsigned held = vector_register_bits(operands[i].reg.value);
-            if (held) {
+            if (held)
                 return (held < indexed ? held : indexed) / 8;
-            }
         }
     }
-    return 0; // a gather prefetch
+    return 0; /* a gather prefetch */
 }
 
 static void add_memory_operand(const ZydisDecodedInstruction *instruction,
@@ -158,17 +153,14 @@ static void add_memory_operand(const ZydisDecodedInstruction *instruction,
                                const ZydisDecodedOperand *memory, instruction_cost *cost)
 {
     unsigned bytes = 0;
-    if (memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB) {
+    if (memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB)
         bytes = gathered_bytes(instruction, operands, memory);
-    } else if (memory->mem.type == ZYDIS_MEMOP_TYPE_MEM && moves_data(instruction)) {
+    else if (memory->mem.type == ZYDIS_MEMOP_TYPE_MEM && moves_data(instruction))
         bytes = memory->size / 8U;
-    }
-    if (memory->actions & ZYDIS_OPERAND_ACTION_MASK_READ) {
+    if (memory->actions & ZYDIS_OPERAND_ACTION_MASK_READ)
         cost->loaded += bytes;
-    }
-    if (memory->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) {
+    if (memory->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
         cost->stored += bytes;
-    }
 }
 
 instruction_cost classify_instruction(const ZydisDecodedInstruction *instruction,
@@ -187,13 +179,12 @@ instruction_cost classify_instruction(const ZydisDecodedInstruction *instruction
                         (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE) &&
                     instruction->meta.category == ZYDIS_CATEGORY_STRINGOP;
 
-    if (cost.register_bits) {
+    if (cost.register_bits)
         classify_vector(instruction, &cost);
-    } else if (instruction->meta.category == ZYDIS_CATEGORY_X87_ALU) {
+    else if (instruction->meta.category == ZYDIS_CATEGORY_X87_ALU)
         classify_x87(instruction->mnemonic, &cost);
-    } else if (instruction->meta.category == ZYDIS_CATEGORY_AMD3DNOW ||
-               instruction->mnemonic == ZYDIS_MNEMONIC_TDPBF16PS) {
+    else if (instruction->meta.category == ZYDIS_CATEGORY_AMD3DNOW ||
+             instruction->mnemonic == ZYDIS_MNEMONIC_TDPBF16PS)
         cost.operation = OPERATION_UNKNOWN;
-    }
     return cost;
 }

@@ -22,8 +22,8 @@ bool x86_decode_at(const binary *file, uint64_t address, x86_instruction *instru
 bool x86_call_before(const binary *file, uint64_t return_address, x86_instruction *call);
 
 const char *x86_mnemonic(const x86_instruction *instruction);
-/* The extension that brought the instruction, such as "AVX512_FP16". The next call overwrites it.
- */
+/* The extension that brought the instruction, such as "AVX512_FP16". The next call overwrites
+ * it. */
 const char *x86_extension(const x86_instruction *instruction);
 /* In Intel's syntax. */
 void x86_format(const x86_instruction *instruction, char text[X86_TEXT_SIZE]);

@@ -26,8 +26,8 @@ bool x86_decode_at(const binary *file, uint64_t address, x86_instruction *instru
 
 bool x86_call_before(const binary *file, uint64_t return_address, x86_instruction *call)
 {
-    /* The forms that name their callee come first, since a short form can hide in their last bytes.
-     */
+    /* The forms that name their callee come first, since a short form can hide in their last
+     * bytes. */
     static const uint8_t lengths[] = {5, 6, 2, 3, 4, 7, 8};
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         if (x86_decode_at(file, return_address - lengths[i], call) &&

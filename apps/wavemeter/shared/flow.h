@@ -1,4 +1,4 @@
-// Where an instruction sends control, for any instruction set.
+/* Where an instruction sends control, for any instruction set. */
 #ifndef WAVEMETER_FLOW_H
 #define WAVEMETER_FLOW_H
 

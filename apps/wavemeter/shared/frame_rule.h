@@ -10,8 +10,8 @@ enum { REGISTER_RBP = 6, REGISTER_RSP = 7, REGISTER_RIP = 16, REGISTER_COUNT = 1
 enum { MAX_TERM_LOADS = 2 };
 
 /* A value in terms of the callee's registers and stack: start with register `base` plus
- * offsets[0], then `loads` times read that address and add the next offset. Zeroed, it is unknown.
- */
+ * offsets[0], then `loads` times read that address and add the next offset. Zeroed, it is
+ * unknown. */
 typedef struct {
     bool is_known;
     uint8_t base, loads;
@@ -35,8 +35,8 @@ frame_rule frame_rule_of_frame_pointer(void);
 bool frame_rule_from_table(binary *file, uint64_t address, frame_rule *rule);
 /* By following the code from `address` to its return. False if no return is found. */
 bool frame_rule_from_code(binary *file, uint64_t address, frame_rule *rule);
-/* Skips the instructions from `address` on that cannot change that rule, such as vector arithmetic.
- */
+/* Skips the instructions from `address` on that cannot change that rule, such as vector
+ * arithmetic. */
 uint64_t frame_rule_last_alike(const binary *file, uint64_t address);
 
 #endif

@@ -66,8 +66,8 @@ static activity activity_of(const instruction_mix *mix)
         return (activity){"convert", "converts numbers"};
     if (mix->kinds[KIND_OTHER_VECTOR] || mix->kinds[KIND_OTHER_FLOAT])
         return (activity){"logic", "does comparisons, logic or integer arithmetic"};
-    /* A copy or fill needs a few integer instructions to count and to form addresses, and no more.
-     */
+    /* A copy or fill needs a few integer instructions to count and to form addresses, and no
+     * more. */
     const unsigned transfers = mix->kinds[KIND_LOAD] + mix->kinds[KIND_STORE];
     if (mix->stored && mix->kinds[KIND_INTEGER] <= 3 + (mix->bits ? transfers : 0)) {
         if (mix->kinds[KIND_SHUFFLE] && mix->loaded)

@@ -1,4 +1,4 @@
-// The cost of instructions that few processors can run, so that no loop test reaches them.
+/* The cost of instructions that few processors can run, so that no loop test reaches them. */
 #include "harness/harness.h"
 #include "shared/classify.h"
 

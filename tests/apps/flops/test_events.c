@@ -1,10 +1,10 @@
-// The table of hardware events and the arithmetic on it, against simulated processors.
+/* The table of hardware events and the arithmetic on it, against simulated processors. */
 #include <math.h>
 
 #include "flops/events.h"
 #include "harness/harness.h"
 
-// Instructions run, a fused one counting twice, by precision and width.
+/* Instructions run, a fused one counting twice, by precision and width. */
 typedef struct {
     double half[WIDTH_COUNT], single[WIDTH_COUNT], dual[WIDTH_COUNT];
 } workload;
@@ -14,7 +14,7 @@ static double flops_in(const double counts[WIDTH_COUNT], int bits)
     return counts[0] + (128 * counts[1] + 256 * counts[2] + 512 * counts[3]) / bits;
 }
 
-// What each vendor's manual says that an event counts.
+/* What each vendor's manual says that an event counts. */
 static double intel_counts(uint64_t config, const workload *w)
 {
     const unsigned event = config & 0xff, mask = (unsigned)(config >> 8);
@@ -52,10 +52,10 @@ typedef struct {
 } model;
 
 static const model models[] = {
-    {{VENDOR_INTEL, 6, 0x4f, 0}, 0, 3, false, true, true},  // Broadwell
-    {{VENDOR_INTEL, 6, 0x55, 0}, 0, 4, false, true, true},  // Skylake-X
-    {{VENDOR_INTEL, 6, 0x8f, 0}, 0, 4, true, true, true},   // Sapphire Rapids
-    {{VENDOR_INTEL, 6, 0xaf, 0}, 0, 3, false, true, false}, // Sierra Forest
+    {{VENDOR_INTEL, 6, 0x4f, 0}, 0, 3, false, true, true},  /* Broadwell */
+    {{VENDOR_INTEL, 6, 0x55, 0}, 0, 4, false, true, true},  /* Skylake-X */
+    {{VENDOR_INTEL, 6, 0x8f, 0}, 0, 4, true, true, true},   /* Sapphire Rapids */
+    {{VENDOR_INTEL, 6, 0xaf, 0}, 0, 3, false, true, false}, /* Sierra Forest */
     {{VENDOR_AMD, 0x17, 0x01, 0}, 1, 3, false, true, false},
     {{VENDOR_AMD, 0x17, 0x31, 0}, 2, 3, false, false, false},
     {{VENDOR_AMD, 0x19, 0x01, 0}, 3, 3, false, false, false},

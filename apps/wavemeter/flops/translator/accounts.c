@@ -1,19 +1,19 @@
 #include "accounts.h"
 
-#include "runtime.h"
-
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "runtime.h"
+
 enum { CLAIM_ATTEMPTS = 200, CLAIM_PAUSE_NANOSECONDS = 1000000 };
 
 ledger_header *shared_ledger;
 ledger_book *process_book;
 
-static ledger_entry *book_entry; // NULL for a private book
+static ledger_entry *book_entry; /* NULL for a private book */
 static char own_path[PATH_MAX];
 
 const char *program_path(void)
@@ -24,9 +24,8 @@ const char *program_path(void)
 char *report_problem(const char *subject, const char *what, const char *reason)
 {
     static char overflow[LEDGER_PROBLEM_TEXT];
-    if (!shared_ledger || shared_ledger->abandoned) {
+    if (!shared_ledger || shared_ledger->abandoned)
         return NULL;
-    }
     shared_ledger->problem_count++;
     unsigned slot = shared_ledger->problem_slots++;
     char *record = slot < LEDGER_PROBLEMS ? shared_ledger->problems[slot] : overflow;
@@ -50,8 +49,8 @@ static void raise_to(atomic_uint *value, unsigned least)
     }
 }
 
-// Returns the index of a claimed entry, or -1. When all are taken, the collector gets a while to
-// free those of threads and programs that have ended.
+/* Returns the index of a claimed entry, or -1. When all are taken, the collector gets a while to
+ * free those of threads and programs that have ended. */
 static int claim(ledger_entry *entries, uint32_t capacity, atomic_uint *used)
 {
     static int attempts = CLAIM_ATTEMPTS;
@@ -133,13 +132,12 @@ void open_bank(ledger_account bank)
 
 void close_bank(ledger_account closing)
 {
-    if (!closing.entry) {
+    if (!closing.entry)
         KERNEL(SYS_munmap, (long)closing.memory, sizeof(ledger_bank));
-    } else if (closing.entry->state == ENTRY_OPEN) {
+    else if (closing.entry->state == ENTRY_OPEN)
         closing.entry->state = ENTRY_CLOSED;
-    } else {
+    else
         discard_account(closing);
-    }
 }
 
 void discard_account(ledger_account unused)
@@ -155,16 +153,12 @@ void discard_account(ledger_account unused)
 uint16_t module_named(const char *name)
 {
     ledger_book *book = process_book;
-    for (uint32_t i = 0; i < book->module_count; i++) {
-        if (strcmp(book_module_name(book, i), name) == 0) {
+    for (uint32_t i = 0; i < book->module_count; i++)
+        if (strcmp(book_module_name(book, i), name) == 0)
             return (uint16_t)i;
-        }
-    }
     uint32_t size = (uint32_t)strlen(name) + 1;
-    if (book->module_count == LEDGER_MODULES ||
-        book->module_text_size + size > LEDGER_MODULE_TEXT) {
+    if (book->module_count == LEDGER_MODULES || book->module_text_size + size > LEDGER_MODULE_TEXT)
         give_up("it ran code from too many files");
-    }
     book->module_names[book->module_count] = book->module_text_size;
     memcpy(book->module_text + book->module_text_size, name, size);
     book->module_text_size += size;
@@ -174,9 +168,8 @@ uint16_t module_named(const char *name)
 uint32_t add_charge(const tick_charge *charge)
 {
     uint32_t counter = atomic_load_explicit(&process_book->charge_count, memory_order_relaxed);
-    if (counter == LEDGER_CHARGES) {
+    if (counter == LEDGER_CHARGES)
         give_up("it ran more distinct code than the translator has counters for");
-    }
     process_book->charges[counter] = *charge;
     atomic_store_explicit(&process_book->charge_count, counter + 1, memory_order_release);
     return counter;
@@ -191,7 +184,7 @@ void accounts_start(int ledger_fd, int program_fd)
     long size = KERNEL(SYS_lseek, ledger_fd, 0, SEEK_END);
     long address = KERNEL(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, ledger_fd);
     if (kernel_failed(address)) {
-        // The header alone is enough to tell the collector.
+        /* The header alone is enough to tell the collector. */
         address = KERNEL(SYS_mmap, 0, sizeof(ledger_header), PROT_READ | PROT_WRITE, MAP_SHARED,
                          ledger_fd);
         shared_ledger = kernel_failed(address) ? NULL : (ledger_header *)address;
@@ -203,5 +196,5 @@ void accounts_start(int ledger_fd, int program_fd)
 
     open_book(claim_book());
     module_named(own_path);
-    add_charge(&(tick_charge){0}); // so that 0 can stand for "no counter yet"
+    add_charge(&(tick_charge){0}); /* so that 0 can stand for "no counter yet" */
 }

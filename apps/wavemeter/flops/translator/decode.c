@@ -1,11 +1,11 @@
 #include "decode.h"
 
-#include "runtime.h"
-
 #include <string.h>
 #include <wavekern/region.h>
 
-// Code beyond a conditional branch may never run, so a trace passes only a few of them.
+#include "runtime.h"
+
+/* Code beyond a conditional branch may never run, so a trace passes only a few of them. */
 enum { MAX_BRANCHES = 6 };
 
 static decoded_trace decoded;
@@ -21,13 +21,12 @@ static void recognise_marker(guest_instruction *nop)
 {
     if (nop->form.length == 7 && memcmp(nop->bytes, "\x0f\x1f\x80", 3) == 0) {
         int64_t code = signed_value(nop->bytes + 3, 4);
-        if (code == WK_REGION_BEGIN_CODE || code == WK_REGION_END_CODE) {
+        if (code == WK_REGION_BEGIN_CODE || code == WK_REGION_END_CODE)
             nop->form.kind = code == WK_REGION_BEGIN_CODE ? KIND_REGION_BEGIN : KIND_REGION_END;
-        }
     }
 }
 
-// Works on a copy of the bytes, which another thread may be rewriting.
+/* Works on a copy of the bytes, which another thread may be rewriting. */
 static void read_instruction(uint64_t address, uint64_t limit, guest_instruction *out)
 {
     size_t size = limit - address;
@@ -51,7 +50,7 @@ static void read_instruction(uint64_t address, uint64_t limit, guest_instruction
     }
 }
 
-// An instruction may straddle two mappings.
+/* An instruction may straddle two mappings. */
 static uint64_t readable_limit(uint64_t address)
 {
     code_mapping neighbour;
@@ -63,19 +62,19 @@ static uint64_t readable_limit(uint64_t address)
     return end;
 }
 
-// A counter ticking every time round would hold a short loop back, as each tick waits for the last.
+/* A counter ticking every time round would hold a short loop back, as each tick waits for the
+ * last. */
 static unsigned loop_copies(void)
 {
     bool uses_vectors = false;
-    for (unsigned i = 0; i < decoded.count; i++) {
+    for (unsigned i = 0; i < decoded.count; i++)
         uses_vectors |= decoded.instructions[i].form.uses_vectors;
-    }
     unsigned copies = (uses_vectors ? 96 : 16) / decoded.count;
     return copies < 1 ? 1 : copies > 8 ? 8 : copies;
 }
 
-// Repeats the loop that the trace so far makes up. In all copies but the last, the branch back is
-// turned into its opposite, which leaves the loop.
+/* Repeats the loop that the trace so far makes up. In all copies but the last, the branch back is
+ * turned into its opposite, which leaves the loop. */
 static void unroll_loop(void)
 {
     unsigned length = decoded.count;
@@ -93,22 +92,19 @@ static void note_loop(const guest_instruction *last, uint64_t start)
     bool branches = last->form.kind == KIND_BRANCH;
     if ((branches || last->form.kind == KIND_JUMP) && last->target == start && !decoded.loop_end &&
         !decoded.mapping.rewritable) {
-        if (branches) {
+        if (branches)
             unroll_loop();
-        }
         decoded.loop_end = decoded.count;
     }
 }
 
 static bool ends_trace(const guest_instruction *last, unsigned *branches)
 {
-    if (last->form.kind >= KIND_JUMP) {
+    if (last->form.kind >= KIND_JUMP)
         return true;
-    }
-    if (last->form.kind >= KIND_BRANCH) {
+    if (last->form.kind >= KIND_BRANCH)
         return ++*branches == MAX_BRANCHES || find_trace(next_address(last));
-    }
-    // A store may have changed the very next instruction.
+    /* A store may have changed the very next instruction. */
     return decoded.mapping.rewritable && last->form.work.stored;
 }
 
@@ -126,9 +122,8 @@ static void find_live_flags(void)
 
 const decoded_trace *decode_trace(uint64_t start)
 {
-    if (!find_mapping(start, &decoded.mapping)) {
+    if (!find_mapping(start, &decoded.mapping))
         return NULL;
-    }
     uint64_t limit = readable_limit(start);
     unsigned branches = 0;
     decoded.count = 0;
@@ -137,15 +132,13 @@ const decoded_trace *decode_trace(uint64_t start)
          decoded.count < MAX_TRACE_STEPS && address + MAX_INSTRUCTION <= start + MAX_TRACE_BYTES;) {
         guest_instruction *next = &decoded.instructions[decoded.count];
         read_instruction(address, limit, next);
-        if (next->form.kind >= KIND_USES_GS) {
+        if (next->form.kind >= KIND_USES_GS)
             break;
-        }
         decoded.count++;
         address = next_address(next);
         note_loop(next, start);
-        if (ends_trace(&decoded.instructions[decoded.count - 1], &branches)) {
+        if (ends_trace(&decoded.instructions[decoded.count - 1], &branches))
             break;
-        }
     }
     find_live_flags();
     return decoded.count ? &decoded : NULL;
@@ -154,9 +147,8 @@ const decoded_trace *decode_trace(uint64_t start)
 bool uses_gs(uint64_t address)
 {
     guest_instruction first = {0};
-    if (!find_mapping(address, &decoded.mapping)) {
+    if (!find_mapping(address, &decoded.mapping))
         return false;
-    }
     read_instruction(address, readable_limit(address), &first);
     return first.form.kind == KIND_USES_GS;
 }

@@ -1,40 +1,37 @@
-// Everything that the translator learns from Zydis.
+/* Everything that the translator learns from Zydis. */
+#include <asm/hwcap2.h>
+#include <string.h>
+#include <sys/auxv.h>
+
 #include "decode.h"
 #include "runtime.h"
 #include "shared/classify.h"
 #include "threads.h"
 
-#include <asm/hwcap2.h>
-#include <string.h>
-#include <sys/auxv.h>
-
 static ZydisDecoder decoder;
-static uint64_t own_fs; // 0 where FS cannot be switched cheaply
+static uint64_t own_fs; /* 0 where FS cannot be switched cheaply */
 
 void decoder_start(void)
 {
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    if (getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE) {
+    if (getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE)
         __asm__("rdfsbase %0" : "=r"(own_fs));
-    }
 }
 
-// Zydis reads a stack canary through FS. Any thread block of the program's would serve, but one
-// that is exiting may have unmapped it.
+/* Zydis reads a stack canary through FS. Any thread block of the program's would serve, but one
+ * that is exiting may have unmapped it. */
 static uint64_t swap_fs(uint64_t base)
 {
     uint64_t old = 0;
-    if (own_fs) {
+    if (own_fs)
         __asm__ volatile("rdfsbase %0\nwrfsbase %1" : "=&r"(old) : "r"(base) : "memory");
-    }
     return old;
 }
 
 static instruction_kind transfer_kind(const ZydisDecodedInstruction *decoded)
 {
-    if (decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR || decoded->operand_width != 64) {
+    if (decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR || decoded->operand_width != 64)
         return KIND_UNTRANSLATABLE;
-    }
     bool direct = decoded->raw.imm[0].is_relative;
     switch (decoded->mnemonic) {
     case ZYDIS_MNEMONIC_JMP:
@@ -68,9 +65,8 @@ static instruction_kind kind_of(const ZydisDecodedInstruction *decoded)
     default:
         break;
     }
-    if (decoded->attributes & ZYDIS_ATTRIB_HAS_SEGMENT_GS) {
+    if (decoded->attributes & ZYDIS_ATTRIB_HAS_SEGMENT_GS)
         return KIND_USES_GS;
-    }
     return decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_NONE ? KIND_PLAIN
                                                                : transfer_kind(decoded);
 }
@@ -90,7 +86,7 @@ static uint8_t rex_xb_of(const ZydisDecodedInstruction *decoded)
     }
 }
 
-// The register's bit among the 16 general ones, or 0.
+/* The register's bit among the 16 general ones, or 0. */
 static unsigned general_bit(ZydisRegister reg)
 {
     ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg);
@@ -104,7 +100,7 @@ static void describe_registers(const ZydisDecodedInstruction *decoded,
 {
     unsigned read = 0;
     unsigned written = 0;
-    // bsf, rdssp, lsl and their kin may leave their result alone, which Zydis does not record.
+    /* bsf, rdssp, lsl and their kin may leave their result alone, which Zydis does not record. */
     bool may_keep = decoded->meta.category == ZYDIS_CATEGORY_BITBYTE ||
                     decoded->meta.category == ZYDIS_CATEGORY_CET ||
                     decoded->meta.category == ZYDIS_CATEGORY_SYSTEM;
@@ -125,7 +121,7 @@ static void describe_registers(const ZydisDecodedInstruction *decoded,
         form->lent_read = read >> R10 & 3;
         form->lent_written = written >> R10 & 3;
     }
-    // No instruction with a rip-relative operand uses all of these.
+    /* No instruction with a rip-relative operand uses all of these. */
     unsigned candidates = form->rex_xb & 1 ? 1U << R8 | 1U << R9 | 1U << R14 | 1U << R15
                                            : 1U << RBP | 1U << RSI | 1U << RDI;
     form->spare = (uint8_t)__builtin_ctz((candidates & ~(read | written)) | 1U << REGISTERS);
@@ -135,11 +131,10 @@ static void describe_flags(const ZydisDecodedInstruction *decoded, instruction_f
 {
     const ZydisAccessedFlags *flags = decoded->cpu_flags;
     ZydisInstructionCategory category = decoded->meta.category;
-    if (!flags) {
+    if (!flags)
         return;
-    }
     form->flags_read = flags->tested & ARITHMETIC_FLAGS;
-    // With a count of zero these leave the flags as they were, and the kernel restores them.
+    /* With a count of zero these leave the flags as they were, and the kernel restores them. */
     if (category != ZYDIS_CATEGORY_SHIFT && category != ZYDIS_CATEGORY_ROTATE &&
         category != ZYDIS_CATEGORY_STRINGOP && category != ZYDIS_CATEGORY_SYSCALL &&
         category != ZYDIS_CATEGORY_INTERRUPT) {
@@ -164,9 +159,8 @@ static void describe_work(const ZydisDecodedInstruction *decoded,
     form->lanes = (uint8_t)cost.lanes;
     form->mask = cost.masked ? (uint8_t)(decoded->avx.mask.reg - ZYDIS_REGISTER_K0) : 0;
     form->uses_vectors = cost.register_bits || cost.flops;
-    if (cost.repeated && form->kind == KIND_PLAIN) {
+    if (cost.repeated && form->kind == KIND_PLAIN)
         form->kind = KIND_REPEAT;
-    }
 }
 
 static void describe_with_zydis(const uint8_t *code, size_t size, instruction_form *form)
@@ -177,9 +171,8 @@ static void describe_with_zydis(const uint8_t *code, size_t size, instruction_fo
     *form = (struct instruction_form){.kind = KIND_UNTRANSLATABLE};
     if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, &context, code, size, &decoded)) ||
         ZYAN_FAILED(ZydisDecoderDecodeOperands(&decoder, &context, &decoded, operands,
-                                               decoded.operand_count))) {
+                                               decoded.operand_count)))
         return;
-    }
     const ZydisDecodedInstructionRaw *raw = &decoded.raw;
     form->kind = (uint8_t)kind_of(&decoded);
     form->length = decoded.length;
@@ -196,23 +189,22 @@ static void describe_with_zydis(const uint8_t *code, size_t size, instruction_fo
     describe_flags(&decoded, form);
     describe_work(&decoded, operands, form);
     describe_registers(&decoded, operands, form);
-    if (form->short_address && (form->rip_relative || form->kind == KIND_REPEAT)) {
+    if (form->short_address && (form->rip_relative || form->kind == KIND_REPEAT))
         form->kind = KIND_UNTRANSLATABLE;
-    }
 }
 
-// Programs use few distinct forms, and looking one up is several times faster than decoding it.
-// A form's key is the instruction's bytes up to its displacement or immediate. No key starts
-// another, so a lookup may try one length after the other.
+/* Programs use few distinct forms, and looking one up is several times faster than decoding it.
+ * A form's key is the instruction's bytes up to its displacement or immediate. No key starts
+ * another, so a lookup may try one length after the other. */
 enum { MAX_KEY = 7, MAX_FORMS = 1 << 16, BUCKET_BITS = 15 };
 
 typedef struct {
-    uint64_t key; // with its length in the lowest byte
+    uint64_t key; /* with its length in the lowest byte */
     instruction_form form;
-    uint16_t next; // in the same bucket
+    uint16_t next; /* in the same bucket */
 } known_form;
 
-static uint8_t key_lengths[1 << 16]; // by the first two bytes: a bit for each length seen
+static uint8_t key_lengths[1 << 16]; /* by the first two bytes: a bit for each length seen */
 static uint16_t buckets[1 << BUCKET_BITS];
 static known_form known[MAX_FORMS];
 static unsigned known_count = 1;
@@ -229,7 +221,7 @@ static uint16_t *bucket_of(uint64_t key)
 
 static const instruction_form *recall(uint64_t bytes)
 {
-    // A key of one byte is not filed under every byte that may follow it.
+    /* A key of one byte is not filed under every byte that may follow it. */
     for (unsigned lengths = key_lengths[bytes & 0xffff] | (key_lengths[bytes & 0xff] & 1 << 1);
          lengths; lengths &= lengths - 1) {
         uint64_t key = key_of(bytes, (unsigned)__builtin_ctz(lengths));
@@ -247,7 +239,7 @@ static void memorise(uint64_t bytes, const instruction_form *form)
         return;
     uint64_t key = key_of(bytes, length);
     uint16_t *link = bucket_of(key);
-    while (*link) // common forms come early, and stay in front
+    while (*link) /* common forms come early, and stay in front */
         link = &known[*link].next;
     known[known_count] = (known_form){key, *form, 0};
     *link = (uint16_t)known_count++;

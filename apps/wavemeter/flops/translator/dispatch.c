@@ -14,7 +14,7 @@ static void tick(guest_thread *self, code_trace *trace, unsigned steps_done)
     if (steps_done == 0)
         return;
     uint32_t counter = trace->steps[steps_done - 1].counter;
-    if (!counter) { // every system call comes here, so the lock is taken only the first time
+    if (!counter) { /* every system call comes here, so the lock is taken only the first time */
         lock();
         counter = counter_after(trace, steps_done);
         unlock();
@@ -22,7 +22,7 @@ static void tick(guest_thread *self, code_trace *trace, unsigned steps_done)
     self->bank->counters[counter]++;
 }
 
-// Does what the edge of a call would have done.
+/* Does what the edge of a call would have done. */
 static void complete_call(guest_thread *self, const trace_exit *exit)
 {
     uint64_t *top = (uint64_t *)self->registers[RSP];
@@ -32,7 +32,7 @@ static void complete_call(guest_thread *self, const trace_exit *exit)
         self->pc = self->borrowed_r11;
 }
 
-// Undoes the start of the trace's check, which has the flags in ax.
+/* Undoes the start of the trace's check, which has the flags in ax. */
 static void abandon_stale_trace(guest_thread *self, code_trace *stale)
 {
     uint64_t ax = self->registers[RAX];
@@ -89,7 +89,7 @@ static void count_native_instruction(guest_thread *self)
     unlock();
 }
 
-// Counts the work up to where a signal stopped the thread.
+/* Counts the work up to where a signal stopped the thread. */
 static void settle_interruption(guest_thread *self)
 {
     if (self->interrupted.trace)
@@ -103,13 +103,12 @@ void dispatch(guest_thread *self)
     uint32_t reason = self->bank->exit;
     self->borrowed_r11 = self->registers[R11];
     memcpy(&self->registers[R10], self->bank->lent, sizeof self->bank->lent);
-    if (reason == EXIT_LOOKUP) {
+    if (reason == EXIT_LOOKUP)
         follow_indirect_branch(self);
-    } else if (reason == EXIT_INTERRUPTED) {
+    else if (reason == EXIT_INTERRUPTED)
         settle_interruption(self);
-    } else {
+    else
         take_exit(self, reason);
-    }
     run_program(self);
 }
 
@@ -120,14 +119,13 @@ static _Noreturn void resume_at(guest_thread *self, uint64_t address)
     resume_program();
 }
 
-// The processor knows what we do not: it runs the instruction, or faults as it would have, and
-// the trap flag brings the thread back.
+/* The processor knows what we do not: it runs the instruction, or faults as it would have, and
+ * the trap flag brings the thread back. */
 static void try_natively(guest_thread *self)
 {
     lock();
-    if (uses_gs(self->pc)) {
+    if (uses_gs(self->pc))
         give_up("it uses the GS register, which the translator needs");
-    }
     unlock();
     if (hold_signals(self)) {
         self->runs_natively = true;
@@ -139,18 +137,16 @@ static void try_natively(guest_thread *self)
 void run_program(guest_thread *self)
 {
     for (;;) {
-        while (self->holding) {
+        while (self->holding)
             release_signals(self, self->pending ? deliver_signal(self) : self->held_mask);
-        }
         code_trace *trace = find_trace(self->pc);
         if (!trace) {
             lock();
             trace = trace_at(self->pc);
             unlock();
         }
-        if (trace) {
+        if (trace)
             resume_at(self, (uint64_t)trace->entry);
-        }
         try_natively(self);
     }
 }

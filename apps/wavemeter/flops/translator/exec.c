@@ -1,17 +1,17 @@
 #include "exec.h"
 
-#include "flops/launch.h"
-#include "mappings.h"
-#include "runtime.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "flops/launch.h"
+#include "mappings.h"
+#include "runtime.h"
+
 enum { PROC_NAME = 32 };
 
-// Whether `path` is this process's entry of that name in /proc.
+/* Whether `path` is this process's entry of that name in /proc. */
 static bool is_own_entry(const char *path, const char *name)
 {
     if (strncmp(path, "/proc/", 6) != 0)
@@ -31,9 +31,8 @@ static bool is_own_entry(const char *path, const char *name)
 static long read_own_link(void *buffer, int capacity)
 {
     size_t size = strlen(program_path());
-    if (capacity <= 0) {
+    if (capacity <= 0)
         return -EINVAL;
-    }
     size = size < (size_t)capacity ? size : (size_t)capacity;
     return copy_checked(buffer, program_path(), size) ? (long)size : -EFAULT;
 }
@@ -57,13 +56,12 @@ long call_with_path(long number, long arguments[6], int path_index)
     return guarded_call(number, arguments);
 }
 
-// Spells the file of an execveat as a path, as the kernel does. `path` is PROC_NAME bytes into its
-// buffer, which leaves room for the prefix.
+/* Spells the file of an execveat as a path, as the kernel does. `path` is PROC_NAME bytes into its
+ * buffer, which leaves room for the prefix. */
 static char *relative_to(int directory, char *path)
 {
-    if (directory == AT_FDCWD || path[0] == '/') {
+    if (directory == AT_FDCWD || path[0] == '/')
         return path;
-    }
     char prefix[PROC_NAME];
     char *end = append_number(stpcpy(prefix, "/dev/fd/"), (unsigned)directory);
     size_t size = (size_t)(stpcpy(end, path[0] ? "/" : "") - prefix);
@@ -83,9 +81,8 @@ long emulate_exec(guest_thread *self, long number, const long arguments[6])
 {
     char buffer[PROC_NAME + PATH_MAX];
     const long *rest = number == SYS_execveat ? arguments + 1 : arguments;
-    if (!copy_string(buffer + PROC_NAME, (uint64_t)rest[0], PATH_MAX)) {
+    if (!copy_string(buffer + PROC_NAME, (uint64_t)rest[0], PATH_MAX))
         return -EFAULT;
-    }
     const char *name =
         relative_to(number == SYS_execveat ? (int)arguments[0] : AT_FDCWD, buffer + PROC_NAME);
     exec_launch launch = {
@@ -94,13 +91,11 @@ long emulate_exec(guest_thread *self, long number, const long arguments[6])
         .arguments = (const char *const *)rest[1],
         .environment = (const char *const *)rest[2],
     };
-    if (!self->workspace) {
+    if (!self->workspace)
         self->workspace = reserve(LAUNCH_WORKSPACE, PROT_READ | PROT_WRITE);
-    }
     long result = launch_prepare(&launch, shared_ledger, self->workspace);
-    if (result == -ENOTSUP || result == -ENOEXEC) { // the kernel may know more formats
+    if (result == -ENOTSUP || result == -ENOEXEC) /* the kernel may know more formats */
         return exec_natively(number, arguments, &launch);
-    }
     if (result == 0) {
         result = guarded_call(SYS_execve,
                               (const long[6]){(long)shared_ledger->translator,

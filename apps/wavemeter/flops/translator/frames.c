@@ -1,30 +1,30 @@
 #include "frames.h"
 
-#include "runtime.h"
-#include "signals.h"
-
 #include <cpuid.h>
 #include <errno.h>
 #include <string.h>
 #include <ucontext.h>
 
+#include "runtime.h"
+#include "signals.h"
+
 enum {
     RED_ZONE = 128,
     SMALLEST_SIGNAL_STACK = 2048,
     DIRECTION_FLAG = 0x400,
-    PROGRAM_FLAGS = 0x40cd5,  // those that a signal frame may set
-    SAVED_COMPONENTS = 0xe7,  // x87, SSE, AVX and the three of AVX-512
-    LEGACY_COMPONENTS = 0x03, // those of fxsave
+    PROGRAM_FLAGS = 0x40cd5,  /* those that a signal frame may set */
+    SAVED_COMPONENTS = 0xe7,  /* x87, SSE, AVX and the three of AVX-512 */
+    LEGACY_COMPONENTS = 0x03, /* those of fxsave */
     FXSAVE_SIZE = 512,
     XSAVE_HEADER_SIZE = 64,
-    SOFTWARE_BYTES = 464, // where the kernel describes the state, within the fxsave area
+    SOFTWARE_BYTES = 464, /* where the kernel describes the state, within the fxsave area */
     CONTEXT_HAS_XSTATE = 1,
     USER_SEGMENTS = 0x33,
 };
 
 #define STACK_DISARMS (1U << 31)
 
-// The kernel's rt_sigframe.
+/* The kernel's rt_sigframe. */
 typedef struct {
     uint64_t return_address;
     uint64_t flags;
@@ -40,15 +40,14 @@ static uint32_t vector_size = FXSAVE_SIZE;
 
 void frames_start(void)
 {
-    // cpuid is slow in a virtual machine, so it is asked as little as will do.
+    /* cpuid is slow in a virtual machine, so it is asked as little as will do. */
     unsigned size = 0;
     unsigned offset = 0;
     unsigned features = 0;
     unsigned unused = 0;
     __cpuid(1, unused, unused, features, unused);
-    if (!(features & bit_OSXSAVE)) {
+    if (!(features & bit_OSXSAVE))
         return;
-    }
     __asm__("xgetbv" : "=a"(vector_components), "=d"(unused) : "c"(0));
     vector_components &= SAVED_COMPONENTS;
     vector_size = FXSAVE_SIZE + XSAVE_HEADER_SIZE;
@@ -63,7 +62,7 @@ static struct _libc_fpstate *legacy_state(guest_thread *self)
     return (struct _libc_fpstate *)self->vectors;
 }
 
-// Of the xsave header: which components the area holds. The others are restored as empty.
+/* Of the xsave header: which components the area holds. The others are restored as empty. */
 static uint64_t *components_held(guest_thread *self)
 {
     return (uint64_t *)(self->vectors + FXSAVE_SIZE);
@@ -104,15 +103,12 @@ static stack_t reported_signal_stack(const guest_thread *self)
 static long set_signal_stack(guest_thread *self, stack_t stack)
 {
     unsigned mode = (unsigned)stack.ss_flags & ~STACK_DISARMS;
-    if (on_signal_stack(self)) {
+    if (on_signal_stack(self))
         return -EPERM;
-    }
-    if (mode != 0 && mode != SS_DISABLE && mode != SS_ONSTACK) {
+    if (mode != 0 && mode != SS_DISABLE && mode != SS_ONSTACK)
         return -EINVAL;
-    }
-    if (mode != SS_DISABLE && stack.ss_size < SMALLEST_SIGNAL_STACK) {
+    if (mode != SS_DISABLE && stack.ss_size < SMALLEST_SIGNAL_STACK)
         return -ENOMEM;
-    }
     stack.ss_flags &= ~SS_ONSTACK;
     self->signal_stack = mode == SS_DISABLE ? (stack_t){.ss_flags = SS_DISABLE} : stack;
     return 0;
@@ -128,9 +124,8 @@ long emulate_sigaltstack(guest_thread *self, const long arguments[6])
                      ? set_signal_stack(self, stack)
                      : -EFAULT;
     }
-    if (result == 0 && arguments[1] && !copy_checked((void *)arguments[1], &old, sizeof old)) {
+    if (result == 0 && arguments[1] && !copy_checked((void *)arguments[1], &old, sizeof old))
         return -EFAULT;
-    }
     return result;
 }
 
@@ -145,7 +140,7 @@ static bool write_vectors(guest_thread *self, uint64_t address)
             .xstate_size = vector_size,
         };
         memcpy(self->vectors + SOFTWARE_BYTES, &description, sizeof description);
-        *components_held(self) |= LEGACY_COMPONENTS; // so that a handler's changes count
+        *components_held(self) |= LEGACY_COMPONENTS; /* so that a handler's changes count */
     }
     return copy_checked((void *)address, self->vectors, vector_size) &&
            copy_checked((void *)(address + vector_size), &closing_magic, sizeof closing_magic);
@@ -157,10 +152,9 @@ static bool read_vectors(guest_thread *self, const void *saved)
         reset_floating_point(self);
         return true;
     }
-    if (!copy_checked(self->vectors, saved, vector_size)) {
+    if (!copy_checked(self->vectors, saved, vector_size))
         return false;
-    }
-    // xrstor faults on reserved bits.
+    /* xrstor faults on reserved bits. */
     legacy_state(self)->mxcsr &= 0xffff;
     *components_held(self) &= vector_components;
     memset(components_held(self) + 1, 0, XSAVE_HEADER_SIZE - sizeof(uint64_t));
@@ -179,9 +173,8 @@ static signal_frame make_frame(const guest_thread *self, const signal_action *ac
         .info = self->signal_info,
     };
     greg_t *saved = frame.machine.gregs;
-    for (unsigned i = 0; i < REGISTERS; i++) {
+    for (unsigned i = 0; i < REGISTERS; i++)
         saved[context_index(i)] = (greg_t)self->registers[i];
-    }
     saved[REG_RIP] = (greg_t)self->pc;
     saved[REG_EFL] = (greg_t)self->flags;
     saved[REG_CSGSFS] = USER_SEGMENTS;
@@ -196,18 +189,15 @@ static void enter_handler(guest_thread *self, int signal, const signal_action *a
 {
     stack_t *stack = &self->signal_stack;
     uint64_t top = self->registers[RSP] - RED_ZONE;
-    if (action->flags & SA_ONSTACK && stack->ss_size && !on_signal_stack(self)) {
+    if (action->flags & SA_ONSTACK && stack->ss_size && !on_signal_stack(self))
         top = (uint64_t)stack->ss_sp + stack->ss_size;
-    }
     uint64_t vectors = (top - vector_size - sizeof(uint32_t)) & ~(uint64_t)63;
     uint64_t address = ((vectors - sizeof(signal_frame)) & ~(uint64_t)15) - 8;
     signal_frame frame = make_frame(self, action, vectors);
-    if (!write_vectors(self, vectors) || !copy_checked((void *)address, &frame, sizeof frame)) {
+    if (!write_vectors(self, vectors) || !copy_checked((void *)address, &frame, sizeof frame))
         die_by(SIGSEGV);
-    }
-    if ((unsigned)stack->ss_flags & STACK_DISARMS) {
+    if ((unsigned)stack->ss_flags & STACK_DISARMS)
         *stack = (stack_t){.ss_flags = SS_DISABLE};
-    }
     self->registers[RSP] = address;
     self->registers[RDI] = (uint64_t)signal;
     self->registers[RSI] = address + offsetof(signal_frame, info);
@@ -218,14 +208,13 @@ static void enter_handler(guest_thread *self, int signal, const signal_action *a
     reset_floating_point(self);
 }
 
-// The signal is a fault, which the translator always catches, or the action has just changed.
+/* The signal is a fault, which the translator always catches, or the action has just changed. */
 static void act_without_handler(guest_thread *self, int signal, uint64_t handler)
 {
-    if (!is_fault_signal(signal)) {
+    if (!is_fault_signal(signal))
         self->postponed |= signal_bit(signal);
-    } else if (handler == (uint64_t)SIG_DFL || self->signal_info.si_code > 0) {
+    else if (handler == (uint64_t)SIG_DFL || self->signal_info.si_code > 0)
         die_by(signal);
-    }
 }
 
 uint64_t deliver_signal(guest_thread *self)
@@ -235,9 +224,8 @@ uint64_t deliver_signal(guest_thread *self)
     self->was_waiting = false;
     lock();
     signal_action action = self->actions[signal];
-    if (action.flags & SA_RESETHAND && action.handler > (uint64_t)SIG_IGN) {
+    if (action.flags & SA_RESETHAND && action.handler > (uint64_t)SIG_IGN)
         set_action(self, signal, &(signal_action){0});
-    }
     unlock();
     if (action.handler <= (uint64_t)SIG_IGN) {
         act_without_handler(self, signal, action.handler);
@@ -250,18 +238,15 @@ uint64_t deliver_signal(guest_thread *self)
 bool emulate_sigreturn(guest_thread *self)
 {
     signal_frame frame;
-    if (!hold_signals(self)) {
+    if (!hold_signals(self))
         return false;
-    }
     if (!copy_checked(&frame, (const char *)self->registers[RSP] - sizeof frame.return_address,
                       offsetof(signal_frame, info)) ||
-        !read_vectors(self, frame.machine.fpregs)) {
+        !read_vectors(self, frame.machine.fpregs))
         die_by(SIGSEGV);
-    }
     const greg_t *saved = frame.machine.gregs;
-    for (unsigned i = 0; i < REGISTERS; i++) {
+    for (unsigned i = 0; i < REGISTERS; i++)
         self->registers[i] = (uint64_t)saved[context_index(i)];
-    }
     self->pc = (uint64_t)saved[REG_RIP];
     self->flags =
         (self->flags & ~(uint64_t)PROGRAM_FLAGS) | ((uint64_t)saved[REG_EFL] & PROGRAM_FLAGS);

@@ -3,7 +3,7 @@
 #include "emit.h"
 #include "translate.h"
 
-// Where an edge leads: a trace, or code that is decoded and waits to be translated.
+/* Where an edge leads: a trace, or code that is decoded and waits to be translated. */
 typedef struct {
     code_trace *trace;
     const decoded_trace *decoded;
@@ -17,12 +17,11 @@ static bool find_destination(uint64_t guest, destination *to)
     return to->trace || to->decoded;
 }
 
-// Ends the edge at the cursor. A new trace follows it directly, which saves a jump.
+/* Ends the edge at the cursor. A new trace follows it directly, which saves a jump. */
 static code_trace *continue_to(const destination *to)
 {
-    if (to->decoded) {
+    if (to->decoded)
         return translate(to->decoded);
-    }
     emit_jump(to->trace->entry);
     return to->trace;
 }
@@ -30,9 +29,8 @@ static code_trace *continue_to(const destination *to)
 code_trace *trace_at(uint64_t guest)
 {
     destination to;
-    if (!find_destination(guest, &to)) {
+    if (!find_destination(guest, &to))
         return NULL;
-    }
     return to.trace ? to.trace : translate(to.decoded);
 }
 
@@ -64,7 +62,7 @@ static void link_direct(uint32_t number, const destination *to)
         emit_call_edge(exit, live_flags);
 
     } else if (to->trace) {
-        attach_exit(number, to->trace->entry, to->trace); // the return has ticked already
+        attach_exit(number, to->trace->entry, to->trace); /* the return has ticked already */
         return;
     }
     attach_exit(number, edge, continue_to(to));
@@ -74,9 +72,8 @@ void link_exit(uint32_t number)
 {
     const trace_exit *exit = &exits[number];
     destination to;
-    if (exit->linked) { // by another thread
+    if (exit->linked) /* by another thread */
         return;
-    }
     if (exit->kind == EXIT_INDIRECT_CALL) {
         ensure_room();
         const uint8_t *edge = cursor;
@@ -91,9 +88,8 @@ void link_exit(uint32_t number)
 void link_indirect(uint64_t guest)
 {
     destination to;
-    if (!find_destination(guest, &to) || (to.trace && to.trace->indirect_entry)) {
+    if (!find_destination(guest, &to) || (to.trace && to.trace->indirect_entry))
         return;
-    }
     uint8_t *entry = cursor;
     uint8_t *check = emit_target_check(guest);
     code_trace *trace = continue_to(&to);
@@ -109,12 +105,10 @@ void retire_trace(code_trace *trace)
         redirect(exits[number].site, exit_stub(number));
     }
     trace->incoming = 0;
-    if (trace->indirect_check) {
+    if (trace->indirect_check)
         disable_target_check(trace->indirect_check);
-    }
-    if (trace->return_check) {
+    if (trace->return_check)
         disable_target_check(trace->return_check);
-    }
 }
 
 void retire_traces(uint64_t start, uint64_t end)
@@ -123,10 +117,8 @@ void retire_traces(uint64_t start, uint64_t end)
     uint64_t buckets = ((end - earliest) >> TRACE_BUCKET_SHIFT) + 1;
     for (uint64_t i = 0; i < buckets && i < TRACE_BUCKETS; i++) {
         unsigned bucket = trace_bucket(earliest + (i << TRACE_BUCKET_SHIFT));
-        for (code_trace *trace = trace_buckets[bucket]; trace; trace = trace->next) {
-            if (trace->guest < end && trace->guest + trace->guest_length > start) {
+        for (code_trace *trace = trace_buckets[bucket]; trace; trace = trace->next)
+            if (trace->guest < end && trace->guest + trace->guest_length > start)
                 retire_trace(trace);
-            }
-        }
     }
 }

@@ -1,34 +1,32 @@
 #include "mappings.h"
 
+#include <fcntl.h>
+#include <string.h>
+
 #include "accounts.h"
 #include "link.h"
 #include "runtime.h"
 
-#include <fcntl.h>
-#include <string.h>
-
 enum { MAX_MAPPINGS = 1 << 16, LINE_CAPACITY = PATH_MAX + 256, READ_SIZE = 1024 };
 
-// Only what code has run from. The kernel is asked about anything else.
+/* Only what code has run from. The kernel is asked about anything else. */
 static code_mapping known[MAX_MAPPINGS];
 static size_t known_count;
 static bool all_rewritable;
 
 static void remember(code_mapping mapping)
 {
-    if (known_count == MAX_MAPPINGS) {
+    if (known_count == MAX_MAPPINGS)
         give_up("it ran code from too many mappings");
-    }
     known[known_count++] = mapping;
 }
 
-// Reads a number and the separator after it.
+/* Reads a number and the separator after it. */
 static uint64_t read_hexadecimal(const char **text)
 {
     uint64_t value = 0;
-    for (char c = *(*text)++; c >= '0'; c = *(*text)++) {
+    for (char c = *(*text)++; c >= '0'; c = *(*text)++)
         value = value * 16 + (uint64_t)(c >= 'a' ? c - 'a' + 10 : c - '0');
-    }
     return value;
 }
 
@@ -38,15 +36,14 @@ static const char *skip_field(const char *text)
     return text + strspn(text, " ");
 }
 
-// A line reads "start-end rwxp offset device inode name". Returns whether it settles the search;
-// `found->end` is left 0 unless the address is in code.
+/* A line reads "start-end rwxp offset device inode name". Returns whether it settles the search;
+ * `found->end` is left 0 unless the address is in code. */
 static bool examine_line(const char *line, uint64_t address, code_mapping *found)
 {
     uint64_t start = read_hexadecimal(&line);
     uint64_t end = read_hexadecimal(&line);
-    if (end <= address) {
+    if (end <= address)
         return false;
-    }
     if (start <= address && line[0] == 'r' && line[2] == 'x') {
         bool rewritable = line[1] == 'w' || line[3] == 's' || all_rewritable;
         line = skip_field(line);
@@ -62,9 +59,8 @@ static void ask_kernel(uint64_t address, code_mapping *found)
 {
     static char text[LINE_CAPACITY + READ_SIZE];
     long fd = KERNEL(SYS_open, (long)"/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
+    if (fd < 0)
         give_up("its memory map in /proc cannot be opened");
-    }
     size_t held = 0;
     bool settled = false;
     long size = 0;
@@ -95,15 +91,12 @@ bool find_mapping(uint64_t address, code_mapping *found)
     }
     *found = (code_mapping){0};
     ask_kernel(address, found);
-    if (!found->end) {
+    if (!found->end)
         return false;
-    }
-    // The kernel joins neighbours, so the new entry may cover older ones.
-    for (size_t i = known_count; i-- > 0;) {
-        if (found->start <= known[i].start && known[i].end <= found->end) {
+    /* The kernel joins neighbours, so the new entry may cover older ones. */
+    for (size_t i = known_count; i-- > 0;)
+        if (found->start <= known[i].start && known[i].end <= found->end)
             known[i] = known[--known_count];
-        }
-    }
     remember(*found);
     return true;
 }
@@ -113,21 +106,18 @@ void forget_mappings(uint64_t start, uint64_t size)
     uint64_t end = page_up(start + size);
     for (size_t i = known_count; i-- > 0;) {
         code_mapping old = known[i];
-        if (old.end <= start || end <= old.start) {
+        if (old.end <= start || end <= old.start)
             continue;
-        }
         retire_traces(start > old.start ? start : old.start, end < old.end ? end : old.end);
         known[i] = known[--known_count];
         code_mapping before = old;
         code_mapping after = old;
         before.end = start;
         after.start = end;
-        if (before.start < before.end) {
+        if (before.start < before.end)
             remember(before);
-        }
-        if (after.start < after.end) {
+        if (after.start < after.end)
             remember(after);
-        }
     }
 }
 

@@ -1,11 +1,11 @@
 #include "signals.h"
 
+#include <errno.h>
+#include <ucontext.h>
+
 #include "emit.h"
 #include "frames.h"
 #include "runtime.h"
-
-#include <errno.h>
-#include <ucontext.h>
 
 enum { ACTION_HAS_RESTORER = 0x04000000, MASK_SIZE = sizeof(uint64_t) };
 
@@ -40,9 +40,8 @@ bool hold_signals(guest_thread *self)
     uint64_t blocked = ~fault_signals();
     uint64_t old = 0;
     const long arguments[6] = {SIG_SETMASK, (long)&blocked, (long)&old, MASK_SIZE};
-    if (guarded_call(SYS_rt_sigprocmask, arguments) == CALL_REFUSED) {
+    if (guarded_call(SYS_rt_sigprocmask, arguments) == CALL_REFUSED)
         return false;
-    }
     self->held_mask = old;
     self->holding = true;
     return true;
@@ -55,19 +54,17 @@ void release_signals(guest_thread *self, uint64_t mask)
     self->holding = false;
     self->pending = 0;
     KERNEL(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, MASK_SIZE);
-    for (; postponed; postponed &= postponed - 1) {
+    for (; postponed; postponed &= postponed - 1)
         raise_here(__builtin_ctzll(postponed) + 1);
-    }
 }
 
-// Only one signal is pending at a time: the others stay blocked, and so queued in the kernel.
+/* Only one signal is pending at a time: the others stay blocked, and so queued in the kernel. */
 static void make_pending(guest_thread *self, const siginfo_t *info, ucontext_t *context)
 {
     const greg_t *registers = context->uc_mcontext.gregs;
     uint64_t blocked = ~fault_signals();
-    if (!self->holding) {
+    if (!self->holding)
         memcpy(&self->held_mask, &context->uc_sigmask, MASK_SIZE);
-    }
     memcpy(&context->uc_sigmask, &blocked, MASK_SIZE);
     self->holding = true;
     self->pending = info->si_signo;
@@ -77,13 +74,13 @@ static void make_pending(guest_thread *self, const siginfo_t *info, ucontext_t *
     self->fault_details[2] = (uint64_t)registers[REG_CR2];
 }
 
-// Sends the thread to dispatch once the handler returns, as stopped before the instruction at `pc`.
+/* Sends the thread to dispatch once the handler returns, as stopped before the instruction at
+ * `pc`. */
 static void stop(guest_thread *self, greg_t *registers, position where, uint64_t pc)
 {
     if (is_fault_signal(self->pending ? self->pending : SIGKILL) && self->signal_info.si_code > 0 &&
-        self->signal_info.si_addr == (void *)registers[REG_RIP]) {
+        self->signal_info.si_addr == (void *)registers[REG_RIP])
         self->signal_info.si_addr = (void *)pc;
-    }
     self->interrupted = where;
     self->pc = pc;
     self->bank->exit = EXIT_INTERRUPTED;
@@ -91,14 +88,13 @@ static void stop(guest_thread *self, greg_t *registers, position where, uint64_t
     registers[REG_EFL] &= ~TRAP_FLAG;
 }
 
-// Stops the thread if it is at the start of a step or can be taken back there. A `rep` instruction
-// keeps what it has done, as it would natively.
+/* Stops the thread if it is at the start of a step or can be taken back there. A `rep` instruction
+ * keeps what it has done, as it would natively. */
 static bool stop_in_trace(guest_thread *self, greg_t *registers, bool faulted)
 {
     position at;
-    if (!locate((const uint8_t *)registers[REG_RIP], &at)) {
+    if (!locate((const uint8_t *)registers[REG_RIP], &at))
         return false;
-    }
     const code_trace *trace = at.trace;
     const trace_step *step = &trace->steps[at.step];
     if (trace->repeat_counter && at.step + 1 == trace->step_count && at.offset == MOVE_LENGTH) {
@@ -113,21 +109,19 @@ static bool stop_in_trace(guest_thread *self, greg_t *registers, bool faulted)
     return true;
 }
 
-// A breakpoint leaves the thread after its instruction, which is not where a step must start.
+/* A breakpoint leaves the thread after its instruction, which is not where a step must start. */
 static bool is_fault(int signal, const siginfo_t *info)
 {
     return is_fault_signal(signal) && signal != SIGTRAP && info->si_code > 0;
 }
 
-// Anywhere else in translated code, the thread is single-stepped to the start of a step.
+/* Anywhere else in translated code, the thread is single-stepped to the start of a step. */
 static void interrupt_translated_code(guest_thread *self, greg_t *registers, bool faulted)
 {
-    if (stop_in_trace(self, registers, faulted)) {
+    if (stop_in_trace(self, registers, faulted))
         return;
-    }
-    if (faulted) {
+    if (faulted)
         give_up("code that it was running went away");
-    }
     registers[REG_EFL] |= TRAP_FLAG;
 }
 
@@ -136,15 +130,14 @@ static bool is_within(greg_t pc, uint64_t begin, const char *end)
     return (uint64_t)pc >= begin && (uint64_t)pc < (uint64_t)end;
 }
 
-// The translator looks for a pending signal before it blocks or resumes. If it has just looked,
-// it is made to look again.
+/* The translator looks for a pending signal before it blocks or resumes. If it has just looked,
+ * it is made to look again. */
 static void interrupt_translator(greg_t *registers)
 {
-    if (is_within(registers[REG_RIP], (uint64_t)guard_begin, guard_end)) {
+    if (is_within(registers[REG_RIP], (uint64_t)guard_begin, guard_end))
         registers[REG_RIP] = (greg_t)guard_refused;
-    } else if (is_within(registers[REG_RIP], (uint64_t)resume_program, resume_program_end)) {
+    else if (is_within(registers[REG_RIP], (uint64_t)resume_program, resume_program_end))
         registers[REG_RIP] = (greg_t)resume_program;
-    }
     registers[REG_EFL] &= ~TRAP_FLAG;
 }
 
@@ -159,11 +152,10 @@ static void catch_signal(int signal, siginfo_t *info, void *untyped_context)
         registers[REG_RIP] = (greg_t)copy_checked_failed;
         return;
     }
-    if (!stepped && !self->pending) {
+    if (!stepped && !self->pending)
         make_pending(self, info, context);
-    } else if (!stepped && !faulted) { // a fault needs no note: it will come again
+    else if (!stepped && !faulted) /* a fault needs no note: it will come again */
         self->postponed |= signal_bit(signal);
-    }
 
     if (self->runs_natively) {
         if (stepped || faulted) {
@@ -195,9 +187,8 @@ long set_action(guest_thread *self, int signal, const signal_action *action)
         };
     }
     long result = KERNEL(SYS_rt_sigaction, signal, (long)&installed, 0, MASK_SIZE);
-    if (result == 0) {
+    if (result == 0)
         self->actions[signal] = *action;
-    }
     return result;
 }
 
@@ -205,22 +196,18 @@ long emulate_sigaction(guest_thread *self, const long arguments[6])
 {
     int signal = (int)arguments[0];
     signal_action action;
-    if (signal < 1 || signal > SIGNAL_COUNT || arguments[3] != MASK_SIZE) {
+    if (signal < 1 || signal > SIGNAL_COUNT || arguments[3] != MASK_SIZE)
         return -EINVAL;
-    }
-    if (arguments[1] && !copy_checked(&action, (const void *)arguments[1], sizeof action)) {
+    if (arguments[1] && !copy_checked(&action, (const void *)arguments[1], sizeof action))
         return -EFAULT;
-    }
     lock();
     signal_action old = self->actions[signal];
-    if (!old.handler && !is_fault_signal(signal)) { // it may have been inherited as ignored
+    if (!old.handler && !is_fault_signal(signal)) /* it may have been inherited as ignored */
         KERNEL(SYS_rt_sigaction, signal, 0, (long)&old, MASK_SIZE);
-    }
     long result = arguments[1] ? set_action(self, signal, &action) : 0;
     unlock();
-    if (result == 0 && arguments[2] && !copy_checked((void *)arguments[2], &old, sizeof old)) {
+    if (result == 0 && arguments[2] && !copy_checked((void *)arguments[2], &old, sizeof old))
         return -EFAULT;
-    }
     return result;
 }
 

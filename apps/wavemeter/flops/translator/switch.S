@@ -1,6 +1,6 @@
-#include "switch.h"
-
 #include <sys/syscall.h>
+
+#include "switch.h"
 
 .intel_syntax noprefix
 .section .note.GNU-stack, "", @progbits
@@ -11,7 +11,7 @@
 \name:
 .endm
 
-// A thread's structure starts with its registers, and its stack lies just below it.
+/* A thread's structure starts with its registers, and its stack lies just below it. */
 .macro each_register operation
     .set .Lnumber, 0
     .irp register, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
@@ -48,7 +48,7 @@ exported enter_translator
     each_register save
     pushfq
     pop qword ptr [rsp + THREAD_FLAGS]
-    push 0 // the program may have set the direction or the alignment-check flag
+    push 0 /* the program may have set the direction or the alignment-check flag */
     popfq
     mov rax, gs:[BANK_RSP]
     mov [rsp + 8 * 4], rax
@@ -64,7 +64,7 @@ exported resume_program
     cmp dword ptr [rbx + THREAD_PENDING], 0
     je 1f
     or rcx, TRAP_FLAG
-    // iretq sets the stack, the flags and the address at once, and makes new code visible.
+    /* iretq sets the stack, the flags and the address at once, and makes new code visible. */
 1:  mov eax, ss
     push rax
     push qword ptr [rbx + 8 * 4]
@@ -100,7 +100,7 @@ exported find_target
     mov r10, [r10 + TRACE_INDIRECT_ENTRY]
     test r10, r10
     jz 2f
-    // Take over the target's slot in the first-level table.
+    /* Take over the target's slot in the first-level table. */
     mov gs:[BANK_RSP], rdx
     movzx edx, r11w
     shl edx, 3

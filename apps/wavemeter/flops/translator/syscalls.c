@@ -1,32 +1,30 @@
 #include "syscalls.h"
 
+#include <asm/prctl.h>
+#include <errno.h>
+#include <sched.h>
+#include <sys/mman.h>
+
 #include "exec.h"
 #include "frames.h"
 #include "mappings.h"
 #include "runtime.h"
 #include "signals.h"
 
-#include <asm/prctl.h>
-#include <errno.h>
-#include <sched.h>
-#include <sys/mman.h>
-
-// Under the lock, so that no thread translates the old code after it is forgotten.
+/* Under the lock, so that no thread translates the old code after it is forgotten. */
 static long change_mappings(long number, const long arguments[6])
 {
     lock();
     long result = guarded_call(number, arguments);
-    if (result != CALL_REFUSED && result != -EINVAL) {
+    if (result != CALL_REFUSED && result != -EINVAL)
         forget_mappings((uint64_t)arguments[0], (uint64_t)arguments[1]);
-    }
-    if (number == SYS_mremap && !kernel_failed(result)) {
+    if (number == SYS_mremap && !kernel_failed(result))
         forget_mappings((uint64_t)result, (uint64_t)arguments[2]);
-    }
     unlock();
     return result;
 }
 
-// The address of the mask under which a system call waits, or 0.
+/* The address of the mask under which a system call waits, or 0. */
 static uint64_t waiting_mask_address(long number, const long arguments[6])
 {
     uint64_t address = 0;
@@ -71,7 +69,7 @@ static long emulate(guest_thread *self, long number, long arguments[6])
     case SYS_mprotect:
     case SYS_pkey_mprotect:
         return change_mappings(number, arguments);
-    case SYS_mlockall: // or else the whole of the sparse ledger would be brought into memory
+    case SYS_mlockall: /* or else the whole of the sparse ledger would be brought into memory */
         arguments[0] |= arguments[0] & MCL_CURRENT ? MCL_ONFAULT : 0;
         return guarded_call(number, arguments);
     case SYS_rt_sigaction:
@@ -95,15 +93,14 @@ static long emulate(guest_thread *self, long number, long arguments[6])
     case SYS_openat:
     case SYS_readlinkat:
         return call_with_path(number, arguments, 1);
-    // As on an older kernel. Libraries fall back on clone, and restartable sequences name
-    // addresses that translated code never runs at.
+    /* As on an older kernel. Libraries fall back on clone, and restartable sequences name
+     * addresses that translated code never runs at. */
     case SYS_clone3:
     case SYS_rseq:
         return -ENOSYS;
     case SYS_arch_prctl:
-        if (arguments[0] == ARCH_SET_GS) {
+        if (arguments[0] == ARCH_SET_GS)
             give_up("it sets the GS register, which the translator needs");
-        }
         return guarded_call(number, arguments);
     default:
         return pass_to_kernel(self, number, arguments);
@@ -121,13 +118,12 @@ void perform_syscall(guest_thread *self, uint64_t next)
     }
     long arguments[6] = {(long)registers[RDI], (long)registers[RSI], (long)registers[RDX],
                          (long)registers[R10], (long)registers[R8],  (long)registers[R9]};
-    // Set first, since a new thread starts from a copy.
+    /* Set first, since a new thread starts from a copy. */
     self->pc = registers[RCX] = next;
     registers[R11] = self->flags;
     long result = emulate(self, number, arguments);
-    if (result == CALL_REFUSED) {
+    if (result == CALL_REFUSED)
         self->pc = instruction;
-    } else {
+    else
         registers[RAX] = (uint64_t)result;
-    }
 }

@@ -1,17 +1,17 @@
 #include "threads.h"
 
+#include <asm/prctl.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+
 #include "dispatch.h"
 #include "frames.h"
 #include "regions.h"
 #include "runtime.h"
 #include "signals.h"
 
-#include <asm/prctl.h>
-#include <sched.h>
-#include <string.h>
-#include <sys/mman.h>
-
-// A thread's memory: a stack for signals, the translator's stack, then the structure.
+/* A thread's memory: a stack for signals, the translator's stack, then the structure. */
 enum { SIGNAL_STACK = 64 << 10, TRANSLATOR_STACK = 64 << 10 };
 
 guest_thread *all_threads;
@@ -66,7 +66,7 @@ static void end_thread(guest_thread *thread)
     close_bank(thread->account);
 }
 
-// Ties the calling kernel thread to `self`.
+/* Ties the calling kernel thread to `self`. */
 static void take_over(guest_thread *self)
 {
     stack_t stack = {.ss_sp = (char *)self - TRANSLATOR_STACK - SIGNAL_STACK,
@@ -101,21 +101,19 @@ static long clone_sharing_memory(guest_thread *self, const long arguments[6])
     child->flags = self->flags;
     child->pc = self->pc;
     child->registers[RAX] = 0;
-    if (arguments[1]) {
+    if (arguments[1])
         child->registers[RSP] = (uint64_t)arguments[1];
-    }
     child->holding = true;
     child->held_mask = self->held_mask;
     child->actions = flags & CLONE_SIGHAND
                          ? self->actions
                          : memcpy(child->own_actions, self->actions, sizeof child->own_actions);
     child->borrowed_by_vfork = flags & CLONE_VFORK;
-    if (child->borrowed_by_vfork) {
+    if (child->borrowed_by_vfork)
         child->signal_stack = self->signal_stack;
-    }
 
     long result = clone_thread(flags, child, arguments[2], arguments[3], arguments[4]);
-    // The parent of a vfork gets here once the child has left this address space.
+    /* The parent of a vfork gets here once the child has left this address space. */
     if (kernel_failed(result) || flags & CLONE_VFORK) {
         end_thread(child);
         child->reusable = true;
@@ -134,7 +132,7 @@ static void become_forked_child(guest_thread *self, ledger_account book, ledger_
     take_over(self);
 }
 
-// The ledger stays shared across a fork, so the child needs a book and a bank of its own.
+/* The ledger stays shared across a fork, so the child needs a book and a bank of its own. */
 static long clone_copying_memory(guest_thread *self, const long arguments[6])
 {
     ledger_account bank = claim_bank();
@@ -144,9 +142,8 @@ static long clone_copying_memory(guest_thread *self, const long arguments[6])
     long result = KERNEL(SYS_clone, arguments[0], 0, arguments[2], arguments[3], arguments[4]);
     if (result == 0) {
         become_forked_child(self, book, bank);
-        if (arguments[1]) {
+        if (arguments[1])
             self->registers[RSP] = (uint64_t)arguments[1];
-        }
     } else if (kernel_failed(result)) {
         discard_account(book);
         discard_account(bank);
@@ -157,21 +154,18 @@ static long clone_copying_memory(guest_thread *self, const long arguments[6])
 
 long emulate_clone(guest_thread *self, const long arguments[6])
 {
-    if (!hold_signals(self)) {
+    if (!hold_signals(self))
         return CALL_REFUSED;
-    }
     return arguments[0] & CLONE_VM ? clone_sharing_memory(self, arguments)
                                    : clone_copying_memory(self, arguments);
 }
 
 long emulate_exit(guest_thread *self, long status)
 {
-    if (self->borrowed_by_vfork) { // the parent tidies up
+    if (self->borrowed_by_vfork) /* the parent tidies up */
         return guarded_call(SYS_exit, (const long[6]){status});
-    }
-    if (!hold_signals(self)) {
+    if (!hold_signals(self))
         return CALL_REFUSED;
-    }
     end_thread(self);
     exit_thread(self, status);
 }

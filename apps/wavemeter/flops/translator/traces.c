@@ -1,16 +1,16 @@
 #include "traces.h"
 
+#include <sys/mman.h>
+
 #include "accounts.h"
 #include "runtime.h"
-
-#include <sys/mman.h>
 
 enum { MAX_TRACES = 1 << 22, MAX_STEPS = 1 << 24 };
 
 code_trace *_Atomic *trace_buckets;
 trace_exit *exits;
 
-static code_trace *traces; // in the order of their translations
+static code_trace *traces; /* in the order of their translations */
 static trace_step *steps;
 static atomic_uint trace_count;
 static uint32_t step_count;
@@ -27,9 +27,8 @@ void traces_start(void)
 
 static void require_room(bool enough)
 {
-    if (!enough) {
+    if (!enough)
         give_up("it ran or rewrote more code than the translator has room for");
-    }
 }
 
 code_trace *begin_trace(uint16_t count)
@@ -59,21 +58,18 @@ uint32_t add_exit(trace_exit exit)
 code_trace *find_trace(uint64_t guest)
 {
     code_trace *trace = trace_buckets[trace_bucket(guest)];
-    while (trace && trace->guest != guest) {
+    while (trace && trace->guest != guest)
         trace = trace->next;
-    }
     return trace;
 }
 
 void withdraw_trace(code_trace *withdrawn)
 {
     code_trace *_Atomic *link = &trace_buckets[trace_bucket(withdrawn->guest)];
-    while (*link && *link != withdrawn) {
+    while (*link && *link != withdrawn)
         link = &(*link)->next;
-    }
-    if (*link) {
+    if (*link)
         *link = withdrawn->next;
-    }
 }
 
 uint32_t counter_for(const code_trace *trace, tick_charge each)
@@ -83,17 +79,15 @@ uint32_t counter_for(const code_trace *trace, tick_charge each)
     return add_charge(&each);
 }
 
-// Returns the charge for the precision and width of `work`, starting a new one if need be.
+/* Returns the charge for the precision and width of `work`, starting a new one if need be. */
 static tick_charge *charge_for(tick_charge *charges, uint16_t *count, step_work work)
 {
     uint16_t i = 0;
     while (i < *count && charges[i].flops &&
-           (charges[i].precision != work.precision || charges[i].width != work.width)) {
+           (charges[i].precision != work.precision || charges[i].width != work.width))
         i++;
-    }
-    if (i == *count) {
+    if (i == *count)
         charges[(*count)++] = (tick_charge){.sharing = i};
-    }
     charges[i].precision = work.precision;
     charges[i].width = work.width;
     return &charges[i];
@@ -102,9 +96,8 @@ static tick_charge *charge_for(tick_charge *charges, uint16_t *count, step_work 
 uint32_t counter_after(code_trace *trace, unsigned steps_done)
 {
     uint32_t *counter = &trace->steps[steps_done - 1].counter;
-    if (*counter) {
+    if (*counter)
         return *counter;
-    }
     tick_charge charges[PRECISION_COUNT * WIDTH_COUNT];
     uint16_t count = 1;
     charges[0] = (tick_charge){.instructions = (uint16_t)steps_done};
@@ -120,9 +113,8 @@ uint32_t counter_after(code_trace *trace, unsigned steps_done)
         }
     }
     *counter = counter_for(trace, charges[0]);
-    for (uint16_t i = 1; i < count; i++) {
+    for (uint16_t i = 1; i < count; i++)
         counter_for(trace, charges[i]);
-    }
     return *counter;
 }
 
@@ -131,15 +123,13 @@ bool locate(const uint8_t *host, position *found)
     unsigned low = 0;
     for (unsigned high = trace_count; low < high;) {
         unsigned middle = (low + high) / 2;
-        if (traces[middle].body <= host) {
+        if (traces[middle].body <= host)
             low = middle + 1;
-        } else {
+        else
             high = middle;
-        }
     }
-    if (low == 0) {
+    if (low == 0)
         return false;
-    }
     code_trace *trace = &traces[low - 1];
     size_t offset = (size_t)(host - trace->body);
     for (unsigned i = 0; i < trace->step_count; i++) {

@@ -3,16 +3,17 @@
 #include "emit.h"
 #include "link.h"
 
-// Code after a call is translated at once, so that the return falls into it. That bet is lost on
-// calls that never return, hence the limit.
+/* Code after a call is translated at once, so that the return falls into it. That bet is lost on
+ * calls that never return, hence the limit. */
 enum { MAX_CALLS_AHEAD = 4, LOOP_ALIGNMENT = 32 };
 
 typedef struct {
     code_trace *trace;
     const guest_instruction *instruction;
     trace_step *step;
-    uint16_t steps_done; // once this step is
-    unsigned *at_hand;   // which of the program's r10 and r11 are in the processor, as in lent_read
+    uint16_t steps_done; /* once this step is */
+    unsigned
+        *at_hand; /* which of the program's r10 and r11 are in the processor, as in lent_read */
 } place;
 
 static uint32_t leave_by(const uint8_t *opcode, size_t size, const place *at, exit_kind kind,
@@ -33,17 +34,16 @@ static uint32_t leave_if(unsigned condition, const place *at, exit_kind kind, ui
     return leave_by((const uint8_t[]){0x0f, (uint8_t)(0x80 | condition)}, 2, at, kind, target);
 }
 
-// Copies an instruction with a rip-relative operand, with its ModRM byte and displacement
-// replaced. `addressing` is the new ModRM byte without its register field.
+/* Copies an instruction with a rip-relative operand, with its ModRM byte and displacement
+ * replaced. `addressing` is the new ModRM byte without its register field. */
 static void copy_readdressed(const guest_instruction *instruction, uint8_t addressing,
                              bool absolute, uint64_t displacement)
 {
     const instruction_form *form = &instruction->form;
     emit_bytes(instruction->bytes, form->modrm_offset);
     EMIT((uint8_t)((instruction->bytes[form->modrm_offset] & 0x38) | addressing));
-    if (absolute) {
-        EMIT(0x25); // a SIB byte with neither base nor index
-    }
+    if (absolute)
+        EMIT(0x25); /* a SIB byte with neither base nor index */
     emit_32(displacement);
     emit_bytes(instruction->bytes + form->value_offset + 4, form->length - form->value_offset - 4U);
 }
@@ -67,25 +67,24 @@ static void copy_rip_relative(const place *at)
     }
 }
 
-// Adds the number of lanes that the instruction's mask left out to a counter.
+/* Adds the number of lanes that the instruction's mask left out to a counter. */
 static void count_masked_lanes(const place *at)
 {
     const instruction_form *form = &at->instruction->form;
     uint32_t counter =
         counter_for(at->trace, (tick_charge){.masked = form->work.flops / form->lanes});
     bool flags_live = at->instruction->live_after;
-    if (flags_live) {
+    if (flags_live)
         emit_save_flags();
-    }
-    EMIT(0xc5, form->lanes > 16 ? 0x7b : 0x78, 0x93, (uint8_t)(0xd0 | form->mask)); // kmov r10d, k
-    EMIT(0x41, 0xf7, 0xd2, 0x41, 0x81, 0xe2); // not r10d; and r10d, lanes
+    EMIT(0xc5, form->lanes > 16 ? 0x7b : 0x78, 0x93,
+         (uint8_t)(0xd0 | form->mask));       /* kmov r10d, k */
+    EMIT(0x41, 0xf7, 0xd2, 0x41, 0x81, 0xe2); /* not r10d; and r10d, lanes */
     emit_32(((uint64_t)1 << form->lanes) - 1);
-    EMIT(0xf3, 0x45, 0x0f, 0xb8, 0xd2);    // popcnt r10d, r10d
-    emit_with_counter(0x01, R10, counter); // add counter, r10
+    EMIT(0xf3, 0x45, 0x0f, 0xb8, 0xd2);    /* popcnt r10d, r10d */
+    emit_with_counter(0x01, R10, counter); /* add counter, r10 */
     *at->at_hand = 0;
-    if (flags_live) {
+    if (flags_live)
         emit_restore_flags();
-    }
 }
 
 static void fetch_lent_registers(const place *at)
@@ -96,7 +95,7 @@ static void fetch_lent_registers(const place *at)
     *at->at_hand |= at->instruction->form.lent_read;
 }
 
-// At once, so that every way out of the trace finds them in the bank.
+/* At once, so that every way out of the trace finds them in the bank. */
 static void store_lent_registers(const place *at)
 {
     unsigned changed = at->instruction->form.lent_written;
@@ -112,16 +111,15 @@ static void translate_plain(const place *at)
     if (instruction->form.rip_relative) {
         copy_rip_relative(at);
     } else {
-        memcpy(cursor, instruction->bytes, sizeof instruction->bytes); // quicker than its length
+        memcpy(cursor, instruction->bytes, sizeof instruction->bytes); /* quicker than its length */
         cursor += instruction->form.length;
     }
     store_lent_registers(at);
-    if (instruction->form.mask) {
+    if (instruction->form.mask)
         count_masked_lanes(at);
-    }
 }
 
-// Its bytes are counted by how far rcx falls.
+/* Its bytes are counted by how far rcx falls. */
 static void translate_repeat(const place *at)
 {
     step_work *work = &at->step->work;
@@ -133,32 +131,29 @@ static void translate_repeat(const place *at)
     emit_move(R10, RCX);
     emit_bytes(at->instruction->bytes, at->instruction->form.length);
     emit_move(R11, RCX);
-    EMIT(0x49, 0xf7, 0xd3);          // not r11
-    EMIT(0x4f, 0x8d, 0x54, 0x1a, 1); // lea r10, [r10 + r11 + 1]
+    EMIT(0x49, 0xf7, 0xd3);          /* not r11 */
+    EMIT(0x4f, 0x8d, 0x54, 0x1a, 1); /* lea r10, [r10 + r11 + 1] */
     emit_with_counter(OPCODE_LOAD, R11, counter);
-    EMIT(0x4f, 0x8d, 0x14, 0x1a); // lea r10, [r10 + r11]
+    EMIT(0x4f, 0x8d, 0x14, 0x1a); /* lea r10, [r10 + r11] */
     emit_with_counter(OPCODE_STORE, R10, counter);
 }
 
-// Loads into r11 the operand of an indirect jump or call.
+/* Loads into r11 the operand of an indirect jump or call. */
 static void load_target(const place *at)
 {
     const guest_instruction *instruction = at->instruction;
     const instruction_form *form = &instruction->form;
     fetch_lent_registers(at);
-    if (form->rip_relative) {
+    if (form->rip_relative)
         emit_constant(R11, instruction->target);
-    }
-    if (form->uses_fs) {
+    if (form->uses_fs)
         EMIT(0x64);
-    }
     if (form->rip_relative) {
-        EMIT(0x4d, 0x8b, 0x1b); // mov r11, [r11]
+        EMIT(0x4d, 0x8b, 0x1b); /* mov r11, [r11] */
         return;
     }
-    if (form->short_address) {
+    if (form->short_address)
         EMIT(0x67);
-    }
     const uint8_t *modrm = instruction->bytes + form->modrm_offset;
     EMIT((uint8_t)(0x4c | form->rex_xb), 0x8b, (uint8_t)((*modrm & 0xc7) | (R11 & 7) << 3));
     emit_bytes(modrm + 1, form->length - form->modrm_offset - 1U);
@@ -174,7 +169,7 @@ static void translate_return(const place *at)
     }
     uint16_t popped = 0;
     memcpy(&popped, instruction->bytes + instruction->form.value_offset, sizeof popped);
-    EMIT(0x41, 0x5b, 0x48, 0x8d, 0xa4, 0x24); // pop r11; lea rsp, [rsp + popped]
+    EMIT(0x41, 0x5b, 0x48, 0x8d, 0xa4, 0x24); /* pop r11; lea rsp, [rsp + popped] */
     emit_32(popped);
     emit_tick(counter, ARITHMETIC_FLAGS);
     emit_indirect_jump();
@@ -183,14 +178,14 @@ static void translate_return(const place *at)
 static uint32_t translate_short_branch(const place *at)
 {
     emit_bytes(at->instruction->bytes, at->instruction->form.value_offset);
-    EMIT(2, 0xeb, 0); // taken: over a short jump, which itself skips the exit
+    EMIT(2, 0xeb, 0); /* taken: over a short jump, which itself skips the exit */
     uint8_t *skip = cursor - 1;
     uint32_t exit = leave(OPCODE_JUMP, at, EXIT_BRANCH, at->instruction->target);
     *skip = (uint8_t)(cursor - skip - 1);
     return exit;
 }
 
-// Returns the step's exit, if it has one.
+/* Returns the step's exit, if it has one. */
 static uint32_t translate_step(const place *at)
 {
     const guest_instruction *instruction = at->instruction;
@@ -226,12 +221,12 @@ static uint32_t translate_step(const place *at)
     case KIND_PLAIN:
         translate_plain(at);
         return 0;
-    default: // a no-op
+    default: /* a no-op */
         return 0;
     }
 }
 
-// Code that can change unannounced compares itself with what was translated, on every entry.
+/* Code that can change unannounced compares itself with what was translated, on every entry. */
 static void check_unchanged(const decoded_trace *decoded, code_trace *trace)
 {
     static uint8_t original[MAX_TRACE_BYTES];
@@ -245,13 +240,13 @@ static void check_unchanged(const decoded_trace *decoded, code_trace *trace)
     unsigned length = trace->guest_length;
     uint32_t stale = 0;
     for (unsigned offset = 0, unit = 0; offset < length; offset += unit) {
-        // Aligned, in case the program has turned alignment checks on.
+        /* Aligned, in case the program has turned alignment checks on. */
         unit = (trace->guest + offset) % 4 == 0 && offset + 4 <= length ? 4 : 1;
-        EMIT(0x41, unit == 1 ? 0x80 : 0x81, 0xba); // cmp [r10 + offset], original
+        EMIT(0x41, unit == 1 ? 0x80 : 0x81, 0xba); /* cmp [r10 + offset], original */
         emit_32(offset);
         emit_bytes(original + offset, unit);
         if (stale) {
-            EMIT(0x0f, 0x85); // jne
+            EMIT(0x0f, 0x85); /* jne */
             emit_32((uint64_t)(exit_stub(stale) - (cursor + 4)));
         } else {
             stale = leave_if(0x5, &(place){.trace = trace}, EXIT_STALE, trace->guest);
@@ -279,10 +274,10 @@ static code_trace *record_trace(const decoded_trace *decoded)
     return trace;
 }
 
-// Puts the tick for going round a loop just before its body, and returns its address.
+/* Puts the tick for going round a loop just before its body, and returns its address. */
 static const uint8_t *emit_loop_head(const decoded_trace *decoded, code_trace *trace)
 {
-    EMIT(0xeb, 0); // the entry jumps over it
+    EMIT(0xeb, 0); /* the entry jumps over it */
     uint8_t *skip = cursor - 1;
     cursor += -(uint64_t)cursor % LOOP_ALIGNMENT;
     const uint8_t *head = cursor;
@@ -296,9 +291,8 @@ static code_trace *translate_one(const decoded_trace *decoded)
     ensure_room();
     code_trace *trace = record_trace(decoded);
     trace->entry = cursor;
-    if (decoded->mapping.rewritable) {
+    if (decoded->mapping.rewritable)
         check_unchanged(decoded, trace);
-    }
     const uint8_t *loop_head = decoded->loop_end ? emit_loop_head(decoded, trace) : NULL;
     trace->body = cursor;
     unsigned at_hand = 0;
@@ -308,13 +302,11 @@ static code_trace *translate_one(const decoded_trace *decoded)
                     &at_hand};
         uint32_t exit = translate_step(&at);
         at.step->host_length = (uint8_t)(cursor - start);
-        if (at.steps_done == decoded->loop_end) {
+        if (at.steps_done == decoded->loop_end)
             attach_exit(exit, loop_head, trace);
-        }
         unsigned kind = at.instruction->form.kind;
-        if (at.steps_done == decoded->count && (kind < KIND_JUMP || kind == KIND_REPEAT)) {
+        if (at.steps_done == decoded->count && (kind < KIND_JUMP || kind == KIND_REPEAT))
             leave(OPCODE_JUMP, &at, EXIT_BRANCH, next_address(at.instruction));
-        }
     }
     publish_trace(trace);
     return trace;

@@ -1,4 +1,4 @@
-// Calls each function of the catalog in a region of its name, and prints what it declares.
+/* Calls each function of the catalog in a region of its name, and prints what it declares. */
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 
 enum { N = 8192 };
 
-// Ordinary values, within the domain of every function: from 0.25 to 0.75.
+/* Ordinary values, within the domain of every function: from 0.25 to 0.75. */
 static void fill(void *array, const wk_parameter *parameter)
 {
     const bool is_f32 = parameter->type == WK_TYPE_F32 || parameter->type == WK_TYPE_CF32;

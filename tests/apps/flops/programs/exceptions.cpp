@@ -1,4 +1,4 @@
-// Throws through frames whose destructors do 10 FLOPs each, 3000 in all.
+/* Throws through frames whose destructors do 10 FLOPs each, 3000 in all. */
 #include "scenario.h"
 
 namespace
@@ -32,6 +32,6 @@ void throws()
     EXPECT(caught == 100);
 }
 
-} // namespace
+} /* namespace */
 
 MAIN(SCENARIO(throws))

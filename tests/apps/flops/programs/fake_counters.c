@@ -1,5 +1,5 @@
-// Preloaded into wavemeter, this stands in for the kernel's hardware counters. Each event that is
-// opened reads as the next "value,enabled,running" in FAKE_READINGS, or fails with "-errno".
+/* Preloaded into wavemeter, this stands in for the kernel's hardware counters. Each event that is
+ * opened reads as the next "value,enabled,running" in FAKE_READINGS, or fails with "-errno". */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -34,7 +34,7 @@ static long open_fake(const struct perf_event_attr *attributes, long pid)
     return ends[0];
 }
 
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's name is reserved
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's name is reserved */
 long syscall(long number, ...)
 {
     long a[6];

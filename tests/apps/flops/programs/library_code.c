@@ -1,5 +1,5 @@
-// Calls into real libraries within one region. The work does not depend on addresses or on time.
-//     library_code libm | blas | dgemm N | LIBWAVEKERN
+/* Calls into real libraries within one region. The work does not depend on addresses or on time.
+ *     library_code libm | blas | dgemm N | LIBWAVEKERN */
 #include <complex.h>
 #include <dlfcn.h>
 #include <math.h>
@@ -85,7 +85,7 @@ int main(int argc, char **argv)
         a32[i] = (float)(a[i] = 1.0 / (i + 2));
         b32[i] = (float)(b[i] = 0.3 + 0.37 * i);
     }
-    work(); // binds symbols and fills pools
+    work(); /* binds symbols and fills pools */
     raise(SIGURG);
     wk_region_begin("work");
     work();

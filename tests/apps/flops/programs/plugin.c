@@ -1,4 +1,4 @@
-// A library that does COUNT FLOPs in `work`, and 100 as it loads.
+/* A library that does COUNT FLOPs in `work`, and 100 as it loads. */
 __attribute__((constructor)) static void load(void)
 {
     __asm__ volatile(".rept 100; addsd %%xmm0, %%xmm0; .endr" : : : "xmm0");

@@ -1,4 +1,4 @@
-// Threads, processes and regions.
+/* Threads, processes and regions. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -34,7 +34,7 @@ static void threads(void)
     run_threads(flops_thread, 4, 1000000);
 }
 
-// More than the ledger holds at once.
+/* More than the ledger holds at once. */
 static void many_threads(void)
 {
     for (int i = 0; i < 4200; i++)
@@ -94,7 +94,7 @@ static void main_exits_first(void)
     pthread_exit(NULL);
 }
 
-// Two libraries in turn, most likely at one address, whose `work` differs.
+/* Two libraries in turn, most likely at one address, whose `work` differs. */
 static void reloads(void)
 {
     for (int round = 0; round < 6; round++) {

@@ -1,4 +1,4 @@
-// A program of named scenarios, each of which exits with 0 if the machine behaved.
+/* A program of named scenarios, each of which exits with 0 if the machine behaved. */
 #ifndef SCENARIO_H
 #define SCENARIO_H
 
@@ -9,7 +9,7 @@
 #define EXPECT(condition)                                                                          \
     ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
 
-// Exactly `count` scalar f64 FLOPs, which is all the arithmetic that scenarios do.
+/* Exactly `count` scalar f64 FLOPs, which is all the arithmetic that scenarios do. */
 __attribute__((noinline)) static void do_flops(long count)
 {
     __asm__ volatile("xorps %%xmm0, %%xmm0\n1: addsd %%xmm0, %%xmm0\ndec %0\njnz 1b"

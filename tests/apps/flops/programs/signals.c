@@ -1,4 +1,4 @@
-// Signals must reach the program with its own registers, at its own addresses.
+/* Signals must reach the program with its own registers, at its own addresses. */
 #include <errno.h>
 #include <execinfo.h>
 #include <pthread.h>
@@ -31,8 +31,8 @@ static void every(long microseconds)
     setitimer(ITIMER_REAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
 }
 
-// One round does one FLOP and every kind of branch, with the carry and the registers that
-// translations borrow all live.
+/* One round does one FLOP and every kind of branch, with the carry and the registers that
+ * translations borrow all live. */
 void gauntlet(long rounds);
 extern const char gauntlet_begin[], gauntlet_end[];
 __asm__(".text\n"
@@ -47,7 +47,7 @@ __asm__(".text\n"
 
 static void inspect_gauntlet(int signal, siginfo_t *info, void *context)
 {
-    extern const char __executable_start[], etext[]; // NOLINT(bugprone-reserved-identifier)
+    extern const char __executable_start[], etext[]; /* NOLINT(bugprone-reserved-identifier) */
     const greg_t *saved = registers_of(context);
     const char *pc = (const char *)saved[REG_RIP];
     EXPECT(info->si_signo == signal && pc >= __executable_start && pc < etext);
@@ -64,7 +64,7 @@ static void inspect_while_in_gauntlet(int signal, siginfo_t *info, void *context
         inspect_gauntlet(signal, info, context);
 }
 
-// Prints the FLOPs that it did.
+/* Prints the FLOPs that it did. */
 static void storm(void)
 {
     long flops = 0;
@@ -99,7 +99,7 @@ static void repaired_faults(void)
     guarded = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     handle(SIGSEGV, repair, 0);
     mprotect(guarded + 4096, 4096, PROT_NONE);
-    long kept = 0x4010000000000000; // 4.0
+    long kept = 0x4010000000000000; /* 4.0 */
     __asm__ volatile("movq %0, %%xmm1; addsd %%xmm1, %%xmm1\n"
                      "faulting_load: addsd (%1), %%xmm1; movq %%xmm1, %0"
                      : "+r"(kept)
@@ -151,7 +151,7 @@ static void escaped_faults(void)
     EXPECT(fault_pc == (greg_t)bad_call && fault_r11 == 16);
     EXPECT_FAULT(SIGSEGV, "mov $32, %%eax\ncall *%%rax");
     EXPECT(fault_pc == 32 && fault_address == (void *)32);
-    EXPECT_FAULT(SIGSEGV, "mov $5, %%r11d\nlea 1f(%%rip), %%rax\n1: call *%%rax"); // overflows
+    EXPECT_FAULT(SIGSEGV, "mov $5, %%r11d\nlea 1f(%%rip), %%rax\n1: call *%%rax"); /* overflows */
     EXPECT(fault_r11 == 5);
 }
 

@@ -1,6 +1,6 @@
-// Counts a program's marked region by single-stepping it, from the first SIGURG that it raises.
-// It reads opcodes itself, and so shares neither code nor a decoder with the translator.
-// Prints: instructions, f32 FLOPs, f64 FLOPs, x87 FLOPs, fused FLOPs, masked FLOPs.
+/* Counts a program's marked region by single-stepping it, from the first SIGURG that it raises.
+ * It reads opcodes itself, and so shares neither code nor a decoder with the translator.
+ * Prints: instructions, f32 FLOPs, f64 FLOPs, x87 FLOPs, fused FLOPs, masked FLOPs. */
 #include <cpuid.h>
 #include <elf.h>
 #include <signal.h>
@@ -41,7 +41,7 @@ static encoding parse(const uint8_t *p)
     } else if (*p == 0xc4) {
         e = (encoding){p[1] & 31, p[2] & 3, p[3], p[4], 0, 128 << (p[2] >> 2 & 1), p[2] >> 7};
     } else if (*p == 0x62) {
-        const bool rounds = p[3] & 0x10 && p[5] >= 0xc0; // the length bits then hold the mode
+        const bool rounds = p[3] & 0x10 && p[5] >= 0xc0; /* the length bits then hold the mode */
         const int bits = rounds ? 512 : 128 << (p[3] >> 5 & 3);
         e = (encoding){p[1] & 7, p[2] & 3, p[4], p[5], p[3] & 7, bits, p[2] >> 7};
     } else {
@@ -64,15 +64,15 @@ static arithmetic vector_arithmetic(encoding e)
     if (e.map == MAP_0F && is_among(e.opcode, "\x51\x52\x53\x58\x59\x5c\x5d\x5e\x5f"))
         return (arithmetic){1, e.prefix == PREFIX_66 || e.prefix == PREFIX_F2,
                             e.prefix >= PREFIX_F3};
-    if (e.map == MAP_0F && is_among(e.opcode, "\x7c\x7d\xd0")) // horizontal and alternating sums
+    if (e.map == MAP_0F && is_among(e.opcode, "\x7c\x7d\xd0")) /* horizontal and alternating sums */
         return (arithmetic){1, e.prefix == PREFIX_66, false};
-    if (e.map == MAP_0F38 && e.opcode >= 0x96 && e.opcode <= 0xbf && low >= 6) // fused
+    if (e.map == MAP_0F38 && e.opcode >= 0x96 && e.opcode <= 0xbf && low >= 6) /* fused */
         return (arithmetic){2, e.wide, low >= 9 && low & 1};
-    if (e.map == MAP_0F38 && e.opcode >= 0x4c && e.opcode <= 0x4f) // 14-bit estimates
+    if (e.map == MAP_0F38 && e.opcode >= 0x4c && e.opcode <= 0x4f) /* 14-bit estimates */
         return (arithmetic){1, e.wide, low & 1};
-    if (e.map == MAP_0F3A && is_among(e.opcode, "\x40\x41")) // dot products
+    if (e.map == MAP_0F3A && is_among(e.opcode, "\x40\x41")) /* dot products */
         return (arithmetic){2, low & 1, false};
-    if (e.map == MAP_0F3A && is_among(e.opcode, "\x50\x51")) // range
+    if (e.map == MAP_0F3A && is_among(e.opcode, "\x50\x51")) /* range */
         return (arithmetic){1, e.wide, low & 1};
     return (arithmetic){0};
 }
@@ -83,7 +83,7 @@ static bool is_x87_arithmetic(encoding e)
     if (e.map != ONE_BYTE)
         return false;
     if (e.opcode == 0xd9)
-        return e.modrm == 0xfa; // fsqrt
+        return e.modrm == 0xfa; /* fsqrt */
     return !compares &&
            (is_among(e.opcode, "\xd8\xdc\xde") || (e.opcode == 0xda && e.modrm < 0xc0));
 }
@@ -121,7 +121,7 @@ static void step_through_region(pid_t pid)
                                ptrace(PTRACE_PEEKTEXT, pid, registers.rip + 8, 0)};
         uint8_t code[2 * sizeof words] = {0};
         memcpy(code, words, sizeof words);
-        if (inside && registers.rip != last) // a rep instruction stops after each repetition
+        if (inside && registers.rip != last) /* a rep instruction stops after each repetition */
             count(pid, code);
         if (memcmp(code, "\x0f\x1f\x80\x01\x0e\x4b\x57", 7) == 0)
             return;

@@ -1,4 +1,4 @@
-// Code that is generated, rewritten or written against convention.
+/* Code that is generated, rewritten or written against convention. */
 #include <asm/prctl.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -18,11 +18,11 @@ static uint8_t *map(int protection, int flags, int fd)
     return page;
 }
 
-// A function that does `n` FLOPs and returns n.
+/* A function that does `n` FLOPs and returns n. */
 static void generate(uint8_t *code, int n)
 {
     for (int i = 0; i < n; i++)
-        code = mempcpy(code, "\xf2\x0f\x58\xc0", 4); // addsd xmm0, xmm0
+        code = mempcpy(code, "\xf2\x0f\x58\xc0", 4); /* addsd xmm0, xmm0 */
     memcpy(code, (uint8_t[]){0xb8, (uint8_t)n, 0, 0, 0, 0xc3}, 6);
 }
 
@@ -70,7 +70,7 @@ static void rewritten_through_proc(void)
     const int fd = open("/proc/self/mem", O_RDWR);
     for (int n = 1; n <= VERSIONS; n++) {
         generate(version, n);
-        if (pwrite(fd, version, sizeof version, (off_t)code) < 0) // some kernels forbid it
+        if (pwrite(fd, version, sizeof version, (off_t)code) < 0) /* some kernels forbid it */
             do_flops(3L * n);
         else
             run_thrice(code, n);
@@ -79,21 +79,21 @@ static void rewritten_through_proc(void)
 
 static void rewrites_its_next_instruction(void)
 {
-    static const uint8_t function[] = {0x40, 0x88, 0x3d, 1, 0, 0,   0, // mov [rip + 1], dil
-                                       0xb8, 0,    0,    0, 0, 0xc3};  // mov eax, 0; ret
+    static const uint8_t function[] = {0x40, 0x88, 0x3d, 1, 0, 0,   0, /* mov [rip + 1], dil */
+                                       0xb8, 0,    0,    0, 0, 0xc3};  /* mov eax, 0; ret */
     int (*code)(int) = memcpy(map(WRITE | RUN, MAP_PRIVATE, -1), function, sizeof function);
     for (int n = 0; n < VERSIONS; n++)
         EXPECT(code(n) == n);
 }
 
-// Its data is out of reach of a 32-bit offset, from the cache and from zero.
+/* Its data is out of reach of a 32-bit offset, from the cache and from zero. */
 static void far_away(void)
 {
-    static const uint8_t function[] = {0x48, 0x8b, 0x35, 0xf9, 0, 0, 0, // mov rsi, [rip + data]
+    static const uint8_t function[] = {0x48, 0x8b, 0x35, 0xf9, 0, 0, 0, /* mov rsi, [rip + data] */
                                        0x48, 0x83, 0x05, 0xf1, 0, 0, 0,
-                                       1,                            // add qword [rip + data], 1
-                                       0x48, 0x8d, 0x04, 0x3e,       // lea rax, [rsi + rdi]
-                                       0xff, 0x25, 0xef, 0,    0, 0, // jmp [rip + data + 8]
+                                       1,                            /* add qword [rip + data], 1 */
+                                       0x48, 0x8d, 0x04, 0x3e,       /* lea rax, [rsi + rdi] */
+                                       0xff, 0x25, 0xef, 0,    0, 0, /* jmp [rip + data + 8] */
                                        0xc3};
     uint8_t *code =
         mmap((void *)0x200000000000, PAGE, WRITE | RUN, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -103,8 +103,8 @@ static void far_away(void)
         EXPECT(((long (*)(long))code)(100) == 100 + i);
 }
 
-// Flags live across every kind of branch, a live red zone, data among the code, `loop`, `ret n`,
-// and a return address that the callee reads and changes. Returns 0x707 + 5.
+/* Flags live across every kind of branch, a live red zone, data among the code, `loop`, `ret n`,
+ * and a return address that the callee reads and changes. Returns 0x707 + 5. */
 long unconventional(void);
 __asm__(".text\n"
         "unconventional: movq $5, -64(%rsp); mov $7, %ecx; xor %edx, %edx\n"
@@ -126,17 +126,17 @@ static void conventions(void)
         EXPECT(unconventional() == 0x707 + 5);
 }
 
-// Java's virtual machine does this to tell which processor it is on.
+/* Java's virtual machine does this to tell which processor it is on. */
 static void checks_alignment(void)
 {
     static const uint8_t function[] = {
-        0x90, 0x9c, 0x9c, 0x81, 0x0c, 0x24, 0, 0, 4, 0, 0x9d, // pushf twice; set AC in one; popf
-        0x9c, 0x58, 0x9d, 0xc3};                              // pushf; pop rax; popf; ret
+        0x90, 0x9c, 0x9c, 0x81, 0x0c, 0x24, 0, 0, 4, 0, 0x9d, /* pushf twice; set AC in one; popf */
+        0x9c, 0x58, 0x9d, 0xc3};                              /* pushf; pop rax; popf; ret */
     long (*code)(void) = memcpy(map(WRITE | RUN, MAP_PRIVATE, -1), function, sizeof function);
     EXPECT(code() & 0x40000);
 }
 
-// Uses r10 and r11 in part, on conditions, as addresses, and across all kinds of branch.
+/* Uses r10 and r11 in part, on conditions, as addresses, and across all kinds of branch. */
 long use_lent_registers(void);
 __asm__(".text\n"
         "use_lent_registers: mov $0x100, %r10d; mov $0x2000, %r11d; xor %ecx, %ecx; call 1f\n"
@@ -173,8 +173,8 @@ static void coroutines(void)
         swapcontext(&caller, &coroutine);
 }
 
-// Deep enough for return addresses to share slots in the translator's table.
-__attribute__((noinline)) static long descend(long depth) // NOLINT(misc-no-recursion)
+/* Deep enough for return addresses to share slots in the translator's table. */
+__attribute__((noinline)) static long descend(long depth) /* NOLINT(misc-no-recursion) */
 {
     if (depth == 0)
         return 0;
@@ -188,7 +188,7 @@ static void recursion(void)
     EXPECT(descend(30000) == 10000);
 }
 
-// A far return stands in for an instruction that is newer than the decoder.
+/* A far return stands in for an instruction that is newer than the decoder. */
 static void unknown_instruction(void)
 {
     for (int i = 0; i < 3; i++)

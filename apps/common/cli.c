@@ -9,11 +9,23 @@
 
 #include <wavekern/output.h>
 
+#include "common/command.h"
+#include "common/json.h"
 #include "common/progress.h"
 #include "common/team.h"
 
 static const cli_command *command;
-static char full_name[64]; /* "wavekern velan" */
+static char full_name[64];
+
+const cli_command *cli_current_command(void)
+{
+    return command;
+}
+
+const char *cli_name(void)
+{
+    return full_name;
+}
 
 static void print_message(const char *format, va_list arguments)
 {
@@ -74,75 +86,36 @@ int cli_finish(wk_status status)
     return status == WK_ERROR_ARGUMENT ? CLI_USAGE : CLI_FAILED;
 }
 
-static void continue_alone(void)
+void cli_continue_alone(void)
 {
     wk_status status = team_dismiss();
     if (status != WK_OK)
         exit(cli_finish(status));
 }
 
-static void print_command_help(poptContext parser)
-{
-    printf("%s\n\n", command->summary);
-    poptPrintHelp(parser, stdout, 0);
-    if (command->details)
-        printf("\n%s\n", command->details);
-    printf("\nExample:\n  ");
-    for (const char *c = command->example; *c; c++)
-        printf(*c == '\n' ? "%c  " : "%c", *c);
-    putchar('\n');
-}
-
-const char **cli_parse(int argc, const char **argv, const struct poptOption *options, int least,
-                       int most)
-{
-    static poptContext parser; /* owns the operands */
-    static const char *no_operands[] = {NULL};
-    static int wants_help;
-    static struct poptOption table[] = {
-        CLI_INCLUDE(NULL, "Options:"),
-        {"help", 'h', POPT_ARG_NONE, &wants_help, 0, "show this help", NULL},
-        POPT_TABLEEND};
-    table[0].arg = (void *)options;
-    char usage[256];
-    snprintf(usage, sizeof usage, "%s [OPTION...] %s", full_name, command->operands);
-    int flags = POPT_CONTEXT_KEEP_FIRST | (command->runs_program ? POPT_CONTEXT_POSIXMEHARDER : 0);
-    parser = poptGetContext(NULL, argc - 1, argv + 1, table, flags);
-    poptSetOtherOptionHelp(parser, usage);
-
-    int result = poptGetNextOpt(parser);
-    if (wants_help) {
-        continue_alone();
-        print_command_help(parser);
-        exit(CLI_DONE);
-    }
-    if (result < -1)
-        cli_usage_error("%s: %s", poptBadOption(parser, 0), poptStrerror(result));
-    const char **operands = poptPeekArg(parser) ? poptGetArgs(parser) : no_operands;
-    int count = 0;
-    while (operands[count])
-        count++;
-    if (count < least)
-        cli_usage_error("too few arguments: it takes %s", command->operands);
-    if (count > most)
-        cli_usage_error("unexpected argument '%s'", operands[most]);
-    return operands;
-}
-
 static void end_by_signal(int number)
 {
-    wk_output_abandon_all(); /* NOLINT(bugprone-signal-handler): it only calls unlink */
+    wk_output_abandon_all(); /* NOLINT(bugprone-signal-handler): it only renames and unlinks */
     signal(number, SIG_DFL);
     raise(number);
 }
 
+/* Unlike SIG_IGN, a program that we start does not inherit this. */
+static void go_on(int number)
+{
+    (void)number;
+}
+
 static void remove_unfinished_files_on_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGXCPU};
+    /* The last three are how libraries end when their memory runs out. */
+    static const int numbers[] = {SIGINT,  SIGTERM, SIGHUP,  SIGPIPE, SIGQUIT,
+                                  SIGXCPU, SIGABRT, SIGSEGV, SIGBUS};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (signal(numbers[i], end_by_signal) == SIG_IGN)
-            signal(numbers[i], SIG_IGN); /* as under nohup */
-    signal(SIGXFSZ, SIG_IGN);            /* the write fails, with a message */
+            signal(numbers[i], SIG_IGN);   /* as under nohup */
+    if (signal(SIGXFSZ, go_on) == SIG_IGN) /* the write fails, with a message */
+        signal(SIGXFSZ, SIG_IGN);
 }
 
 static void print_program_help(FILE *to, const char *summary, const cli_command *const *commands)
@@ -159,11 +132,11 @@ static int run_command(int argc, const char **argv)
         return cli_fail("%s", wk_last_error());
     if (!command->shares_work && team()->size > 1) {
         cli_note("this command does not share its work, so one rank runs it");
-        continue_alone();
+        cli_continue_alone();
     }
     atexit(wk_output_abandon_all);
-    if (!command->runs_program)
-        remove_unfinished_files_on_signals();
+    json_watch_memory();
+    remove_unfinished_files_on_signals();
     int status = command->run(argc, argv);
     progress_clear();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_DONE)
@@ -176,7 +149,7 @@ int cli_main(const char *program, const char *summary, const cli_command *const 
 {
     snprintf(full_name, sizeof full_name, "%s", program);
     if (argc < 2 || argv[1][0] == '-')
-        continue_alone();
+        cli_continue_alone();
     if (argc < 2) {
         print_program_help(stderr, summary, commands);
         return CLI_USAGE;

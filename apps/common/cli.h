@@ -14,7 +14,7 @@ typedef struct {
     const char *operands; /* "IN -o OUT" */
     const char *details;  /* paragraphs for --help, or NULL */
     const char *example;  /* command lines, one to a line */
-    bool runs_program;    /* options end at the first operand; signals are left as they are */
+    bool runs_program;    /* options end at the first operand */
     bool shares_work;     /* among the ranks of a team; otherwise the leader runs it alone */
     int (*run)(int argc, const char **argv); /* returns the exit status */
 } cli_command;
@@ -24,7 +24,8 @@ int cli_main(const char *program, const char *summary, const cli_command *const 
              const char **argv);
 
 /* Stores the options and returns the operands, followed by NULL. Exits after --help, on bad usage,
- * and unless there are from `least` to `most` operands. Strings last until the process ends. */
+ * and unless there are from `least` to `most` operands. Strings last until the process ends.
+ * Numbers are decimal, and whole ones may have an exponent, as 1e6. NaN is refused. */
 const char **cli_parse(int argc, const char **argv, const struct poptOption *options, int least,
                        int most);
 

@@ -6,6 +6,20 @@
 
 #include <wavekern/output.h>
 
+static bool memory_ran_out;
+
+static void *allocate(size_t bytes)
+{
+    void *block = malloc(bytes);
+    memory_ran_out |= !block;
+    return block;
+}
+
+void json_watch_memory(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
+
 json_t *json_number_or_null(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
@@ -31,10 +45,10 @@ wk_status json_write_report(json_t *report, const char *path)
 {
     char *text = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(report);
-    if (!text)
-        return wk_fail(WK_ERROR_MEMORY, "out of memory while making the JSON report");
-    wk_output *output;
-    wk_status status = wk_output_open(path, &output);
+    wk_output *output = NULL;
+    wk_status status = text && !memory_ran_out
+                           ? wk_output_open(path, &output)
+                           : wk_fail(WK_ERROR_MEMORY, "out of memory for the JSON report");
     if (status == WK_OK) {
         fprintf(wk_output_stream(output), "%s\n", text);
         status = wk_output_commit(output);

@@ -6,6 +6,9 @@
 
 #include <wavekern/core.h>
 
+/* Called at the start, so that a report that lost a member for want of memory is not written. */
+void json_watch_memory(void);
+
 /* Null for NaN and infinity, which JSON lacks. */
 json_t *json_number_or_null(double value);
 

@@ -41,7 +41,8 @@ WK_API wk_status wk_output_commit_all(wk_output *const *outputs, size_t count);
 /* Removes the unfinished file and frees `output`, which may be NULL. */
 WK_API void wk_output_discard(wk_output *output);
 
-/* Removes every unfinished file. For the handler of a signal that ends the process. */
+/* Removes every unfinished file, and completes a commit that has begun to put its files in place.
+ * For the handler of a signal that ends the process. */
 WK_API void wk_output_abandon_all(void);
 
 /* Fails if writing `output_path` would overwrite `input_path`, under any name. Either may be "-".

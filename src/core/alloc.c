@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,8 +14,8 @@ void *wk_alloc(size_t count, size_t element_size)
     bool overflow = __builtin_mul_overflow(count, element_size, &bytes) || bytes > PTRDIFF_MAX;
     bool huge = bytes >= 2 * HUGE_PAGE;
     if (overflow || posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, bytes ? bytes : 1)) {
-        wk_fail(WK_ERROR_MEMORY, "out of memory: %.4g MB are needed",
-                (double)count * (double)element_size / 1e6);
+        wk_fail(WK_ERROR_MEMORY, "out of memory: %.4g MB more are needed",
+                ceil((double)count * (double)element_size / 1e6));
         return NULL;
     }
     if (huge)

@@ -2,7 +2,7 @@
 
 #include "common/plot/draw.h"
 
-enum { ANCHORS = 9 };
+enum { ANCHORS = 9, STRIP = 256 /* pixel columns that are drawn together */ };
 
 /* Viridis and inferno, by van der Walt and Smith (CC0), at nine even steps. */
 static const uint32_t maps[][ANCHORS] = {
@@ -112,17 +112,20 @@ void draw_image(cairo_t *canvas, const plot_image *image, const scale *x, const 
     cairo_surface_t *raster = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
     uint32_t *pixels = (uint32_t *)cairo_image_surface_get_data(raster);
     size_t stride = cairo_image_surface_get_stride(raster) / sizeof *pixels;
-    footprint *across = wk_alloc(pixels ? width : 0, sizeof *across);
-    for (int i = 0; pixels && across && i < width; i++)
-        across[i] =
-            footprint_of(x, frame.left + i, image->x0, image->dx, image->columns, image->smooth);
-    for (int j = 0; pixels && across && j < height; j++) {
-        footprint down =
-            footprint_of(y, frame.top + j, image->y0, image->dy, image->rows, image->smooth);
-        for (int i = 0; i < width; i++)
-            pixels[j * stride + i] = colour_of(image, pixel_value(image, across[i], down));
+    for (int left = 0; pixels && left < width; left += STRIP) {
+        footprint across[STRIP];
+        int count = width - left < STRIP ? width - left : STRIP;
+        for (int i = 0; i < count; i++)
+            across[i] = footprint_of(x, frame.left + left + i, image->x0, image->dx, image->columns,
+                                     image->smooth);
+        for (int j = 0; j < height; j++) {
+            footprint down =
+                footprint_of(y, frame.top + j, image->y0, image->dy, image->rows, image->smooth);
+            for (int i = 0; i < count; i++)
+                pixels[j * stride + left + i] =
+                    colour_of(image, pixel_value(image, across[i], down));
+        }
     }
-    wk_free(across);
     cairo_surface_mark_dirty(raster);
     cairo_set_source_surface(canvas, raster, frame.left, frame.top);
     cairo_paint(canvas);

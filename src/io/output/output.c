@@ -18,6 +18,7 @@ struct wk_output {
     char target[PATH_MAX];    /* with links followed */
     char temporary[PATH_MAX]; /* empty where the output is direct */
     bool is_joined;           /* another process puts it in place */
+    atomic_bool is_committed; /* it and its companions are whole, and are being put in place */
 };
 
 /* A fixed table, because a signal handler reads it. */
@@ -154,7 +155,9 @@ wk_status wk_output_commit_all(wk_output *const *outputs, size_t count)
         if (!close_stream(outputs[i]))
             status = cannot_write(outputs[i]->name);
     for (size_t i = 0; i < count && status == WK_OK; i++)
-        if (owns_temporary(outputs[i]) && rename(outputs[i]->temporary, outputs[i]->target) != 0)
+        outputs[i]->is_committed = owns_temporary(outputs[i]);
+    for (size_t i = 0; i < count && status == WK_OK; i++)
+        if (outputs[i]->is_committed && rename(outputs[i]->temporary, outputs[i]->target) != 0)
             status = cannot_write(outputs[i]->name);
     for (size_t i = 0; i < count; i++)
         wk_output_discard(outputs[i]);
@@ -183,6 +186,9 @@ void wk_output_abandon_all(void)
 {
     for (size_t slot = 0; slot < WK_LENGTH(unfinished); slot++) {
         wk_output *output = unfinished[slot];
+        /* Replacing a large file is slow, and half a set of new files would mislead. */
+        if (output && output->is_committed)
+            rename(output->temporary, output->target);
         if (output)
             unlink(output->temporary);
     }

@@ -1,0 +1,174 @@
+"""Whatever stops a command, its folder is as it was before, or as a whole run leaves it.
+
+WAVEKERN_TEST_TRIES sets how many places each test tries, and WAVEKERN_TEST_SEED which.
+"""
+
+import os
+import random
+import re
+import resource
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+TRIES = int(os.environ.get("WAVEKERN_TEST_TRIES", "12"))
+LINE = "simulate --cdps 6 --fold 12 --samples 300"
+SKY = "simulate --antennas 8 --times 4 --channels 2"
+IMAGE = "--size 64 --cell 2arcsec"
+INPUTS = [
+    f"{LINE} -o line.sgy --truth picks.csv",
+    f"{LINE} --order shot -o shots.su",
+    f"{SKY} -o obs.uvfits",
+    f"{SKY} -o obs.ms",
+    f"image obs.uvfits {IMAGE} --niter 20 --no-preview -o sky",
+]
+COMMANDS = [
+    f"{LINE} -o out.sgy --truth out.csv",
+    "info line.sgy --json",
+    "velan line.sgy --nv 10 -o out.npy",
+    "velan line.sgy --nv 30 --pick -o out.png",
+    "suvelan nv=10 -o out.su <line.sgy",
+    "pick shots.su --guide picks.csv -o out.csv",
+    "nmo line.sgy --velocity picks.csv --agc 0.2 -o out.sgy",
+    "stack - -o out.su <shots.su",
+    "velocity line.sgy --velocity picks.csv --interval -o out.sgy",
+    "crs line.sgy --velocity picks.csv -o out.npy",
+    f"{SKY} -o out.uvfits",
+    "info obs.uvfits --json",
+    f"image obs.uvfits {IMAGE} --robust 0 --niter 20 -o out",
+    "predict obs.uvfits --model sky-model.fits -o out.uvfits",
+]
+
+
+def contents(folder):
+    """Every path with its bytes, but for the time of writing and casacore's counts of changes."""
+
+    def essence(path):
+        data = path.read_bytes() if path.is_file() else b""
+        if path.name == "table.dat":
+            return b" ".join(re.findall(rb"[A-Z_]{4,}", data))  # the columns' names
+        return re.sub(rb"DATE    = '[^']*'", b"", data)
+
+    paths = (path for path in folder.rglob("*") if path.name != "table.lock")
+    return {str(path.relative_to(folder)): essence(path) for path in paths}
+
+
+class Trial:
+    """A command in a folder that holds its inputs, and older files under its outputs' names."""
+
+    def __init__(self, build, command, inputs, folder):
+        line, _, self.piped = command.partition(" <")
+        self.arguments = [build / "bin/wavekern", *line.split()]
+        self.env = {**os.environ, "LD_PRELOAD": str(build / "tests/libmishap.so")}
+        self.env |= {"OMP_NUM_THREADS": "2", "TMPDIR": str(folder / "work")}
+        self.start, self.work = shutil.copytree(inputs, folder / "start"), folder / "work"
+        self.whole = self.run()
+        assert self.whole.returncode == 0, self.whole.stderr
+        self.after = contents(self.work)
+        for path in self.work.glob("out*"):
+            if path.is_file():
+                (self.start / path.name).write_text("older")
+        self.before = contents(self.start)
+        counts = re.search(r"allocations: (\d+) own, (\d+) other", self.whole.stderr)
+        self.own_allocations, self.other_allocations = map(int, counts.groups())
+
+    def run(self, mishap=None, **options):
+        shutil.rmtree(self.work, ignore_errors=True)
+        shutil.copytree(self.start, self.work)
+        options.setdefault("stdout", subprocess.PIPE)
+        done = subprocess.run(
+            self.arguments,
+            input=(self.start / self.piped).read_bytes() if self.piped else b"",
+            cwd=self.work,
+            env=self.env | {name: str(int(value)) for name, value in (mishap or {}).items()},
+            stderr=subprocess.PIPE,
+            timeout=60,
+            **options,
+        )
+        done.stderr = done.stderr.decode(errors="replace")
+        return done
+
+    def harm(self, done, font_may_differ=False):
+        """What is wrong with the folder after this run, if anything."""
+        now = contents(self.work)
+        if font_may_differ and b"IEND" in now.get("out.png", b"")[-12:]:
+            now["out.png"] = self.after["out.png"]
+        if now == self.after and (done.returncode != 0 or done.stdout == self.whole.stdout):
+            return None
+        if now == self.before and done.returncode != 0:
+            return None
+        meant = self.before if done.returncode else self.after
+        spoilt = sorted(name for name in {*now, *meant} if now.get(name, 0) != meant.get(name, 0))
+        return f"status {done.returncode} spoilt {spoilt[:4] or 'the report'}: {done.stderr}"
+
+
+@pytest.fixture(scope="module")
+def inputs(wavekern, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
+    for command in INPUTS:
+        wavekern(*command.split(), cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module", params=COMMANDS)
+def trial(request, build, inputs, tmp_path_factory):
+    return Trial(build, request.param, inputs, tmp_path_factory.mktemp("trial"))
+
+
+def places(count):
+    """A seeded sample of the numbers from 1 to `count`."""
+    generator = random.Random(os.environ.get("WAVEKERN_TEST_SEED", "1"))
+    return sorted(generator.sample(range(1, count + 1), min(count, TRIES)))
+
+
+def assert_none(faults):
+    assert not (found := [f"at {place}: {f}" for place, f in faults.items() if f]), "\n".join(found)
+
+
+def test_our_allocation_fails(trial):
+    def fault(done):
+        is_explained = done.returncode == 1 and "memory" in done.stderr
+        if done.returncode != 0 and not is_explained:
+            return f"status {done.returncode}: {done.stderr}"
+        return trial.harm(done)
+
+    assert_none({n: fault(trial.run({"MISHAP_OWN": n})) for n in places(trial.own_allocations)})
+
+
+def test_a_librarys_allocation_fails(trial):
+    """Some libraries abort then, so only the files are judged."""
+    tried = places(trial.other_allocations)
+    assert_none(
+        {n: trial.harm(trial.run({"MISHAP_OTHER": n}), font_may_differ=True) for n in tried}
+    )
+
+
+def test_ctrl_c(trial):
+    def fault(done):
+        return trial.harm(done) if done.returncode == -signal.SIGINT else "it went on"
+
+    mishaps = [{"MISHAP_OWN": n} for n in places(trial.own_allocations)]
+    mishaps += [{"MISHAP_OTHER": n} for n in places(trial.other_allocations)]
+    assert_none({str(m): fault(trial.run(m | {"MISHAP_SIGNAL": signal.SIGINT})) for m in mishaps})
+
+
+def test_the_disk_fills(trial):
+    written = [data for name, data in trial.after.items() if data != trial.before.get(name)]
+
+    def fault(limit):
+        done = trial.run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit,) * 2))
+        is_explained = done.returncode == 1 and re.search("too large|disk", done.stderr)
+        return trial.harm(done) if is_explained else f"status {done.returncode}: {done.stderr}"
+
+    assert_none({n: fault(n - 1) for n in places(max(map(len, written), default=0))})
+
+
+def test_the_pipe_closes(trial):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = trial.run(stdout=writer)
+    os.close(writer)
+    assert done.returncode == (-signal.SIGPIPE if trial.whole.stdout else 0)
+    assert contents(trial.work) in (trial.before, trial.after)

@@ -75,6 +75,7 @@ static bool fails(void *caller, size_t bytes)
 #define UNLESS_IT_FAILS(bytes, allocation)                                                         \
     (fails(__builtin_return_address(0), bytes) ? NULL : (allocation))
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORTED void *malloc(size_t bytes)
 {
     return UNLESS_IT_FAILS(bytes, __libc_malloc(bytes));
@@ -97,3 +98,4 @@ EXPORTED int posix_memalign(void **block, size_t alignment, size_t bytes)
         *block = allocated;
     return allocated ? 0 : ENOMEM;
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -16,10 +16,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import library
 import numpy as np
 from numpy.typing import NDArray
 from observations import LIGHT_SPEED, Observation, compact_array, long_baselines
+from wavekern import radio
 
 Array = NDArray[Any]
 Transform = Callable[[Observation, Array, float, bool, int], Array]
@@ -55,14 +55,20 @@ OTHER_CASES = {
 }
 
 
-def ducc(seen: Observation, given: Array, epsilon: float, use_w: bool, threads: int) -> Array:
-    wgridder = importlib.import_module("ducc0").wgridder
+def call(
+    module: Any, seen: Observation, given: Array, epsilon: float, use_w: bool, threads: int
+) -> Array:
+    """Grids complex visibilities or degrids a real image, with Wavekern or ducc0."""
     common = dict(uvw=seen.uvw, freq=seen.frequency, pixsize_x=seen.cell, pixsize_y=seen.cell)
     common |= dict(epsilon=epsilon, do_wgridding=use_w, divide_by_n=False, nthreads=threads)
     if np.iscomplexobj(given):
-        image = wgridder.vis2dirty(vis=given, npix_x=seen.pixels, npix_y=seen.pixels, **common)
+        image = module.vis2dirty(vis=given, npix_x=seen.pixels, npix_y=seen.pixels, **common)
         return np.asarray(image)
-    return np.asarray(wgridder.dirty2vis(dirty=given, **common))
+    return np.asarray(module.dirty2vis(dirty=given, **common))
+
+
+def ducc(*arguments: Any) -> Array:
+    return call(importlib.import_module("ducc0").wgridder, *arguments)
 
 
 class Finufft:
@@ -163,11 +169,13 @@ class Race:
         theirs = dict.fromkeys(peers, ours)
         for _ in range(rounds):
             theirs = {who: self.take_turn(peers[who], score) for who, score in theirs.items()}
-            ours = self.take_turn(library.transform, ours)
+            ours = self.take_turn(partial(call, radio), ours)
             least = min((score.error for score in theirs.values()), default=np.inf)
             while ours.error > least and ours.epsilon > FINEST[self.case.bits]:
                 finer = ours.epsilon * min(least / ours.error, 0.7)
-                ours = self.take_turn(library.transform, Score(max(finer, FINEST[self.case.bits])))
+                ours = self.take_turn(
+                    partial(call, radio), Score(max(finer, FINEST[self.case.bits]))
+                )
         return {"wavekern": ours, **theirs}
 
 

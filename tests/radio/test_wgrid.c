@@ -45,22 +45,51 @@ TEST(one_thread_and_several_meet_the_accuracy)
         }
 }
 
+/* The shared cases are so sparse that they bypass the stack. These are crowded, wholly or in part.
+ */
+enum { ALL_CROWDED = 130, SOME_CROWDED = 30 };
+
+TEST_EACH_ISA(crowded_tiles_match_the_direct_sum)
+{
+    for (int trial = 0; trial < 24; trial += WGRID_SAMPLE_STEP) {
+        wgrid_problem p = random_problem();
+        check_repeated_problem(&p, trial % 3 ? ALL_CROWDED : SOME_CROWDED);
+    }
+}
+
+TEST_EACH_ISA(crowded_tiles_in_several_passes_count_what_is_not_finite_once)
+{
+    wgrid_recipe deep = {.rows = 24, .channels = 2, .nx = 12, .ny = 10, .w_turns = 60};
+    wgrid_problem p = problem(32, 1e-4, deep);
+    for (size_t i = 0; i < deep.rows; i++)
+        p.weight[2 * i] = NAN;
+    wk_wgrid_info info = check_repeated_problem(&p, ALL_CROWDED);
+    CHECK(info.passes > 2 && info.nonfinite_values == deep.rows * ALL_CROWDED);
+}
+
 TEST_EACH_ISA(a_memory_limit_holds_fewer_planes_at_a_time)
 {
     wgrid_problem p = problem(32, 1e-4, ORDINARY);
-    wk_wgrid_info info = check_wgrid_problem(&p);
+    wk_wgrid_info info = check_repeated_problem(&p, ALL_CROWDED);
     CHECK(info.passes == 1);
-    wk_wgrid_plan *plan;
-    wk_status status;
-    for (;;) {
+    while (info.passes <= info.planes / 2) {
         p.options.memory_limit = info.bytes - 1;
-        if ((status = wk_wgrid_plan_f32(&p.coverage, &p.field, &p.options, &plan)) != WK_OK)
-            break;
-        wk_wgrid_destroy(plan);
-        info = check_wgrid_problem(&p);
+        info = check_repeated_problem(&p, ALL_CROWDED);
         CHECK(info.bytes <= p.options.memory_limit);
     }
-    CHECK(info.passes > info.planes / 2);
+}
+
+TEST(sparse_visibilities_keep_to_a_memory_limit_until_it_is_too_small)
+{
+    wgrid_problem p = problem(32, 1e-4, ORDINARY);
+    wk_wgrid_plan *plan;
+    wk_status status;
+    while ((status = wk_wgrid_plan_f32(&p.coverage, &p.field, &p.options, &plan)) == WK_OK) {
+        wk_wgrid_destroy(plan);
+        size_t bytes = check_wgrid_problem(&p).bytes;
+        CHECK(!p.options.memory_limit || bytes <= p.options.memory_limit);
+        p.options.memory_limit = bytes - 1;
+    }
     CHECK_FAILS(status, WK_ERROR_MEMORY, "memory limit");
     CHECK(!plan);
 }

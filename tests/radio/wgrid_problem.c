@@ -223,19 +223,51 @@ void check_adjoint(const wgrid_problem *p, const double *dirty, const double *pr
                    size * (p->bits == 32 ? 1e-6 : 1e-13));
 }
 
-wk_wgrid_info check_wgrid_problem(const wgrid_problem *p)
+static wk_wgrid_info check_against(const wgrid_problem *p, const double *wanted_dirty,
+                                   const double *wanted_vis)
 {
     wk_wgrid_plan *plan = plan_problem(p);
     double *predicted = run_degrid(p, plan), *dirty = run_grid(p, plan);
     wk_wgrid_info info = wk_wgrid_describe(plan);
     wk_wgrid_destroy(plan);
-    double grid_error = relative_error(dirty, direct_grid(p), image_reals(p));
-    double degrid_error = relative_error(predicted, direct_degrid(p), vis_reals(p));
-    CHECK_THAT(grid_error <= p->options.epsilon && degrid_error <= p->options.epsilon,
-               "f%d, %zu x %zu, support %d and %d, %zu planes: errors %.3g and %.3g exceed %.3g",
-               p->bits, p->field.nx, p->field.ny, info.support, info.support_w, info.planes,
-               grid_error, degrid_error, p->options.epsilon);
+    double grid_error = relative_error(dirty, wanted_dirty, image_reals(p));
+    double degrid_error = relative_error(predicted, wanted_vis, vis_reals(p));
+    CHECK_THAT(
+        grid_error <= p->options.epsilon && degrid_error <= p->options.epsilon,
+        "f%d, %zu rows, %zu x %zu, support %d and %d, %zu planes: errors %.3g and %.3g exceed %.3g",
+        p->bits, p->coverage.rows, p->field.nx, p->field.ny, info.support, info.support_w,
+        info.planes, grid_error, degrid_error, p->options.epsilon);
     if (p->vis)
         check_adjoint(p, dirty, predicted);
     return info;
+}
+
+wk_wgrid_info check_wgrid_problem(const wgrid_problem *p)
+{
+    return check_against(p, direct_grid(p), direct_degrid(p));
+}
+
+/* Each of `count` items, `copies` times over. NULL stays NULL. */
+static void *repeated(const void *items, size_t count, size_t bytes, size_t copies)
+{
+    char *all = items ? guarded_array(count * copies * bytes, AT_PAGE_END) : NULL;
+    for (size_t i = 0; all && i < count * copies; i++)
+        memcpy(all + i * bytes, (const char *)items + i / copies * bytes, bytes);
+    return all;
+}
+
+wk_wgrid_info check_repeated_problem(const wgrid_problem *p, size_t copies)
+{
+    size_t rows = p->coverage.rows, lines = p->options.polarisations * rows;
+    size_t channels = p->coverage.channels, line_bytes = channels * sizeof(double);
+    wgrid_problem many = *p;
+    many.coverage.rows *= copies;
+    many.coverage.uvw = repeated(p->uvw, rows, 3 * sizeof(double), copies);
+    many.coverage.mask = repeated(p->coverage.mask, rows, channels, copies);
+    many.vis = repeated(p->vis, lines, 2 * line_bytes, copies);
+    many.weight = repeated(p->weight, lines, line_bytes, copies);
+    double *dirty = direct_grid(p);
+    for (size_t i = 0; i < image_reals(p); i++)
+        dirty[i] *= (double)copies;
+    return check_against(&many, dirty, repeated(direct_degrid(p), lines, 2 * line_bytes, copies));
 }

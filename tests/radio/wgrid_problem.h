@@ -46,4 +46,7 @@ void check_adjoint(const wgrid_problem *p, const double *dirty, const double *pr
 /* Checks both directions against the direct sum and against each other. */
 wk_wgrid_info check_wgrid_problem(const wgrid_problem *p);
 
+/* The same with each row repeated, which crowds the cells but adds nothing to the direct sum. */
+wk_wgrid_info check_repeated_problem(const wgrid_problem *p, size_t copies);
+
 #endif

@@ -20,10 +20,11 @@ enum {
 typedef struct {
     bool deep;
     int support;
-    int vectors;   /* that the kernel along the lanes fills */
-    int cell, row; /* reals from one to the next */
-    size_t slice;  /* reals in all the rows */
-    size_t reals;  /* in the whole buffer */
+    int first_row, end_row; /* those of a kernel that lie in the buffer */
+    int vectors;            /* that the kernel along the lanes fills */
+    int cell, row;          /* reals from one to the next */
+    size_t slice;           /* reals in all the rows */
+    size_t reals;           /* in the whole buffer */
 } buffer_shape;
 
 typedef struct {
@@ -40,26 +41,25 @@ typedef struct {
     size_t run_count, count, padded;
 } batch;
 
+typedef real tap_series[WGRID_MAX_DEGREE + 1];
+
 /* The kernels' coefficients in the working precision. */
 typedef struct {
-    real taps[WGRID_MAX_SUPPORT][WGRID_MAX_DEGREE + 1];
-    vreal lanes[]; /* [first lane][vector][power] */
+    tap_series taps[WGRID_MAX_SUPPORT], taps_w[WGRID_MAX_SUPPORT];
+    vreal along_u[MAX_VECTORS * (WGRID_MAX_DEGREE + 1)]; /* [vector][power] */
+    vreal along_w[];                                     /* [first lane][vector][power] */
 } tap_table;
 
 WK_INLINE buffer_shape shape_of(const wk_wgrid_plan *plan, const wgrid_tiling *tiling)
 {
     buffer_shape s = {.deep = plan->layout.geometry.deep, .support = plan->layout.kernel.support};
+    s.end_row = s.support;
     s.vectors = (int)wk_divide_up(s.deep ? tiling->depth : s.support, PAIRS);
     s.cell = s.deep ? LANES : 2;
     s.row = s.cell * (tiling->cells_u + (int)wk_round_up(s.support - s.deep, PAIRS));
     s.slice = (size_t)s.row * (tiling->cells_v + s.support - 1);
     s.reals = s.slice * (s.deep ? s.vectors : 1);
     return s;
-}
-
-WK_INLINE const wgrid_kernel *lane_kernel(const wk_wgrid_plan *plan)
-{
-    return plan->layout.geometry.deep ? &plan->layout.kernel_w : &plan->layout.kernel;
 }
 
 /* Where a run starts in an array of visibilities or weights. */
@@ -143,13 +143,13 @@ WK_INLINE void find_shifts(const wgrid_geometry *shared, batch *b)
 }
 
 /* Visibilities lie along the lanes. Mirrored taps differ in the sign of their odd powers alone. */
-WK_INLINE void evaluate_taps(const tap_table *table, const wgrid_kernel *kernel, const real *t,
+WK_INLINE void evaluate_taps(const tap_series *table, const wgrid_kernel *kernel, const real *t,
                              size_t count, real taps[][ROOM])
 {
     int support = kernel->support, top = kernel->degree & ~1;
     for (int j = 0; 2 * j < support; j++)
         for (size_t i = 0; i < count; i += LANES) {
-            const real *series = table->taps[j];
+            const real *series = table[j];
             vreal x = v_load(t + i), square = x * x;
             vreal even = v_set(series[top]), odd = v_set(series[top + 1]);
             for (int power = top - 2; power >= 0; power -= 2) {
@@ -173,7 +173,8 @@ WK_INLINE void evaluate_lane_taps(const tap_table *table, int degree, int vector
         UNROLL
         for (int way = 0; way < WAYS; way++) {
             int first_lane = deep ? b->first_lane[i + way] : 0;
-            series[way] = table->lanes + (first_lane * vectors + vector) * (degree + 1);
+            series[way] = (deep ? table->along_w : table->along_u) +
+                          (first_lane * vectors + vector) * (degree + 1);
             x[way] = v_set(t[i + way]);
             sum[way] = series[way][degree];
         }
@@ -188,23 +189,30 @@ WK_INLINE void evaluate_lane_taps(const tap_table *table, int degree, int vector
     }
 }
 
+WK_INLINE void evaluate_flat_taps(const tap_table *table, const wgrid_kernel *kernel,
+                                  const buffer_shape *shape, batch *b)
+{
+    for (int vector = 0; vector < shape->vectors; vector++)
+        evaluate_lane_taps(table, kernel->degree, shape->vectors, vector, false, b);
+    evaluate_taps(table->taps, kernel, b->t_v, b->count, b->taps_v);
+}
+
 /* Works out all that does not depend on the values. */
 static void WK_NAME(prepare_batch)(const wgrid_tile_job *job, const wgrid_tile *tile,
                                    const buffer_shape *shape, batch *b)
 {
     const wgrid_layout *layout = &job->plan->layout;
-    int degree = lane_kernel(job->plan)->degree;
+    const tap_table *table = job->table;
     if (shape->deep) {
         locate_batch(&layout->geometry, tile, shape, true, b);
-        evaluate_taps(job->table, &layout->kernel, b->t_u, b->count, b->taps_u);
+        evaluate_taps(table->taps, &layout->kernel, b->t_u, b->count, b->taps_u);
+        evaluate_taps(table->taps, &layout->kernel, b->t_v, b->count, b->taps_v);
         for (int vector = 0; vector < shape->vectors; vector++)
-            evaluate_lane_taps(job->table, degree, shape->vectors, vector, true, b);
+            evaluate_lane_taps(table, layout->kernel_w.degree, shape->vectors, vector, true, b);
     } else {
         locate_batch(&layout->geometry, tile, shape, false, b);
-        for (int vector = 0; vector < shape->vectors; vector++)
-            evaluate_lane_taps(job->table, degree, shape->vectors, vector, false, b);
+        evaluate_flat_taps(table, &layout->kernel, shape, b);
     }
-    evaluate_taps(job->table, &layout->kernel, b->t_v, b->count, b->taps_v);
     if (is_shifted(&layout->geometry))
         find_shifts(&layout->geometry, b);
 }

@@ -3,6 +3,7 @@
 #include "radio/wgrid/cpu/index.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/parallel.h"
@@ -50,8 +51,7 @@ static size_t start_of(const sorting *job, size_t rectangle)
     return rectangle ? job->cursors[(job->shares - 1) * job->rectangles + rectangle - 1] : 0;
 }
 
-/* A radix sort, which keeps rows in order. Returns false if memory ran out. */
-static bool sort_by_slab(wgrid_run *runs, size_t count)
+wk_status wgrid_sort_by_slab(wgrid_run *runs, size_t count)
 {
     enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
     int lowest = INT_MAX, highest = 0;
@@ -60,10 +60,10 @@ static bool sort_by_slab(wgrid_run *runs, size_t count)
         highest = WK_MAX(highest, wgrid_run_slab(runs[i]));
     }
     if (lowest >= highest)
-        return true;
+        return WK_OK;
     wgrid_run *copy = wk_alloc(count, sizeof *copy);
     if (!copy)
-        return false;
+        return WK_ERROR_MEMORY;
     for (int shift = 0; (highest - lowest) >> shift; shift += DIGIT_BITS) {
         size_t starts[DIGITS + 1] = {0};
         memcpy(copy, runs, count * sizeof *copy);
@@ -75,7 +75,7 @@ static bool sort_by_slab(wgrid_run *runs, size_t count)
             runs[starts[((wgrid_run_slab(copy[i]) - lowest) >> shift) % DIGITS]++] = copy[i];
     }
     wk_free(copy);
-    return true;
+    return WK_OK;
 }
 
 static void sort_row_of_rectangles(void *context, size_t row, int thread)
@@ -85,7 +85,8 @@ static void sort_row_of_rectangles(void *context, size_t row, int thread)
     size_t across = job->index->tiling.across;
     for (size_t rectangle = row * across; rectangle < (row + 1) * across; rectangle++) {
         size_t start = start_of(job, rectangle);
-        if (!sort_by_slab(job->index->runs + start, start_of(job, rectangle + 1) - start))
+        if (wgrid_sort_by_slab(job->index->runs + start, start_of(job, rectangle + 1) - start) !=
+            WK_OK)
             job->out_of_memory = true;
     }
 }
@@ -103,14 +104,38 @@ static void list_tiles(const sorting *job)
             int slab = wgrid_run_slab(index->runs[run]);
             while (run < end && held < part && wgrid_run_slab(index->runs[run]) == slab)
                 held += wgrid_run_length(index->runs[run++]);
+            int plane = slab * tiling->thickness - tiling->slab_offset;
+            int low = plane - job->plan->layout.geometry.w.zero;
             if (index->tiles)
                 index->tiles[index->tile_count] =
                     (wgrid_tile){.u = (int)(rectangle % tiling->across) * tiling->cells_u,
                                  .v = (int)(rectangle / tiling->across) * tiling->cells_v,
-                                 .plane = slab * tiling->thickness - tiling->slab_offset,
+                                 .plane = plane,
+                                 .nearest = WK_MAX(0, WK_MAX(low, -low - tiling->depth)),
                                  .first_run = first,
-                                 .runs = run - first};
+                                 .runs = run - first,
+                                 .visibilities = held};
         }
+}
+
+static int by_stage(const void *first, const void *second)
+{
+    const wgrid_tile *a = first, *b = second;
+    int stages = a->nearest / WGRID_STAGE - b->nearest / WGRID_STAGE;
+    return stages ? stages : (a->first_run > b->first_run) - (a->first_run < b->first_run);
+}
+
+size_t wgrid_stage_start(const wgrid_index *index, int q)
+{
+    size_t low = 0, high = index->tile_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (index->tiles[middle].nearest / WGRID_STAGE < q / WGRID_STAGE)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static wk_status sort_runs(wk_wgrid_plan *plan, sorting *job)
@@ -129,6 +154,8 @@ static wk_status sort_runs(wk_wgrid_plan *plan, sorting *job)
     list_tiles(job);
     WK_TRY(wgrid_allocate(plan, index->tile_count, sizeof *index->tiles, &index->tiles));
     list_tiles(job);
+    if (plan->layout.geometry.w.cells > WGRID_STAGE)
+        qsort(index->tiles, index->tile_count, sizeof *index->tiles, by_stage);
     return WK_OK;
 }
 

@@ -23,13 +23,14 @@ typedef struct {
 /* One task: a tile, or a part of a crowded one. */
 typedef struct {
     int u, v, plane; /* where it starts */
-    size_t first_run, runs;
+    int nearest;     /* the least q that it reaches */
+    size_t first_run, runs, visibilities;
 } wgrid_tile;
 
 typedef struct {
     wgrid_tiling tiling;
     wgrid_run *runs;
-    wgrid_tile *tiles;
+    wgrid_tile *tiles; /* by stage, then by rectangle and slab */
     size_t tile_count;
 } wgrid_index;
 
@@ -58,6 +59,15 @@ WK_INLINE size_t wgrid_run_length(wgrid_run run)
 {
     return (run & 63) + 1;
 }
+
+/* Tiles are listed in stages of so many q, so that a pass need not look at them all. */
+enum { WGRID_STAGE = 32 };
+
+/* The first tile of the stage that holds q, or of a later one. */
+size_t wgrid_stage_start(const wgrid_index *index, int q);
+
+/* Keeps the order of runs that have the same slab. */
+wk_status wgrid_sort_by_slab(wgrid_run *runs, size_t count);
 
 /* Fills in the index, whose tiling has its cells, thickness and depth. */
 wk_status wgrid_build_index(wk_wgrid_plan *plan, const uint8_t *mask, wgrid_index *index);

@@ -11,14 +11,24 @@
 typedef struct {
     const wk_wgrid_plan *plan;
     const wgrid_index *index;
+    const wgrid_loose *loose;
     wgrid_stack *stack;
     const void *table; /* from fill_table */
     const void *weight;
     const void *vis_in;
-    void *vis_out;
+    void *vis_out; /* NULL in gridding */
     atomic_size_t nonfinite_values;
 } wgrid_tile_job;
 
+/* A strip as lines of cells along u. Kernels pass their ends by less than WGRID_MAX_SUPPORT. */
+typedef struct {
+    void *cells;
+    size_t pitch; /* in reals */
+    int v, plane;
+    size_t polarisation;
+} wgrid_lines;
+
+/* Tiles count from the stack's first. */
 typedef struct {
     int pairs; /* complex numbers in a vector */
     size_t (*table_bytes)(const wk_wgrid_plan *plan, const wgrid_tiling *tiling);
@@ -26,12 +36,17 @@ typedef struct {
     size_t (*workspace_bytes)(const wk_wgrid_plan *plan, const wgrid_tiling *tiling);
     void (*grid)(void *tile_job, size_t tile, void *workspace);
     void (*degrid)(void *tile_job, size_t tile, void *workspace);
+    void (*start_loose)(void *tile_job, size_t task, void *workspace);
+    void (*exchange_loose)(const wgrid_tile_job *job, const wgrid_lines *lines, void *workspace);
+    void (*finish_loose)(void *tile_job, size_t task, void *workspace);
 } wgrid_tile_kernels;
 
 /* Between the two layers of one q and one image. */
 typedef struct {
     const wk_wgrid_plan *plan;
     const wgrid_stack *stack;
+    const wgrid_tile_kernels *tiles; /* for the loose visibilities; their workspace follows ours */
+    const wgrid_tile_job *tile_job;
     const wk_fft *along_u, *along_v;
     int q;
     size_t polarisation;

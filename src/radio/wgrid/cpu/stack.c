@@ -20,39 +20,45 @@ wk_status wgrid_stack_create(wk_wgrid_plan *plan, int depth, wgrid_stack *stack)
     stack->block_bytes = plan->options.polarisations * WGRID_BLOCK_CELLS * plan->bits / 4;
     for (int i = 0; i < WGRID_LOCKS; i++)
         pthread_mutex_init(&stack->locks[i], NULL);
-    size_t entries = (size_t)layers_of(g, stack->most) * stack->down * stack->across;
-    return wgrid_allocate(plan, entries, sizeof *stack->table, &stack->table);
+    size_t rows = (size_t)layers_of(g, stack->most) * stack->down;
+    WK_TRY(wgrid_allocate(plan, rows, sizeof *stack->reached, &stack->reached));
+    return wgrid_allocate(plan, rows * stack->across, sizeof *stack->table, &stack->table);
 }
 
 void wgrid_stack_destroy(wgrid_stack *stack)
 {
     wk_free(stack->table);
+    wk_free(stack->reached);
     wk_free(stack->cells);
     wk_free(stack->cleared);
 }
 
 static int first_reached(const wgrid_geometry *g, const wgrid_index *index, int start)
 {
-    int first = INT_MAX;
-    for (size_t i = 0; i < index->tile_count; i++) {
-        int low = index->tiles[i].plane - g->w.zero, high = low + index->tiling.depth - 1;
-        int nearest = WK_MAX(low, -1 - high), farthest = WK_MAX(high, -1 - low);
+    int depth = index->tiling.depth, first = INT_MAX;
+    for (size_t i = wgrid_stage_start(index, start - depth); i < index->tile_count; i++) {
+        const wgrid_tile *tile = &index->tiles[i];
+        if (tile->nearest / WGRID_STAGE > first / WGRID_STAGE)
+            break;
+        int low = tile->plane - g->w.zero, farthest = WK_MAX(low + depth - 1, -1 - low);
         if (farthest >= start)
-            first = WK_MIN(first, WK_MAX(nearest, start));
+            first = WK_MIN(first, WK_MAX(tile->nearest, start));
     }
     return first;
 }
 
 static void mark_tile(wgrid_stack *stack, const wgrid_layout *layout, const wgrid_tiling *tiling,
-                      const wgrid_tile *tile)
+                      const wgrid_tile *tile, bool is_loose)
 {
-    int end_u = wgrid_end_u(stack, tiling, tile->u, layout->kernel.support);
+    int end_u = is_loose ? 0 : wgrid_end_u(stack, tiling, tile->u, layout->kernel.support);
     int end_v = wgrid_end_v(stack, tiling, tile->v, layout->kernel.support);
     for (int plane = tile->plane; plane < tile->plane + tiling->depth; plane++) {
         int layer = wgrid_layer_of(stack, &layout->geometry, plane);
-        for (int v = tile->v; layer >= 0 && v < end_v; v += WGRID_BLOCK)
+        for (int v = tile->v; layer >= 0 && v < end_v; v += WGRID_BLOCK) {
+            stack->reached[layer * stack->down + v / WGRID_BLOCK] = true;
             for (int u = tile->u; u < end_u; u += WGRID_BLOCK)
                 wgrid_block_row(stack, layer, v)[u / WGRID_BLOCK] = 1;
+        }
     }
 }
 
@@ -74,7 +80,7 @@ static void number_blocks(wgrid_stack *stack, const wgrid_geometry *g, size_t mo
 }
 
 bool wgrid_stack_advance(wgrid_stack *stack, const wgrid_layout *layout, const wgrid_index *index,
-                         int start, size_t most_blocks)
+                         const wgrid_loose *loose, int start, size_t most_blocks)
 {
     const wgrid_geometry *g = &layout->geometry;
     int first = first_reached(g, index, start);
@@ -82,20 +88,16 @@ bool wgrid_stack_advance(wgrid_stack *stack, const wgrid_layout *layout, const w
         return false;
     stack->first = first;
     stack->count = WK_MIN(stack->most, g->w.cells - first);
-    size_t entries = (size_t)layers_of(g, stack->count) * stack->down * stack->across;
-    memset(stack->table, 0, entries * sizeof *stack->table);
-    for (size_t i = 0; i < index->tile_count; i++)
-        mark_tile(stack, layout, &index->tiling, &index->tiles[i]);
+    stack->first_tile = wgrid_stage_start(index, first - index->tiling.depth);
+    stack->end_tile = wgrid_stage_start(index, first + stack->count - 1 + WGRID_STAGE);
+    size_t rows = (size_t)layers_of(g, stack->count) * stack->down;
+    memset(stack->reached, 0, rows * sizeof *stack->reached);
+    memset(stack->table, 0, rows * stack->across * sizeof *stack->table);
+    for (size_t i = stack->first_tile; i < stack->end_tile; i++)
+        mark_tile(stack, layout, &index->tiling, &index->tiles[i],
+                  wgrid_is_loose(loose, &index->tiles[i]));
     number_blocks(stack, g, most_blocks);
     return true;
-}
-
-static bool any_block(const uint32_t *row, int across)
-{
-    for (int i = 0; i < across; i++)
-        if (row[i])
-            return true;
-    return false;
 }
 
 size_t wgrid_list_strips(const wgrid_stack *stack, const wgrid_geometry *g, int q,
@@ -105,7 +107,7 @@ size_t wgrid_list_strips(const wgrid_stack *stack, const wgrid_geometry *g, int 
     int first_layer = 2 * (q - stack->first);
     for (int layer = first_layer; layer < first_layer + layers_of(g, 1); layer++)
         for (int v = 0; v < stack->down * WGRID_BLOCK; v += WGRID_STRIP)
-            if (any_block(wgrid_block_row(stack, layer, v), stack->across)) {
+            if (stack->reached[layer * stack->down + v / WGRID_BLOCK]) {
                 if (strips)
                     strips[count] = (wgrid_strip){layer, v};
                 count++;

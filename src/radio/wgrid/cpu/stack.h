@@ -1,10 +1,11 @@
-/* The planes that are held at one time. Only the blocks of cells that some tile reaches exist. */
+/* The planes that are held at one time. Only the blocks of cells that some tile reaches exist,
+ * and loose tiles need none. */
 #ifndef WK_WGRID_STACK_H
 #define WK_WGRID_STACK_H
 
 #include <pthread.h>
 
-#include "radio/wgrid/cpu/index.h"
+#include "radio/wgrid/cpu/loose.h"
 
 enum {
     WGRID_BLOCK_CELLS = WGRID_BLOCK * WGRID_BLOCK,
@@ -12,17 +13,19 @@ enum {
     WGRID_LOCKS = 509,
 };
 
-/* WGRID_STRIP rows of one layer, some of whose blocks exist. */
+/* WGRID_STRIP rows of one layer, which some tile reaches. */
 typedef struct {
     int layer, v;
 } wgrid_strip;
 
 /* Layer 2 (q - first) is the plane at +(q + 1/2) dw, and the next is its mirror image. */
 typedef struct {
-    int across, down; /* blocks in a row and in a column */
-    int first, count; /* the q that are held */
-    int most;         /* the table has room for so many */
-    uint32_t *table;  /* [layer][down][across]: 0, or the number of a block plus 1 */
+    int across, down;            /* blocks in a row and in a column */
+    int first, count;            /* the q that are held */
+    int most;                    /* the table has room for so many */
+    uint32_t *table;             /* [layer][down][across]: 0, or the number of a block plus 1 */
+    bool *reached;               /* [layer][down], by loose tiles too */
+    size_t first_tile, end_tile; /* no others reach the planes */
     size_t blocks, block_bytes;
     char *cells;   /* [block][polarisation][v][u] */
     bool *cleared; /* [block]: gridding clears a block when it first adds to it */
@@ -35,6 +38,12 @@ WK_INLINE int wgrid_layer_of(const wgrid_stack *stack, const wgrid_geometry *g, 
     bool mirrored = plane < g->w.zero;
     int held = (mirrored ? g->w.zero - 1 - plane : plane - g->w.zero) - stack->first;
     return held >= 0 && held < stack->count ? 2 * held + mirrored : -1;
+}
+
+WK_INLINE int wgrid_plane_of(const wgrid_stack *stack, const wgrid_geometry *g, int layer)
+{
+    int q = stack->first + layer / 2;
+    return layer % 2 ? g->w.zero - 1 - q : g->w.zero + q;
 }
 
 /* The table's entries for the row of blocks that holds row v. */
@@ -66,7 +75,7 @@ void wgrid_stack_destroy(wgrid_stack *stack);
 /* Moves on to the first q from `start` that any tile reaches, and holds as many q as fit in
  * `most_blocks`, but at least one. Returns false if there is none. */
 bool wgrid_stack_advance(wgrid_stack *stack, const wgrid_layout *layout, const wgrid_index *index,
-                         int start, size_t most_blocks);
+                         const wgrid_loose *loose, int start, size_t most_blocks);
 
 /* Counts the strips of the two layers of q, and stores them unless `strips` is NULL. */
 size_t wgrid_list_strips(const wgrid_stack *stack, const wgrid_geometry *g, int q,

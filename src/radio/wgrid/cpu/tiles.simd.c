@@ -1,7 +1,6 @@
 /* Grids or degrids one tile, through a buffer that stays in the cache. Each visibility is visited
  * once for all its planes, which lie along the lanes. */
-#include "radio/wgrid/cpu/spread.h"
-#include "radio/wgrid/cpu/values.h"
+#include "radio/wgrid/cpu/loose_spread.h"
 
 typedef struct {
     batch batch;
@@ -21,25 +20,34 @@ typedef struct {
 
 static size_t table_bytes(const wk_wgrid_plan *plan, const wgrid_tiling *tiling)
 {
-    size_t series = tiling->thickness * shape_of(plan, tiling).vectors;
-    return sizeof(tap_table) + series * (lane_kernel(plan)->degree + 1) * sizeof(vreal);
+    size_t series = tiling->thickness * wk_divide_up(tiling->depth, PAIRS);
+    return sizeof(tap_table) + series * (plan->layout.kernel_w.degree + 1) * sizeof(vreal);
 }
 
-static void fill_table(const wk_wgrid_plan *plan, const wgrid_tiling *tiling, void *memory)
+/* Lays a kernel along `length` pairs of lanes, once for each of the first `starts` of them. */
+static void fill_lanes(const wgrid_kernel *kernel, int starts, int length, vreal *lanes)
 {
-    tap_table *table = memory;
-    for (int j = 0; j < WGRID_MAX_SUPPORT; j++)
-        for (int power = 0; power <= WGRID_MAX_DEGREE; power++)
-            table->taps[j][power] = (real)plan->layout.kernel.taps[power][j];
-    const wgrid_kernel *kernel = lane_kernel(plan);
-    int vectors = shape_of(plan, tiling).vectors;
-    real *next = (real *)table->lanes;
-    for (int series = 0; series < tiling->thickness * vectors; series++)
+    int vectors = (int)wk_divide_up(length, PAIRS);
+    real *next = (real *)lanes;
+    for (int series = 0; series < starts * vectors; series++)
         for (int power = 0; power <= kernel->degree; power++)
             for (int lane = 0; lane < LANES; lane++) {
                 int j = series % vectors * PAIRS + lane / 2 - series / vectors;
                 *next++ = j >= 0 && j < kernel->support ? (real)kernel->taps[power][j] : 0;
             }
+}
+
+static void fill_table(const wk_wgrid_plan *plan, const wgrid_tiling *tiling, void *memory)
+{
+    const wgrid_layout *layout = &plan->layout;
+    tap_table *table = memory;
+    for (int j = 0; j < WGRID_MAX_SUPPORT; j++)
+        for (int power = 0; power <= WGRID_MAX_DEGREE; power++) {
+            table->taps[j][power] = (real)layout->kernel.taps[power][j];
+            table->taps_w[j][power] = (real)layout->kernel_w.taps[power][j];
+        }
+    fill_lanes(&layout->kernel, 1, layout->kernel.support, table->along_u);
+    fill_lanes(&layout->kernel_w, tiling->thickness, tiling->depth, table->along_w);
 }
 
 static size_t workspace_bytes(const wk_wgrid_plan *plan, const wgrid_tiling *tiling)
@@ -52,15 +60,15 @@ static visit start_visit(wgrid_tile_job *job, size_t tile, void *space)
 {
     const wgrid_geometry *g = &job->plan->layout.geometry;
     visit v = {.job = job,
-               .tile = &job->index->tiles[tile],
+               .tile = &job->index->tiles[job->stack->first_tile + tile],
                .shape = shape_of(job->plan, &job->index->tiling),
                .polarisations = job->plan->options.polarisations,
                .space = space};
-    int depth = job->index->tiling.depth, low = v.tile->plane - g->w.zero;
+    int depth = wgrid_is_loose(job->loose, v.tile) ? 0 : job->index->tiling.depth;
     for (int lane = 0; lane < depth; lane++)
         if (wgrid_layer_of(job->stack, g, v.tile->plane + lane) >= 0)
             v.slices |= 1U << lane / PAIRS;
-    v.is_first = WK_MAX(0, WK_MAX(low, -low - depth)) >= job->stack->first;
+    v.is_first = v.tile->nearest >= job->stack->first;
     return v;
 }
 
@@ -191,14 +199,11 @@ WK_INLINE size_t interpolate_batch(const visit *v, batch *b)
 }
 
 /* Takes the next batch, from run `next` of the tile. */
-WK_INLINE void start_batch(const visit *v, size_t next, const void *vis)
+WK_INLINE void start_batch(const visit *v, size_t next)
 {
     batch *b = &v->space->batch;
     take_runs(v->job, v->job->index->runs + v->tile->first_run + next, v->tile->runs - next, b);
-    for (size_t polarisation = 0; polarisation < v->polarisations; polarisation++) {
-        prefetch_runs(v->job, b, vis, sizeof(complex_real), polarisation);
-        prefetch_runs(v->job, b, v->job->weight, sizeof(real), polarisation);
-    }
+    prefetch_values(v->job, b);
     WK_NAME(prepare_batch)(v->job, v->tile, &v->shape, b);
 }
 
@@ -212,7 +217,7 @@ static void WK_NAME(grid_tile)(void *context, size_t tile, void *space)
     vreal *buffers = v.space->buffers, *totals = NULL;
     memset(buffers, 0, vectors * sizeof *buffers);
     for (size_t next = 0; next < v.tile->runs; next += b->run_count) {
-        start_batch(&v, next, v.job->vis_in);
+        start_batch(&v, next);
         if (unsafe && unsafe + b->count > v.job->plan->layout.safe_sum) {
             if (!totals)
                 totals = memset(buffers + vectors, 0, vectors * sizeof *totals);
@@ -241,12 +246,19 @@ static void WK_NAME(degrid_tile)(void *context, size_t tile, void *space)
         memset(v.space->buffers, 0, v.polarisations * v.shape.reals * sizeof(real));
     exchange_tile(&v, false);
     for (size_t next = 0; next < v.tile->runs; next += b->run_count) {
-        start_batch(&v, next, v.job->vis_out);
+        start_batch(&v, next);
         nonfinite += interpolate_batch(&v, b);
     }
     if (nonfinite && v.is_first)
         v.job->nonfinite_values += nonfinite;
 }
 
-const wgrid_tile_kernels WK_NAME(wgrid_tiles) = {
-    PAIRS, table_bytes, fill_table, workspace_bytes, WK_NAME(grid_tile), WK_NAME(degrid_tile)};
+const wgrid_tile_kernels WK_NAME(wgrid_tiles) = {PAIRS,
+                                                 table_bytes,
+                                                 fill_table,
+                                                 workspace_bytes,
+                                                 WK_NAME(grid_tile),
+                                                 WK_NAME(degrid_tile),
+                                                 WK_NAME(start_loose),
+                                                 WK_NAME(exchange_loose),
+                                                 WK_NAME(finish_loose)};

@@ -17,6 +17,15 @@ WK_INLINE void prefetch_runs(const wgrid_tile_job *job, const batch *b, const vo
     }
 }
 
+WK_INLINE void prefetch_values(const wgrid_tile_job *job, const batch *b)
+{
+    const void *vis = job->vis_out ? job->vis_out : job->vis_in;
+    for (size_t i = 0; i < job->plan->options.polarisations; i++) {
+        prefetch_runs(job, b, vis, sizeof(complex_real), i);
+        prefetch_runs(job, b, job->weight, sizeof(real), i);
+    }
+}
+
 /* Copies the batch's elements, of `parts` reals each. A missing array stands for ones. */
 WK_INLINE void gather_runs(const wgrid_tile_job *job, const batch *b, const real *array,
                            size_t parts, size_t polarisation, real *to)

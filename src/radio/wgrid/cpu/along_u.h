@@ -1,0 +1,160 @@
+/* The transforms along u, between strips and the halfway array, and the workspace of both axes. */
+#ifndef WK_WGRID_ALONG_U_H
+#define WK_WGRID_ALONG_U_H
+
+#include "radio/wgrid/cpu/kernels.h"
+#include "simd/transpose.h"
+
+enum {
+    STRIP = WGRID_STRIP,
+    SQUARE = 2 * STRIP * STRIP, /* reals in a strip's part of a group of lines */
+    BLOCK_ROW = 2 * WGRID_BLOCK,
+    BLOCKS_AHEAD = 4,
+    SQUARES_AHEAD = 8,
+};
+
+/* STRIP lines of cells, with a spare one before them. Each line is transformed into the one before
+ * it, or to and from the spare. */
+typedef struct {
+    real *spare, *lines;
+    size_t pitch;
+    real *angle;
+    complex_real *screen;
+} workspace;
+
+/* The extra cells keep lines from sharing cache sets, and let a mirrored strip or a loose kernel
+ * pass the end. */
+static size_t pitch_for(int cells)
+{
+    return 2 * (size_t)(cells + WGRID_MAX_SUPPORT + STRIP);
+}
+
+static size_t workspace_bytes(const wgrid_geometry *g)
+{
+    return (STRIP + 3) * pitch_for(WK_MAX(g->u.cells, g->v.cells)) * sizeof(real);
+}
+
+WK_INLINE workspace lay_out(real *memory, int cells)
+{
+    size_t pitch = pitch_for(cells);
+    real *angle = memory + (STRIP + 1) * pitch;
+    return (workspace){memory, memory + pitch, pitch, angle, (complex_real *)(angle + pitch)};
+}
+
+WK_INLINE void clear_lines(real *first, size_t count, workspace space)
+{
+    memset(first, 0, count * space.pitch * sizeof(real));
+}
+
+WK_INLINE real *square_of(const wgrid_plane_job *job, size_t group, size_t strip)
+{
+    return (real *)job->halfway + (group * job->strip_count + strip) * SQUARE;
+}
+
+WK_INLINE void prefetch(const real *first, size_t reals)
+{
+    for (size_t i = 0; i < reals; i += 64 / sizeof(real))
+        __builtin_prefetch(first + i);
+}
+
+/* Adds a strip's blocks to lines of cells, or fills them from the lines. */
+WK_INLINE void exchange_blocks(const wgrid_plane_job *job, wgrid_strip strip, real *lines,
+                               size_t pitch, bool to_lines)
+{
+    const wgrid_axis *u = &job->plan->layout.geometry.u;
+    const uint32_t *entries = wgrid_block_row(job->stack, strip.layer, strip.v);
+    size_t offset = (job->polarisation * WGRID_BLOCK + strip.v % WGRID_BLOCK) * BLOCK_ROW;
+    int cell = wgrid_wrap(-u->zero, u->cells), cells = u->cells, across = job->stack->across;
+    for (int block = 0; block < across; block++) {
+        if (block + BLOCKS_AHEAD < across && entries[block + BLOCKS_AHEAD])
+            prefetch((real *)wgrid_block_cells(job->stack, entries[block + BLOCKS_AHEAD]) + offset,
+                     STRIP * BLOCK_ROW);
+        for (int row = 0; entries[block] && row < STRIP; row++) {
+            real *stored =
+                (real *)wgrid_block_cells(job->stack, entries[block]) + offset + row * BLOCK_ROW;
+            real *wrapped = lines + row * pitch + 2 * cell;
+            UNROLL
+            for (int i = 0; i < BLOCK_ROW; i += LANES)
+                if (to_lines)
+                    v_store(wrapped + i, v_load(wrapped + i) + v_load(stored + i));
+                else
+                    v_store(stored + i, v_load(wrapped + i));
+        }
+        cell = cell + WGRID_BLOCK == cells ? 0 : cell + WGRID_BLOCK;
+    }
+}
+
+/* Copies the cells that fall inside the image to the halfway array, or back. */
+WK_INLINE void exchange_squares(const wgrid_plane_job *job, size_t strip, real *lines, size_t pitch,
+                                bool to_halfway)
+{
+    const wgrid_geometry *g = &job->plan->layout.geometry;
+    int cell = wgrid_wrap(wgrid_first_line(g) - g->nx / 2, g->u.cells);
+    for (size_t group = 0, groups = wgrid_line_groups(g); group < groups; group++) {
+        real *square = square_of(job, group, strip);
+        if (!to_halfway && group + SQUARES_AHEAD < groups)
+            prefetch(square_of(job, group + SQUARES_AHEAD, strip), SQUARE);
+        UNROLL
+        for (int i = 0; i < SQUARE; i += LANES) {
+            real *cells = lines + i / (2 * STRIP) * pitch + 2 * cell + i % (2 * STRIP);
+            if (to_halfway)
+                v_stream(square + i, v_load(cells));
+            else
+                v_store(cells, v_load(square + i));
+        }
+        cell = cell + STRIP == g->u.cells ? 0 : cell + STRIP;
+    }
+    v_stream_fence();
+}
+
+/* What passes the end of a line belongs at its start. */
+WK_INLINE void wrap_lines(real *lines, size_t pitch, int cells, bool to_start)
+{
+    for (real *line = lines; line < lines + STRIP * pitch; line += pitch)
+        for (int i = 0; i < 2 * WGRID_MAX_SUPPORT; i += LANES)
+            if (to_start)
+                v_store(line + i, v_load(line + i) + v_load(line + 2 * cells + i));
+            else
+                v_store(line + 2 * cells + i, v_load(line + i));
+}
+
+WK_INLINE void exchange_loose(const wgrid_plane_job *job, wgrid_strip strip, real *lines,
+                              workspace space)
+{
+    const wgrid_geometry *g = &job->plan->layout.geometry;
+    wgrid_lines where = {lines, space.pitch, strip.v, wgrid_plane_of(job->stack, g, strip.layer),
+                         job->polarisation};
+    job->tiles->exchange_loose(job->tile_job, &where, (char *)space.spare + workspace_bytes(g));
+}
+
+WK_INLINE void transform_rows(const wgrid_plane_job *job, workspace space)
+{
+    for (int row = 0; row < STRIP; row++)
+        wk_fft_run(job->along_u, space.lines + row * space.pitch, space.spare + row * space.pitch);
+}
+
+static void WK_NAME(strip_to_halfway)(void *context, size_t strip, void *memory)
+{
+    const wgrid_plane_job *job = context;
+    workspace space = lay_out(memory, job->plan->layout.geometry.u.cells);
+    clear_lines(space.lines, STRIP, space);
+    exchange_blocks(job, job->strips[strip], space.lines, space.pitch, true);
+    exchange_loose(job, job->strips[strip], space.lines, space);
+    wrap_lines(space.lines, space.pitch, job->plan->layout.geometry.u.cells, true);
+    transform_rows(job, space);
+    exchange_squares(job, strip, space.spare, space.pitch, true);
+}
+
+static void WK_NAME(halfway_to_strip)(void *context, size_t strip, void *memory)
+{
+    const wgrid_plane_job *job = context;
+    workspace space = lay_out(memory, job->plan->layout.geometry.u.cells);
+    clear_lines(space.lines, STRIP, space);
+    exchange_squares(job, strip, space.lines, space.pitch, false);
+    transform_rows(job, space);
+    exchange_blocks(job, job->strips[strip], space.spare, space.pitch, false);
+    wrap_lines(space.spare, space.pitch, job->plan->layout.geometry.u.cells, false);
+    exchange_loose(job, job->strips[strip], space.spare, space);
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* The CPU's side of a plan. Each pass holds as many planes as fit. */
+#ifndef WK_WGRID_CPU_ENGINE_H
+#define WK_WGRID_CPU_ENGINE_H
+
+#include "radio/wgrid/cpu/kernels.h"
+
+typedef struct {
+    wk_wgrid_plan *plan;
+    const wgrid_tile_kernels *tiles;
+    const wgrid_plane_kernels *planes;
+    wgrid_index index;
+    wgrid_loose loose;
+    wgrid_stack stack;
+    size_t most_blocks;
+    int threads;
+    size_t workspace_bytes;
+    char *workspaces;
+    void *table, *halfway;
+    wgrid_strip *strips;
+    void *model;            /* the corrected images that degridding transforms */
+    void *vis;              /* between the halves of the normal operator, made on first use */
+    size_t steps, finished; /* of the current call, for its progress */
+} cpu_engine;
+
+static inline bool advance(cpu_engine *e, int start)
+{
+    return wgrid_stack_advance(&e->stack, &e->plan->layout, &e->index, &e->loose, start,
+                               e->most_blocks);
+}
+
+static inline bool next_pass(cpu_engine *e)
+{
+    return advance(e, e->stack.first + e->stack.count);
+}
+
+wk_status wgrid_cpu_execute(wk_wgrid_plan *plan, wgrid_call call);
+
+#endif

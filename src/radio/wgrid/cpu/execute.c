@@ -1,0 +1,185 @@
+/* Runs a plan on the CPU. In each pass, gridding spreads the tiles over the planes and then
+ * transforms each into the image; degridding does the reverse. */
+#include <string.h>
+
+#include "core/parallel.h"
+#include "radio/wgrid/cpu/engine.h"
+
+enum { CLEARED_AT_ONCE = 2 << 20 };
+
+/* The bytes of planes, for each thread, that repay measuring the transforms. */
+static const double WORTH_MEASURING = 8e9;
+
+typedef void kernel_task(void *job, size_t index, void *workspace);
+
+typedef struct {
+    cpu_engine *engine;
+    kernel_task *task;
+    void *job;
+} step;
+
+static void run_task(void *context, size_t index, int thread)
+{
+    const step *s = context;
+    s->task(s->job, index, s->engine->workspaces + thread * s->engine->workspace_bytes);
+}
+
+static bool report_step(double fraction, void *context)
+{
+    const cpu_engine *e = context;
+    const wk_run *run = &e->plan->options.run;
+    return run->progress(((double)e->finished + fraction) / (double)e->steps,
+                         run->progress_context);
+}
+
+static wk_status run_step(cpu_engine *e, kernel_task *task, void *job, size_t count)
+{
+    wk_run run = {.progress = e->plan->options.run.progress ? report_step : NULL,
+                  .progress_context = e};
+    wk_status status = wk_run_tasks(&run, e->threads, count, run_task, &(step){e, task, job});
+    e->finished++;
+    return status;
+}
+
+static wk_status correct(cpu_engine *e, wgrid_correction_job *job)
+{
+    size_t lines = e->plan->options.polarisations * e->plan->layout.geometry.nx;
+    return run_step(e, e->planes->correct, job, lines);
+}
+
+static wk_status transform_plane(cpu_engine *e, wk_fft_kind kind, wgrid_plane_job *job)
+{
+    size_t groups = wgrid_line_groups(&e->plan->layout.geometry);
+    if (kind == WK_FFT_BACKWARD) {
+        WK_TRY(run_step(e, e->planes->strip_to_halfway, job, job->strip_count));
+        return run_step(e, e->planes->halfway_to_lines, job, groups);
+    }
+    WK_TRY(run_step(e, e->planes->lines_to_halfway, job, groups));
+    return run_step(e, e->planes->halfway_to_strip, job, job->strip_count);
+}
+
+static wk_status find_transforms(const cpu_engine *e, wk_fft_kind kind, wgrid_plane_job *job)
+{
+    const wk_wgrid_plan *plan = e->plan;
+    const wgrid_geometry *g = &plan->layout.geometry;
+    double bytes = (double)(plan->info.planes * plan->options.polarisations) * g->u.cells *
+                   g->v.cells * plan->bits / 4;
+    wk_fft_shape shape = {.n = g->u.cells,
+                          .bits = plan->bits,
+                          .kind = kind,
+                          .measured = bytes / e->threads > WORTH_MEASURING};
+    WK_TRY(wk_fft_plan(shape, &job->along_u));
+    shape.n = g->v.cells;
+    return wk_fft_plan(shape, &job->along_v);
+}
+
+/* Backward adds the held planes to the images; forward fills the planes from them. */
+static wk_status transform_stack(cpu_engine *e, wk_fft_kind kind, const wgrid_tile_job *tile_job,
+                                 char *images)
+{
+    wgrid_plane_job job = {.plan = e->plan,
+                           .stack = &e->stack,
+                           .tiles = e->tiles,
+                           .tile_job = tile_job,
+                           .strips = e->strips,
+                           .halfway = e->halfway};
+    WK_TRY(find_transforms(e, kind, &job));
+    for (job.q = e->stack.first; job.q < e->stack.first + e->stack.count; job.q++) {
+        job.strip_count = wgrid_list_strips(&e->stack, &e->plan->layout.geometry, job.q, e->strips);
+        for (size_t i = 0; job.strip_count && i < e->plan->options.polarisations; i++) {
+            job.polarisation = i;
+            job.image = images + i * wgrid_image_bytes(e->plan);
+            WK_TRY(transform_plane(e, kind, &job));
+        }
+    }
+    return WK_OK;
+}
+
+static wgrid_tile_job tile_job(cpu_engine *e, const void *weight)
+{
+    return (wgrid_tile_job){.plan = e->plan,
+                            .index = &e->index,
+                            .loose = &e->loose,
+                            .stack = &e->stack,
+                            .table = e->table,
+                            .weight = weight};
+}
+
+typedef struct {
+    char *start;
+    size_t bytes;
+} span;
+
+static void clear_piece(void *context, size_t piece, void *workspace)
+{
+    (void)workspace;
+    const span *s = context;
+    size_t offset = piece * CLEARED_AT_ONCE;
+    memset(s->start + offset, 0, WK_MIN(s->bytes - offset, CLEARED_AT_ONCE));
+}
+
+static wk_status clear(cpu_engine *e, void *start, size_t bytes)
+{
+    return run_step(e, clear_piece, &(span){start, bytes}, wk_divide_up(bytes, CLEARED_AT_ONCE));
+}
+
+static wk_status run_loose(cpu_engine *e, kernel_task *task, wgrid_tile_job *job)
+{
+    return run_step(e, task, job, wk_divide_up(e->loose.count, WGRID_LOOSE_PER_TASK));
+}
+
+static wk_status grid(cpu_engine *e, const void *vis, const void *weight, void *images)
+{
+    wgrid_tile_job job = tile_job(e, weight);
+    job.vis_in = vis;
+    WK_TRY(clear(e, images, e->plan->options.polarisations * wgrid_image_bytes(e->plan)));
+    WK_TRY(run_loose(e, e->tiles->start_loose, &job));
+    for (bool more = advance(e, 0); more; more = next_pass(e)) {
+        memset(e->stack.cleared, 0, e->stack.blocks * sizeof *e->stack.cleared);
+        WK_TRY(run_step(e, e->tiles->grid, &job, e->stack.end_tile - e->stack.first_tile));
+        WK_TRY(transform_stack(e, WK_FFT_BACKWARD, &job, images));
+    }
+    e->plan->info.nonfinite_values = job.nonfinite_values;
+    return correct(e, &(wgrid_correction_job){.plan = e->plan, .from = images, .to = images});
+}
+
+static wk_status degrid(cpu_engine *e, const void *images, const void *weight, void *vis)
+{
+    wgrid_correction_job correction = {.plan = e->plan, .from = images, .to = e->model};
+    WK_TRY(correct(e, &correction));
+    if (correction.nonfinite)
+        return wgrid_nonfinite_model();
+    wgrid_tile_job job = tile_job(e, weight);
+    job.vis_out = vis;
+    bool has_gaps = e->plan->info.masked || e->plan->info.nonfinite_coordinates;
+    WK_TRY(clear(e, vis, has_gaps ? wgrid_vis_bytes(e->plan) : 0));
+    WK_TRY(run_loose(e, e->tiles->start_loose, &job));
+    for (bool more = advance(e, 0); more; more = next_pass(e)) {
+        WK_TRY(transform_stack(e, WK_FFT_FORWARD, &job, e->model));
+        WK_TRY(run_step(e, e->tiles->degrid, &job, e->stack.end_tile - e->stack.first_tile));
+    }
+    WK_TRY(run_loose(e, e->tiles->finish_loose, &job));
+    e->plan->info.nonfinite_values = job.nonfinite_values;
+    return WK_OK;
+}
+
+wk_status wgrid_cpu_execute(wk_wgrid_plan *plan, wgrid_call call)
+{
+    cpu_engine *e = plan->state;
+    e->finished = 0;
+    size_t grid_steps = 3 + plan->info.passes + 2 * plan->info.planes * plan->options.polarisations;
+    e->steps = grid_steps + (call.operation != WGRID_GRID);
+    if (call.operation == WGRID_GRID)
+        return grid(e, call.in, call.weight, call.out);
+    if (call.operation == WGRID_DEGRID)
+        return degrid(e, call.in, call.weight, call.out);
+    e->steps += grid_steps;
+    if (!e->vis) {
+        e->vis = wk_alloc(1, wgrid_vis_bytes(plan));
+        if (!e->vis)
+            return WK_ERROR_MEMORY;
+        plan->info.bytes += wgrid_vis_bytes(plan);
+    }
+    WK_TRY(degrid(e, call.in, NULL, e->vis));
+    return grid(e, e->vis, call.weight, call.out);
+}

@@ -1,0 +1,82 @@
+#include "radio/wgrid/cpu/loose.h"
+
+#include <string.h>
+
+/* Beyond so many, visiting each visibility for each of its planes costs more than a tile does. */
+enum { MOST_IN_A_TILE = 128 };
+
+static size_t count_loose(const wgrid_index *index, const wgrid_loose *loose)
+{
+    size_t count = 0;
+    for (const wgrid_tile *tile = index->tiles; tile < index->tiles + index->tile_count; tile++)
+        count += wgrid_is_loose(loose, tile) ? tile->visibilities : 0;
+    return count;
+}
+
+/* Advances the cursor of each visibility's row, and stores it there if `runs` is given. */
+static void place_tile(const wk_wgrid_plan *plan, const wgrid_index *index, const wgrid_tile *tile,
+                       size_t *cursors, wgrid_run *runs)
+{
+    const wgrid_tiling *tiling = &index->tiling;
+    for (size_t i = tile->first_run; i < tile->first_run + tile->runs; i++) {
+        size_t row = wgrid_run_row(tiling, index->runs[i]);
+        size_t first = wgrid_run_channel(tiling, index->runs[i]);
+        const double *uvw = plan->coverage.uvw + 3 * row;
+        for (size_t channel = first; channel < first + wgrid_run_length(index->runs[i]);
+             channel++) {
+            double hertz = plan->coverage.frequency[channel];
+            wgrid_place at = wgrid_locate(&plan->layout.geometry, uvw[0] * hertz, uvw[1] * hertz,
+                                          uvw[2] * hertz);
+            size_t to = cursors[(int)at.v]++;
+            if (runs)
+                runs[to] = wgrid_make_run(tiling, (int)at.w, row, channel, 1);
+        }
+    }
+}
+
+static void place_tiles(const wk_wgrid_plan *plan, const wgrid_index *index,
+                        const wgrid_loose *loose, size_t *cursors, wgrid_run *runs)
+{
+    for (const wgrid_tile *tile = index->tiles; tile < index->tiles + index->tile_count; tile++)
+        if (wgrid_is_loose(loose, tile))
+            place_tile(plan, index, tile, cursors, runs);
+}
+
+static wk_status sort_loose(const wk_wgrid_plan *plan, const wgrid_index *index, wgrid_loose *loose)
+{
+    size_t *first_at = loose->first_at;
+    memset(first_at, 0, (loose->rows + 2) * sizeof *first_at);
+    place_tiles(plan, index, loose, first_at + 2, NULL);
+    for (int v = 0; v < loose->rows; v++)
+        first_at[v + 2] += first_at[v + 1];
+    place_tiles(plan, index, loose, first_at + 1, loose->runs);
+    for (int v = 0; v < loose->rows; v++)
+        WK_TRY(wgrid_sort_by_slab(loose->runs + first_at[v], first_at[v + 1] - first_at[v]));
+    return WK_OK;
+}
+
+wk_status wgrid_gather_loose(wk_wgrid_plan *plan, const wgrid_index *index, wgrid_loose *loose)
+{
+    size_t place_bytes = plan->bits / 2, value_bytes = plan->options.polarisations * plan->bits / 4;
+    /* Unlike the stack, they cannot be shared out among passes, so they get little of a tight
+     * limit. */
+    size_t fitting = (plan->options.memory_limit - plan->info.bytes) / 8 /
+                     (sizeof *loose->runs + place_bytes + value_bytes);
+    loose->most = WK_MIN(MOST_IN_A_TILE, plan->layout.safe_sum);
+    while ((loose->count = count_loose(index, loose)) > fitting)
+        loose->most /= 2;
+    loose->rows = index->tiling.down * index->tiling.cells_v;
+    WK_TRY(wgrid_allocate(plan, loose->rows + 2, sizeof *loose->first_at, &loose->first_at));
+    WK_TRY(wgrid_allocate(plan, loose->count, sizeof *loose->runs, &loose->runs));
+    WK_TRY(wgrid_allocate(plan, loose->count, place_bytes, &loose->places));
+    WK_TRY(wgrid_allocate(plan, loose->count, value_bytes, &loose->values));
+    return sort_loose(plan, index, loose);
+}
+
+void wgrid_loose_destroy(wgrid_loose *loose)
+{
+    wk_free(loose->runs);
+    wk_free(loose->first_at);
+    wk_free(loose->places);
+    wk_free(loose->values);
+}

@@ -1,0 +1,42 @@
+/* Far from the centre of the uv plane, most tiles hold a few visibilities and would still need
+ * their blocks in every plane. These loose visibilities bypass the stack: they meet each strip's
+ * lines of cells just before or after its transform. */
+#ifndef WK_WGRID_LOOSE_H
+#define WK_WGRID_LOOSE_H
+
+#include "radio/wgrid/cpu/index.h"
+
+enum { WGRID_LOOSE_PER_TASK = 1 << 12 };
+
+typedef struct {
+    size_t most; /* a tile of at most so many visibilities is loose */
+    size_t count;
+    wgrid_run *runs; /* one for each, with its first plane for the slab; by v, then by that */
+    int rows;
+    size_t *first_at; /* [v], and one more: the first run whose kernel starts in that row */
+    void *places;     /* four reals' worth for each, filled in by each call */
+    void *values;     /* [polarisation][run] */
+} wgrid_loose;
+
+wk_status wgrid_gather_loose(wk_wgrid_plan *plan, const wgrid_index *index, wgrid_loose *loose);
+void wgrid_loose_destroy(wgrid_loose *loose);
+
+WK_INLINE bool wgrid_is_loose(const wgrid_loose *loose, const wgrid_tile *tile)
+{
+    return tile->visibilities <= loose->most;
+}
+
+/* The first run of row v whose kernel starts at `plane` or above. */
+WK_INLINE size_t wgrid_find_loose(const wgrid_loose *loose, int v, int plane)
+{
+    size_t low = loose->first_at[v], high = loose->first_at[v + 1];
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        bool is_below = wgrid_run_slab(loose->runs[middle]) < plane;
+        low = is_below ? middle + 1 : low;
+        high = is_below ? high : middle;
+    }
+    return low;
+}
+
+#endif

@@ -16,7 +16,7 @@ function(wk_extension name library)
   endif()
 endfunction()
 
-wk_extension(_native wavekern module.c catalog.c ufuncs.c seismic.c seismic_files.c)
+wk_extension(_native wavekern module.c catalog.c ufuncs.c strides.c seismic.c seismic_files.c)
 if(TARGET wavekern_radio)
   wk_extension(_radio wavekern_radio radio.c imaging.c)
 endif()

@@ -8,31 +8,20 @@
 
 #include <wavekern/functions.h>
 
-enum { MOST_LOOPS = 4, BLOCK_BYTES = 4096, LARGEST_ELEMENT = sizeof(wk_cf64) };
+#include "strides.h"
+
+enum { MOST_LOOPS = 4, BLOCK_BYTES = 4096 };
+
+/* What runs one loop of a ufunc. */
+typedef struct {
+    const wk_function *function;
+    const wk_function *by_constant, *of_constant; /* such as x - c and c - x, or NULL */
+    bool commutes;
+} loop_kernels;
 
 static bool is_read(const wk_parameter *p)
 {
     return p->role == WK_ROLE_INPUT || p->role == WK_ROLE_CONSTANT;
-}
-
-static inline void copy_each(char *to, npy_intp to_step, const char *from, npy_intp from_step,
-                             size_t size, npy_intp n)
-{
-    for (npy_intp i = 0; i < n; i++)
-        memcpy(to + i * to_step, from + i * from_step, size);
-}
-
-static void copy_strided(char *to, npy_intp to_step, const char *from, npy_intp from_step,
-                         size_t size, npy_intp n)
-{
-    if (size == 4) /* a constant size makes each copy one move */
-        copy_each(to, to_step, from, from_step, 4, n);
-    else if (size == 8)
-        copy_each(to, to_step, from, from_step, 8, n);
-    else if (size == 16)
-        copy_each(to, to_step, from, from_step, 16, n);
-    else
-        copy_each(to, to_step, from, from_step, size, n);
 }
 
 /* reduce and accumulate feed each result to the next element. */
@@ -69,36 +58,69 @@ static void map_in_blocks(const wk_function *f, char **arrays, const npy_intp *s
             bool direct = steps[p] == size || length == 1 || parameter->role == WK_ROLE_CONSTANT;
             operands[p] = direct ? first : buffers[p];
             if (!direct && is_read(parameter) && (steps[p] != 0 || done == 0))
-                copy_strided(buffers[p], size, first, steps[p], size, length);
+                pack(buffers[p], first, steps[p], size, length);
         }
         f->call(operands, length);
         for (size_t p = 0; p < f->parameter_count; p++)
             if (operands[p] == buffers[p] && !is_read(&f->parameters[p]))
-                copy_strided(arrays[p] + done * steps[p], steps[p], buffers[p],
-                             (npy_intp)f->parameters[p].size, f->parameters[p].size, length);
+                unpack(buffers[p], arrays[p] + done * steps[p], steps[p],
+                       (npy_intp)f->parameters[p].size, length);
     }
 }
 
-static void map_loop(char **arrays, const npy_intp *length, const npy_intp *steps, void *function)
+static void map(const wk_function *f, char **arrays, const npy_intp *steps, npy_intp n)
 {
-    const wk_function *f = function;
     bool contiguous = true, one_by_one = feeds_back(f, arrays, steps);
-    for (size_t p = 0; p < f->parameter_count; p++)
+    size_t largest = 1;
+    for (size_t p = 0; p < f->parameter_count; p++) {
         if (f->parameters[p].role == WK_ROLE_CONSTANT)
             one_by_one |= steps[p] != 0;
         else
             contiguous &= steps[p] == (npy_intp)f->parameters[p].size;
-    if (contiguous && !one_by_one && !trails_an_input(f, arrays, steps, *length))
-        f->call((void *const *)arrays, *length);
+        largest = f->parameters[p].size > largest ? f->parameters[p].size : largest;
+    }
+    if (contiguous && !one_by_one && !trails_an_input(f, arrays, steps, n))
+        f->call((void *const *)arrays, n);
     else
-        map_in_blocks(f, arrays, steps, *length, one_by_one ? 1 : BLOCK_BYTES / LARGEST_ELEMENT);
+        map_in_blocks(f, arrays, steps, n, one_by_one ? 1 : (npy_intp)(BLOCK_BYTES / largest));
+}
+
+static void map_loop(char **arrays, const npy_intp *length, const npy_intp *steps, void *kernels)
+{
+    const loop_kernels *k = kernels;
+    if (k->by_constant && steps[1] == 0)
+        map(k->by_constant, arrays, steps, *length);
+    else if (k->of_constant && steps[0] == 0)
+        map(k->of_constant, arrays, steps, *length);
+    else if (k->commutes && steps[0] == 0 && steps[2] != 0)
+        map(k->by_constant, (char *[]){arrays[1], arrays[0], arrays[2]},
+            (npy_intp[]){steps[1], 0, steps[2]}, *length);
+    else
+        map(k->function, arrays, steps, *length);
+}
+
+/* The form of f with this prefix and suffix, if it is correctly rounded and so gives f's bits. */
+static const wk_function *exact_form(const wk_function *f, const char *prefix, const char *suffix)
+{
+    char name[64];
+    const char *type = strrchr(f->name, '_');
+    snprintf(name, sizeof name, "%s%.*s%s%s", prefix, (int)(type - f->name), f->name, suffix, type);
+    const wk_function *form = wk_function_named(name);
+    return form && form->max_ulp <= 0.5 ? form : NULL;
+}
+
+static loop_kernels kernels_of(const wk_function *f)
+{
+    loop_kernels k = {f, exact_form(f, "", "_const"), exact_form(f, "const_", ""), false};
+    k.commutes = k.by_constant && (!strncmp(f->name, "add_", 4) || !strncmp(f->name, "mul_", 4));
+    return k;
 }
 
 /* The signature is (n),... -> (),... The package makes each row contiguous. */
 static void reduce_loop(char **arrays, const npy_intp *lengths, const npy_intp *steps,
-                        void *function)
+                        void *kernels)
 {
-    const wk_function *f = function;
+    const wk_function *f = ((const loop_kernels *)kernels)->function;
     void *operands[WK_MAX_PARAMETERS];
     for (npy_intp row = 0; row < lengths[0]; row++) {
         for (size_t p = 0; p < f->parameter_count; p++)
@@ -110,7 +132,8 @@ static void reduce_loop(char **arrays, const npy_intp *lengths, const npy_intp *
 /* NumPy keeps pointers into this for as long as the process runs. */
 typedef struct {
     PyUFuncGenericFunction loops[MOST_LOOPS];
-    void *functions[MOST_LOOPS];
+    loop_kernels kernels[MOST_LOOPS];
+    void *addresses[MOST_LOOPS];
     char types[MOST_LOOPS * WK_MAX_PARAMETERS];
     char name[64], doc[1024];
 } ufunc_tables;
@@ -138,7 +161,8 @@ NATIVE(make_ufunc)
     for (int loop = 0; loop < count && loop < MOST_LOOPS; loop++) {
         const wk_function *f = wk_function_at(indices[loop]);
         tables->loops[loop] = signature ? reduce_loop : map_loop;
-        tables->functions[loop] = (void *)f;
+        tables->kernels[loop] = kernels_of(f);
+        tables->addresses[loop] = &tables->kernels[loop];
         parameters = (int)f->parameter_count;
         inputs = 0;
         for (int p = 0; p < parameters; p++) {
@@ -146,7 +170,7 @@ NATIVE(make_ufunc)
             inputs += is_read(&f->parameters[p]);
         }
     }
-    return PyUFunc_FromFuncAndDataAndSignature(tables->loops, tables->functions, tables->types,
+    return PyUFunc_FromFuncAndDataAndSignature(tables->loops, tables->addresses, tables->types,
                                                count, inputs, parameters - inputs, PyUFunc_None,
                                                tables->name, tables->doc, 0, signature);
 }

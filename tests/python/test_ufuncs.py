@@ -1,5 +1,6 @@
 import math
 import multiprocessing
+import itertools
 import pickle
 
 import numpy as np
@@ -53,6 +54,36 @@ def test_broadcasting_strides_out_and_where_match_numpy(shapes, letter, data):
     want = np.multiply(a, b, out=out.copy(), where=where)
     assert wk.mul(a, b, out=out, where=where) is out
     np.testing.assert_array_equal(out, want)
+
+
+@pytest.mark.parametrize("letter", "hfdFD")
+@pytest.mark.parametrize("length", [31, 32, 1024, 1025, 2500])
+def test_views_move_every_bit(letter, length):
+    bits = rng.integers(0, 256, 3 * length * np.dtype(letter).itemsize, np.uint8)
+    function = {
+        "h": lambda x, **out: wk.from_i16(x, np.float32(1), **out),
+        "f": wk.abs,
+        "d": wk.abs,
+    }
+    function = function.get(letter, wk.conj)
+    for step_in, step_out in itertools.product([1, 2, 3, -1, -2], repeat=2):
+        x = bits.view(letter)[::step_in][:length]
+        want = function(x.copy())
+        whole = np.zeros(3 * length, want.dtype)
+        out = function(x, out=whole[::step_out][:length])
+        assert out.tobytes() == want.tobytes()
+        out[:] = 0
+        assert not whole.view(np.uint8).any()
+
+
+@pytest.mark.parametrize("letter", "fdFD")
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "div"])
+def test_one_number_acts_like_an_array_of_it(name, letter):
+    function, x = getattr(wk, name), rng.normal(size=6000).astype(letter.lower()).view(letter)
+    same = np.full_like(x, x[0])
+    assert np.array_equal(function(x, x[0]), function(x, same))
+    assert np.array_equal(function(x[0], x[::-2]), function(same[::2], x[::-2]))
+    assert function.reduce(np.broadcast_to(x[0], 9)) == function.reduce(same[:9])
 
 
 def test_long_strided_arrays_and_overlap():

@@ -92,9 +92,9 @@ static void map_loop(char **arrays, const npy_intp *length, const npy_intp *step
         map(k->by_constant, arrays, steps, *length);
     else if (k->of_constant && steps[0] == 0)
         map(k->of_constant, arrays, steps, *length);
-    else if (k->commutes && steps[0] == 0 && steps[2] != 0)
-        map(k->by_constant, (char *[]){arrays[1], arrays[0], arrays[2]},
-            (npy_intp[]){steps[1], 0, steps[2]}, *length);
+    else if (k->by_constant && k->commutes && steps[0] == 0 && steps[2] != 0)
+        map(k->by_constant, (char *[WK_MAX_PARAMETERS]){arrays[1], arrays[0], arrays[2]},
+            (npy_intp[WK_MAX_PARAMETERS]){steps[1], 0, steps[2]}, *length);
     else
         map(k->function, arrays, steps, *length);
 }
@@ -111,9 +111,8 @@ static const wk_function *exact_form(const wk_function *f, const char *prefix, c
 
 static loop_kernels kernels_of(const wk_function *f)
 {
-    loop_kernels k = {f, exact_form(f, "", "_const"), exact_form(f, "const_", ""), false};
-    k.commutes = k.by_constant && (!strncmp(f->name, "add_", 4) || !strncmp(f->name, "mul_", 4));
-    return k;
+    return (loop_kernels){f, exact_form(f, "", "_const"), exact_form(f, "const_", ""),
+                          strncmp(f->name, "add_", 4) == 0 || strncmp(f->name, "mul_", 4) == 0};
 }
 
 /* The signature is (n),... -> (),... The package makes each row contiguous. */

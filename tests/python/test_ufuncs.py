@@ -1,6 +1,6 @@
+import itertools
 import math
 import multiprocessing
-import itertools
 import pickle
 
 import numpy as np

@@ -9,13 +9,12 @@ Every process has one thread. The inputs are in the page cache, and take up to 3
 import argparse
 import os
 import shutil
-import subprocess
+import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BIN = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve() / "bin"
+sys.path.insert(0, str(Path(__file__).parents[1] / "harness"))
+from timing import race, run
 
 INPUTS = {
     "line.sgy": "--cdps 4096 --fold 60 --samples 1500 --jitter 10 --truth picks.csv",
@@ -41,25 +40,20 @@ OPEN_MPI = {
 }
 
 
-def seconds(command: list[str], folder: Path) -> float:
-    for output in folder.glob("out*"):
+def afresh(command: str) -> float:
+    """Its seconds, with no old output to replace."""
+    for output in Path().glob("out*"):
         output.unlink()
-    environment = OPEN_MPI | os.environ | {"OMP_NUM_THREADS": "1"}
-    start = time.perf_counter()
-    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-    return time.perf_counter() - start
+    return race(lambda: run(command), rounds=1)[0]
 
 
-def race(arguments: list[str], ranks: int, rounds: int, folder: Path) -> tuple[float, float]:
-    """The best times alone and shared."""
-    for name in INPUTS.keys() & set(arguments):
-        if not (folder / name).exists():
-            simulate = [str(BIN / "wavekern"), "simulate", "-o", name, *INPUTS[name].split()]
-            subprocess.run(simulate, cwd=folder, check=True, capture_output=True)
-    alone = [str(BIN / "wavekern"), *arguments]
-    shared = ["mpirun", "-n", str(ranks), str(BIN / "wavekern-mpi"), *arguments]
-    times = [(seconds(alone, folder), seconds(shared, folder)) for _ in range(rounds)]
-    return min(pair[0] for pair in times), min(pair[1] for pair in times)
+def alone_and_shared(arguments: str, ranks: int, rounds: int) -> list[float]:
+    for name in INPUTS.keys() & set(arguments.split()):
+        if not Path(name).exists():
+            run(f"wavekern simulate -o {name} {INPUTS[name]}")
+    commands = [f"wavekern {arguments}", f"mpirun -n {ranks} wavekern-mpi {arguments}"]
+    turns = [list(map(afresh, commands)) for _ in range(rounds)]
+    return list(map(min, zip(*turns, strict=True)))
 
 
 def main() -> None:
@@ -68,13 +62,15 @@ def main() -> None:
     parser.add_argument("--ranks", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    if not (BIN / "wavekern-mpi").exists() or not shutil.which("mpirun"):
+    if not shutil.which("wavekern-mpi") or not shutil.which("mpirun"):
         print("MPI is not installed")
         return
     print(f"{'case':18} {'alone':>8} {f'{options.ranks} ranks':>8} {'ratio':>6}")
     with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ.update(OPEN_MPI | os.environ | {"OMP_NUM_THREADS": "1"})
         for name in options.cases or CASES:
-            alone, shared = race(CASES[name].split(), options.ranks, options.rounds, Path(folder))
+            alone, shared = alone_and_shared(CASES[name], options.ranks, options.rounds)
             print(f"{name:18} {alone:6.2f} s {shared:6.2f} s {alone / shared:6.2f}", flush=True)
 
 

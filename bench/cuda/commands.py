@@ -1,13 +1,14 @@
 """Usage: commands.py [tiny]. Whole commands, file to file, on the GPU and on all CPU cores."""
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
-BUILD = Path(os.environ.get("WAVEKERN_BUILD", Path(__file__).parents[2] / "build")).resolve()
+sys.path.insert(0, str(Path(__file__).parents[1] / "harness"))
+from timing import race, run
+
 TINY = sys.argv[1:] == ["tiny"]  # a size that the test shim can bear
 LINE = "--cdps 2 --fold 12 --samples 240" if TINY else "--cdps 1000 --samples 1536"
 SKY = "--antennas 8 --times 2 --channels 1" if TINY else "--times 78 --channels 64"
@@ -23,25 +24,14 @@ COMMANDS = [
 ]
 
 
-def seconds(command: str, folder: str) -> float:
-    start = time.perf_counter()
-    program = [str(BUILD / "bin/wavekern"), *command.split()]
-    done = subprocess.run(program, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"{command}: {done.stderr}")
-    return time.perf_counter() - start
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        seconds(f"simulate {LINE} -o line.sgy", folder)
-        seconds(f"simulate {SKY} -o sky.uvfits", folder)
+        os.chdir(folder)
+        run(f"wavekern simulate {LINE} -o line.sgy")
+        run(f"wavekern simulate {SKY} -o sky.uvfits")
         for command in COMMANDS:
-            turns = [
-                [seconds(f"{command} --device {device}", folder) for device in ("cuda", "cpu")]
-                for _ in range(1 if TINY else 3)
-            ]
-            cuda, cpu = map(min, zip(*turns, strict=True))
+            calls = [partial(run, f"wavekern {command} --device {d}") for d in ("cuda", "cpu")]
+            cuda, cpu = race(*calls, rounds=1 if TINY else 3)
             print(
                 f"cuda {cuda:7.3f} s  cpu {cpu:7.3f} s  {cpu / cuda:6.2f}x  {command}", flush=True
             )

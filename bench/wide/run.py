@@ -1,171 +1,93 @@
-"""Usage: run.py [WORD]. Times each feature on shapes and values that nothing was tuned to.
-
-A case's gap is its time for each unit of work over that of its feature's usual case, which the
-other benchmarks race against peers. WAVEKERN_ISA chooses the code path.
+"""Usage: run.py [WORD...]. Times every feature through C, Python and the commands, on shapes and
+values that nothing was tuned to, and ranks the gaps. Words choose features. It runs for AVX-512 and
+AVX2 where the CPU has both, unless WAVEKERN_ISA names a path.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-import numpy as np
+sys.path.insert(0, str(Path(__file__).parents[1] / "harness"))
+from timing import peak_megabytes, race, run
 
-BUILD = Path(os.environ.get("WAVEKERN_BUILD", "build")).resolve()
-sys.path.insert(0, str(BUILD / "python"))
-import wavekern as wk  # noqa: E402
-from wavekern import radio, seismic  # noqa: E402
+# isort: split
+import radio_cases
+import seismic_cases
+import vector_cases
+import wavekern as wk
+from case import Case, Cases
+from measure import Times, file_seconds, measure, moving_seconds
 
-Cases = Iterator[tuple[str, float, Callable[[], object]]]  # name, units of work, call
-rng = np.random.default_rng(1)
-LINES = {  # gathers, traces, samples, scale of the amplitudes
-    "usual": (8, 60, 1500, 1),
-    "tiny": (1, 6, 100, 1),
-    "ten times": (80, 60, 1500, 1),
-    "fold 3": (160, 3, 1500, 1),
-    "fold 1000": (1, 1000, 1500, 1),
-    "20,000 samples": (1, 60, 20000, 1),
-    "subnormal": (8, 60, 1500, 1e-40),
-}
+Gaps = Iterator[tuple[float, str]]
+COLUMNS = ("C", "Python", "command", "peer")
+NOTICEABLE, WORTH_THREADS = 1e-4, 2e-2  # seconds
 
 
-def noise(*shape: int) -> Any:
-    return rng.standard_normal(shape, np.float32)
-
-
-def lines(function: Callable[..., object], *arguments: Any) -> Cases:
-    for name, (gathers, traces, samples, scale) in LINES.items():
-        data = noise(gathers, traces, samples) * np.float32(scale)
-        offsets = rng.uniform(100, 3100, (gathers, traces))
-        yield name, data.size, partial(function, data, offsets, 0.004, *arguments)
-
-
-def semblance() -> Cases:
-    return lines(seismic.semblance, np.linspace(1500, 4500, 48))
-
-
-def stack() -> Cases:
-    return lines(seismic.stack, 2500)
-
-
-def trace_sums() -> Cases:
-    for name, (gathers, traces, samples, scale) in LINES.items():
-        shifts = np.zeros((16 * gathers, traces), seismic.SHIFT)
-        shifts["shift"], shifts["fraction"], shifts["end"] = (
-            rng.integers(0, 30, shifts.shape),
-            0.3,
-            samples - 31,
-        )
-        data = noise(traces, samples) * np.float32(scale)
-        yield (
-            name,
-            shifts["end"].sum(),
-            partial(seismic.trace_sums, data, np.ones_like(data), shifts),
-        )
-
-
-def table_gridding() -> Cases:
-    for name, count, side in (
-        ("usual", 5000, 65),
-        ("tiny", 10, 65),
-        ("ten times", 50000, 65),
-        ("7 wide", 400000, 7),
-    ):
-        kernels, values = (
-            noise(64, side, 2 * side).view(np.complex64),
-            noise(2 * count).view(np.complex64),
-        )
-        positions = rng.integers(0, [1001 - side, 777 - side, 64], (count, 3), np.int32)
-        yield (
-            name,
-            count * side**2,
-            partial(radio.grid, kernels, positions, values, np.zeros((777, 1001), np.complex64)),
-        )
-
-
-def w_gridding() -> Cases:
-    for name, rows, channels, nx, ny in (
-        ("usual", 30000, 16, 1024, 1024),
-        ("tiny", 100, 2, 32, 32),
-        ("ten times", 300000, 16, 1024, 1024),
-        ("one channel", 480000, 1, 1024, 1024),
-        ("1001 x 777", 30000, 16, 1001, 777),
-    ):
-        arrays = {
-            "uvw": rng.normal(0, 1000, (rows, 3)),
-            "freq": np.linspace(1e9, 1.5e9, channels),
-            "vis": noise(rows, 2 * channels).view(np.complex64),
-        }
-        image: dict[str, Any] = {"npix_x": nx, "npix_y": ny, "pixsize_x": 1e-5, "pixsize_y": 1e-5}
-        yield (
-            name,
-            rows * channels,
-            partial(
-                radio.vis2dirty, **arrays, **image, epsilon=1e-4, do_wgridding=True, nthreads=0
-            ),
-        )
-
-
-def elementwise(function: np.ufunc) -> Cases:
-    x = abs(noise(655360))
-    for name, array in {
-        "usual": x[:65536],
-        "tiny": x[:16],
-        "ten times": x,
-        "strided": x[::10],
-        "subnormal": x[:65536] * np.float32(1e-40),
-    }.items():
-        yield name, array.size, partial(function, *[array] * function.nin, out=np.empty_like(array))
-
-
-def best_seconds(call: Callable[[], object], threads: int) -> float:
-    wk.set_threads(threads)
-    return min(timeit.repeat(call, number=1, repeat=7))
-
-
-def time_features(features: dict[str, Callable[[], Cases]]) -> None:
-    gaps = []
-    print(f"{'on ' + wk.get_isa():34}{'ms':>10}{'gap':>8}{'all threads':>13}")
-    for feature, cases in features.items():
-        usual = 0.0
-        for name, units, call in cases():
-            one, all_threads = best_seconds(call, 1), best_seconds(call, 0)
-            usual = usual or one / units
-            gap = one / units / usual
-            print(
-                f"{feature + ', ' + name:34}{1e3 * one:10.3f}{gap:8.2f}{one / all_threads:12.2f}x"
+def gaps_of(case: Case, one: Times, every: Times, at_usual_rate: float) -> Gaps:
+    """Each is a time over the time that it could be."""
+    kernel = next(one[interface] for interface in COLUMNS if interface in one)
+    if case.name != "tiny":  # which measures the cost of a call
+        ceiling = max(at_usual_rate, moving_seconds(case.bytes_moved))
+        yield kernel / ceiling, "over its ceiling"
+    if "peer" in one:
+        yield one["Python"] / one["peer"], "over its peer"
+    if "C" in one and one["Python"] > NOTICEABLE:
+        yield one["Python"] / one["C"], "Python over C"
+    if "C" in one and case.command:
+        yield one["command"] / (one["C"] + file_seconds(case.command)), "command over C and files"
+    for interface in ("C", "command"):
+        if one.get(interface, 0) > WORTH_THREADS and case.has_threads:
+            yield (
+                every[interface] * wk.get_threads() / one[interface],
+                f"{interface} on all threads",
             )
-            if name != "tiny":  # which measures the cost of a call
-                gaps.append((gap, f"{feature}, {name}"))
-    print("Widest gaps:", "; ".join(f"{name} {gap:.1f}x" for gap, name in sorted(gaps)[:-7:-1]))
+
+
+def time_feature(feature: Callable[[], Cases]) -> Gaps:
+    rate = 0.0
+    for case in feature():
+        title = f"{feature.__name__}, {case.name}"
+        one, every = measure(case)
+        rate = rate or next(one[name] for name in COLUMNS if name in one) / case.units
+        gap, reason = max(gaps_of(case, one, every, rate * case.units), default=(1, ""))
+        cells = [
+            f"{1e3 * one[name]:10.4g} {one[name] / every[name]:3.1f}x" if name in one else " " * 15
+            for name in COLUMNS
+        ]
+        memory = f"{peak_megabytes(f'wavekern {case.command}'):6.0f}" if case.command else " " * 6
+        print(f"{title:28}{''.join(cells)}{memory}{gap:6.1f} {reason}", flush=True)
+        yield gap, f"{title}: {reason}"
 
 
 def time_starts() -> None:
+    run("wavekern simulate --cdps 1 --fold 6 --samples 200 -o a.su")
+    for command in ("true", "wavekern info a.su", "wavemeter --version", "wavemeter flops -- true"):
+        print(f"{command:28}{1e3 * race(partial(run, command))[0]:10.4g}")
+
+
+def main() -> None:
+    features = [*seismic_cases.FEATURES, *radio_cases.FEATURES, *vector_cases.FEATURES]
+    words = sys.argv[1:] or [""]
+    print(f"\nMilliseconds on one thread, and times faster on all {wk.get_threads()}")
+    print(f"{'on ' + wk.get_isa():28}{''.join(f'{name:>10}     ' for name in COLUMNS)}    MB   gap")
     with tempfile.TemporaryDirectory() as folder:
-        for command in (
-            "wavekern simulate --cdps 1 -o a.su",
-            "wavekern info a.su",
-            "wavekern velan a.su -o a.npy",
-            "wavemeter --version",
-        ):
-            run = partial(
-                subprocess.run,
-                f"{BUILD}/bin/{command}".split(),
-                cwd=folder,
-                capture_output=True,
-                check=True,
-            )
-            print(f"{command:34}{1e3 * best_seconds(run, 0):10.3f}")
+        os.chdir(folder)
+        chosen = [f for f in features if any(word in f.__name__ for word in words)]
+        gaps = [gap for feature in chosen for gap in time_feature(feature)]
+        time_starts()
+    print("The widest gaps:")
+    for gap, reason in sorted(gaps, reverse=True)[:12]:
+        print(f"{gap:6.1f}  {reason}", flush=True)
 
 
-FEATURES: dict[str, Callable[[], Cases]] = {
-    **{f.__name__: f for f in (semblance, stack, trace_sums, table_gridding, w_gridding)},
-    **{f.__name__: partial(elementwise, f) for f in (wk.exp, wk.log, wk.mul)},
-}
-time_features({name: f for name, f in FEATURES.items() if all(w in name for w in sys.argv[1:])})
-time_starts()
+if wk.get_isa() == "avx512" and not os.environ.get("WAVEKERN_ISA"):
+    for isa in ("avx512", "avx2"):
+        subprocess.run(
+            [sys.executable, *sys.argv], env=os.environ | {"WAVEKERN_ISA": isa}, check=True
+        )
+else:
+    main()

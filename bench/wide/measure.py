@@ -1,0 +1,83 @@
+"""Times one case through each interface, in turns that alternate."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import wavekern as wk
+from case import Case
+from timing import race, run
+from wavekern import _native, _radio
+
+Times = dict[str, float]  # seconds, for those of C, Python, command and peer that the case has
+TURN_SECONDS, CASE_SECONDS = 0.002, 0.25
+in_library = [0.0]
+
+
+def _timed(function: Callable[[Any], Any], arguments: Any) -> Any:
+    start = time.perf_counter()
+    result = function(arguments)
+    in_library[0] += time.perf_counter() - start
+    return result
+
+
+# The extension modules only fill in structs, so the time in them is that of the C call.
+for module in (_native, _radio):
+    for name in [name for name in vars(module) if not name.startswith("_")]:
+        setattr(module, name, partial(_timed, getattr(module, name)))
+
+
+def _turn(call: Callable[[], object]) -> tuple[float, float]:
+    """The seconds of one call, and those of them in the library."""
+    in_library[0], calls, start = 0, 0, time.perf_counter()
+    while (spent := time.perf_counter() - start) < TURN_SECONDS:
+        call()
+        calls += 1
+    return spent / calls, in_library[0] / calls
+
+
+def _round(case: Case, threads: int) -> Times:
+    times = {}
+    if case.python:
+        times["Python"], times["C"] = _turn(case.python)
+    if case.c:
+        times["C"] = case.c()
+    if case.command:
+        for output in Path().glob("out*"):
+            output.unlink()
+        option = f"--threads {threads}" if case.has_threads else ""
+        times["command"] = _turn(partial(run, f"wavekern {case.command} {option}"))[0]
+    if case.peer:
+        times["peer"] = _turn(case.peer)[0]
+    return {interface: seconds for interface, seconds in times.items() if seconds > 0}
+
+
+def measure(case: Case) -> tuple[Times, Times]:
+    """The best times on one thread, and on all."""
+    best: tuple[Times, Times] = ({}, {})
+    start, rounds = time.perf_counter(), 0
+    while rounds < 2 or (rounds < 9 and time.perf_counter() - start < CASE_SECONDS):
+        for times, threads in zip(best, (1, 0), strict=True):
+            wk.set_threads(threads)
+            for interface, seconds in _round(case, threads).items():
+                times[interface] = min(seconds, times.get(interface, math.inf))
+        rounds += 1
+    return best
+
+
+def moving_seconds(count: int) -> float:
+    """How long it takes only to move that many bytes: to read half and write half."""
+    source, target = np.ones((2, count // 2), np.uint8)
+    return race(partial(np.copyto, target, source), rounds=3)[0]
+
+
+def file_seconds(command: str) -> float:
+    """How long it takes to start a program that copies the command's inputs and outputs."""
+    files = [*filter(Path.is_file, map(Path, command.split()[1:2])), *Path().glob("out*")]
+    reading = f"dd if={files[0]} of=/dev/null bs=1M"
+    writing = [f"dd if={path} of=copy bs=1M" for path in files if path.name.startswith("out")]
+    return sum(race(*(partial(run, line) for line in [reading, *writing]), rounds=2))

@@ -8,7 +8,9 @@ far the call raised the process's resident memory, its result included.
 import argparse
 import importlib
 import importlib.util
+import os
 import re
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +21,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from observations import LIGHT_SPEED, Observation, compact_array, long_baselines
-from wavekern import radio
+
+BUILD = Path(os.environ.get("WAVEKERN_BUILD", Path(__file__).parents[2] / "build"))
+sys.path.insert(0, str(BUILD / "python"))
+from wavekern import radio  # noqa: E402
 
 Array = NDArray[Any]
 Transform = Callable[[Observation, Array, float, bool, int], Array]

@@ -116,6 +116,9 @@ WK_API wk_status wk_visfile_write_model(const char *input, const wk_model_target
 WK_API wk_status wk_visfile_create(const char *path, const wk_observation *observation,
                                    const wk_run *run);
 
+/* Fails if the disk has no room for such a file. wk_visfile_create checks this too. */
+WK_API wk_status wk_visfile_check_room(const char *path, double rows, double row_samples);
+
 typedef struct wk_fits_image {
     const char *path;
     const float *pixels;

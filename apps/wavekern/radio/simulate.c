@@ -122,7 +122,12 @@ int radio_simulate(int argc, const char **argv)
     wk_sky_simulation simulation = wk_sky_simulation_defaults();
     const char *output = parse_options(argc, argv, &simulation);
     wk_observation *observation = NULL;
-    wk_status status = wk_simulate_observation(&simulation, &observation);
+    double baselines = (double)simulation.antennas * ((double)simulation.antennas - 1) / 2;
+    wk_status status =
+        wk_visfile_check_room(output, baselines * (double)simulation.times,
+                              (double)simulation.channels * (double)simulation.correlations);
+    if (status == WK_OK)
+        status = wk_simulate_observation(&simulation, &observation);
     progress_start("simulating");
     signals_hold();
     if (status == WK_OK)

@@ -26,6 +26,8 @@ wk_status fits_failure(int status, const char *name);
 double fits_number(fitsfile *fits, const char *root, int index, double absent);
 void fits_text(fitsfile *fits, const char *root, int index, char text[FLEN_VALUE]);
 
+/* The rows of the current table. Fails if a file of this size cannot hold them. */
+wk_status fits_count_rows(fitsfile *fits, const char *path, size_t file_bytes, size_t *rows);
 /* Whether the current table has a column that gives `count` values of CFITSIO's `type` in a row.
  * Text must fit in WK_NAME_SIZE. */
 bool fits_find_column(fitsfile *fits, const char *name, int type, size_t count, int *column);

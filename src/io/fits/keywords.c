@@ -71,17 +71,34 @@ void fits_close_quietly(fitsfile *fits)
     fits_clear_errmsg();
 }
 
+/* CFITSIO drops the error of its last flush, so a full disk may show only in the file's size. */
+static void close_whole(fitsfile *fits, int *status)
+{
+    char path[FLEN_FILENAME] = "";
+    LONGLONG header = 0, start = 0, end = 0;
+    fits_file_name(fits, path, status);
+    fits_flush_file(fits, status);
+    fits_get_hduaddrll(fits, &header, &start, &end, status);
+    fits_close_file(fits, status);
+    struct stat info;
+    if (*status == 0 && (stat(path, &info) != 0 || info.st_size < end)) {
+        *status = WRITE_ERROR;
+        errno = 0;
+    }
+}
+
 wk_status fits_finish_writing(fitsfile *fits, int status, const char *name)
 {
     if (fits)
-        fits_close_file(fits, &status);
+        close_whole(fits, &status);
     if (status == 0)
         return WK_OK;
     char text[FLEN_STATUS];
     fits_get_errstatus(status, text);
     bool from_system = errno && status >= FILE_NOT_CREATED && status <= FILE_NOT_CLOSED;
     fits_clear_errmsg();
-    return wk_fail(WK_ERROR_IO, "cannot write %s: %s", name, from_system ? strerror(errno) : text);
+    const char *cause = status == WRITE_ERROR ? "the disk or a quota may be full" : text;
+    return wk_fail(WK_ERROR_IO, "cannot write %s: %s", name, from_system ? strerror(errno) : cause);
 }
 
 static const char *keyword(const char *root, int index, char name[FLEN_KEYWORD])
@@ -118,6 +135,20 @@ void fits_put_text(fitsfile *fits, const char *root, int index, const char *text
     char name[FLEN_KEYWORD];
     if (*text)
         fits_write_key_str(fits, keyword(root, index, name), text, NULL, status);
+}
+
+wk_status fits_count_rows(fitsfile *fits, const char *path, size_t file_bytes, size_t *rows)
+{
+    char name[FLEN_VALUE];
+    fits_text(fits, "EXTNAME", 0, name);
+    LONGLONG count = 0;
+    fits_get_num_rowsll(fits, &count, &(int){0});
+    *rows = (size_t)count;
+    if ((double)count * fmax(fits_number(fits, "NAXIS", 1, 0), sizeof(double)) <=
+        (double)file_bytes)
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA, "%s: the %s table claims %lld rows, more than the file holds",
+                   path, name, count);
 }
 
 bool fits_find_column(fitsfile *fits, const char *name, int type, size_t count, int *column)

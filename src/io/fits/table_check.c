@@ -6,35 +6,41 @@
 
 #include "io/fits/fits.h"
 
-enum { CARD = 80, BLOCK = 2880, NAME = 9 };
+enum { CARD = 80, BLOCK = 2880, NAME = 9, MOST_DIGITS = 20 };
 
 /* The cards that follow XTENSION, by the standard. */
-static const struct {
+static const struct opening_card {
     const char *name;
-    double most;
-} OPENING[] = {{"BITPIX  =", 8},    {"NAXIS   =", 2}, {"NAXIS1  =", 1e9}, {"NAXIS2  =", 1e15},
-               {"PCOUNT  =", 1e15}, {"GCOUNT  =", 1}, {"TFIELDS =", 999}};
+    double least, most;
+} OPENING[] = {{"BITPIX  = ", 8, 8},    {"NAXIS   = ", 2, 2},    {"NAXIS1  = ", 0, 1e9},
+               {"NAXIS2  = ", 0, 1e15}, {"PCOUNT  = ", 0, 1e15}, {"GCOUNT  = ", 1, 1},
+               {"TFIELDS = ", 0, 999}};
+
+/* Nothing but the name, a plain whole number and perhaps a comment. */
+static bool is_sound(const char *card, const struct opening_card *wanted)
+{
+    const char *value = card + NAME + strspn(card + NAME, " "), *digits = value + (*value == '+');
+    const char *end = digits + strspn(digits, "0123456789"), *rest = end + strspn(end, " ");
+    double number = strtod(digits, NULL);
+    return strncmp(card, wanted->name, strlen(wanted->name)) == 0 && end > digits &&
+           end - digits <= MOST_DIGITS && (*rest == '/' || rest == card + CARD) &&
+           number >= wanted->least && number <= wanted->most;
+}
 
 static const char *check_card(const char *card, size_t index)
 {
-    const char *value = card + NAME + strspn(card + NAME, " +");
-    if (index > WK_LENGTH(OPENING))
-        return !strcasestr(card, "TTYPE") || card[NAME - 1] != '=' ||
-                       (*value == '\'' && strchr(value + 1, '\''))
-                   ? NULL
-                   : "TTYPE";
-    const char *end = value + strspn(value, "0123456789"), *name = OPENING[index - 1].name;
-    bool whole = end > value && (*end == ' ' || *end == '/');
-    return whole && strtod(value, NULL) <= OPENING[index - 1].most && memcmp(card, name, NAME) == 0
-               ? NULL
-               : name;
+    if (index <= WK_LENGTH(OPENING))
+        return is_sound(card, &OPENING[index - 1]) ? NULL : OPENING[index - 1].name;
+    const char *value = card + NAME + strspn(card + NAME, " ");
+    bool names_column = strcasestr(card, "TTYPE") && card[NAME - 1] == '=';
+    return !names_column || (*value == '\'' && strchr(value + 1, '\'')) ? NULL : "TTYPE";
 }
 
 static const char *check_header(int descriptor, off_t start)
 {
     char block[BLOCK], card[CARD + 1] = "";
     ssize_t got = pread(descriptor, block, BLOCK, start);
-    if (got < 8 || strncmp(block, "XTENSION", 8) != 0 ||
+    if (got < 8 || !memmem(block, WK_MIN(got, CARD), "XTENSION", 8) ||
         !memmem(block, WK_MIN(got, CARD), "TABLE", 5))
         return NULL;
     for (size_t index = 1; got == BLOCK; index++) {

@@ -119,7 +119,7 @@ static wk_status open_file(const char *path, bool writable, wk_vis_contents *con
     if (status == WK_OK)
         status = uvfits_read_tables(fits, path, &file->layout, contents, &file->keys);
     if (status == WK_OK)
-        status = uvfits_read_flags(fits, path, file_bytes, &file->layout, &file->flags);
+        status = uvfits_read_flags(fits, path, &file->layout, &file->flags);
     fits_close_quietly(fits);
     WK_TRY(status);
     if (writable && file->layout.bitpix > 0)

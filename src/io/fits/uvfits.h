@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     int bitpix;
-    size_t groups, group_bytes, parameter_count, data_start;
+    size_t file_bytes, groups, group_bytes, parameter_count, data_start;
     double scale, zero;
     uvfits_axis axes[AXIS_KINDS];
     uvfits_parameter parameters[PARAMETER_KINDS];
@@ -71,8 +71,8 @@ wk_status uvfits_read_layout(fitsfile *fits, const char *path, size_t file_bytes
 wk_status uvfits_read_tables(fitsfile *fits, const char *path, const uvfits_layout *layout,
                              wk_vis_contents *contents, uvfits_keys *keys);
 /* The caller frees `flags->rules`, after a failure too. */
-wk_status uvfits_read_flags(fitsfile *fits, const char *path, size_t file_bytes,
-                            const uvfits_layout *layout, uvfits_flags *flags);
+wk_status uvfits_read_flags(fitsfile *fits, const char *path, const uvfits_layout *layout,
+                            uvfits_flags *flags);
 void uvfits_apply_flags(const uvfits_flags *flags, const uvfits_flagged_row *row);
 wk_status uvfits_create(const char *path, const wk_observation *observation);
 

@@ -122,21 +122,18 @@ static wk_status read_rules(fitsfile *fits, const char *path, uvfits_flags *flag
     return WK_OK;
 }
 
-wk_status uvfits_read_flags(fitsfile *fits, const char *path, size_t file_bytes,
-                            const uvfits_layout *layout, uvfits_flags *flags)
+wk_status uvfits_read_flags(fitsfile *fits, const char *path, const uvfits_layout *layout,
+                            uvfits_flags *flags)
 {
-    enum { SMALLEST_ROW_BYTES = 16 };
     flags->first_day = read_first_day(fits);
-    LONGLONG rows = 0;
-    if (!move_to_newest_table(fits) || fits_get_num_rowsll(fits, &rows, &(int){0}) || rows == 0)
+    if (move_to_newest_table(fits))
+        WK_TRY(fits_count_rows(fits, path, layout->file_bytes, &flags->count));
+    if (flags->count == 0)
         return WK_OK;
-    if ((size_t)rows > file_bytes / SMALLEST_ROW_BYTES)
-        return wk_fail(WK_ERROR_DATA, "%s: the AIPS FG table claims %lld rows", path, rows);
     if (isnan(flags->first_day) || !layout->parameters[PARAMETER_DATE].terms)
         return wk_fail(WK_ERROR_DATA,
                        "%s has an AIPS FG table, whose times need DATE-OBS and a DATE parameter",
                        path);
-    flags->count = (size_t)rows;
     flags->rules = wk_alloc(flags->count, sizeof(rule));
     if (!flags->rules)
         return WK_ERROR_MEMORY;

@@ -117,7 +117,8 @@ wk_status uvfits_read_layout(fitsfile *fits, const char *path, size_t file_bytes
     WK_TRY(require_groups(fits, path));
     int status = 0;
     LONGLONG header = 0, start = 0, end = 0;
-    *layout = (uvfits_layout){.scale = fits_number(fits, "BSCALE", 0, 1),
+    *layout = (uvfits_layout){.file_bytes = file_bytes,
+                              .scale = fits_number(fits, "BSCALE", 0, 1),
                               .zero = fits_number(fits, "BZERO", 0, 0)};
     fits_get_img_type(fits, &layout->bitpix, &status);
     if (fits_get_hduaddrll(fits, &header, &start, &end, &status))

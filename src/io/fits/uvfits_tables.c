@@ -14,16 +14,12 @@ typedef struct {
 
 static wk_status find_table(const table_reader *reader, const char *name, int *table, size_t *rows)
 {
-    int status = 0;
-    LONGLONG count = 0;
-    fits_movnam_hdu(reader->fits, ANY_HDU, (char *)name, 0, &status);
-    if (status == 0)
-        fits_get_num_rowsll(reader->fits, &count, &status);
-    if (count > WK_MAX_TABLE_ROWS)
-        return wk_fail(WK_ERROR_DATA, "%s: the %s table claims %lld rows", reader->path, name,
-                       count);
+    size_t count = 0;
+    if (fits_movnam_hdu(reader->fits, ANY_HDU, (char *)name, 0, &(int){0}) == 0)
+        WK_TRY(fits_count_rows(reader->fits, reader->path, reader->layout->file_bytes, &count));
+    WK_TRY(wk_check_table_rows(reader->path, name, count));
     *table = 0;
-    *rows = count > 0 ? (size_t)count : 1;
+    *rows = WK_MAX(count, 1);
     if (count > 0)
         fits_get_hdu_num(reader->fits, table);
     return WK_OK;
@@ -122,11 +118,9 @@ static wk_status read_contents(const table_reader *reader, const wk_pointing *co
     size_t sources = keys->source_count, sets = keys->frequency_set_count;
     keys->setups_per_source = sources_have_offsets(reader, sources, scratch);
     size_t setups = keys->setups_per_source ? sources * sets : sets;
-    double channels =
-        (double)setups * (double)(reader->windows * reader->layout->axes[AXIS_FREQ].length);
-    if (setups > WK_MAX_TABLE_ROWS || channels > 4.0 * WK_MAX_ROW_CHANNELS)
-        return wk_fail(WK_ERROR_DATA, "%s: its tables describe %.0f channels, which is too many",
-                       reader->path, channels);
+    size_t channels = reader->windows * reader->layout->axes[AXIS_FREQ].length;
+    WK_TRY(wk_check_table_rows(reader->path, "AIPS SU and FQ", setups));
+    WK_TRY(wk_check_channels(reader->path, setups * channels));
     WK_TRY(wk_contents_allocate(contents, sources, setups));
     for (size_t row = 0; row < sources; row++) {
         contents->fields[row].pointing = *common;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <new>
 
 #include <casacore/tables/DataMan/TiledShapeStMan.h>
 
@@ -15,6 +16,8 @@ template <typename Action> wk_status guarded(const std::string &name, Action act
     try {
         action();
         return WK_OK;
+    } catch (const std::bad_alloc &) {
+        return wk_fail(WK_ERROR_MEMORY, "%s: casacore ran out of memory", name.c_str());
     } catch (const std::exception &error) {
         /* After a short write, casacore reports whatever errno held before. */
         if (std::strstr(error.what(), "write error"))

@@ -102,17 +102,22 @@ static wk_status read_setup(ms_table *const *tables, size_t row, wk_vis_setup *s
     return get_int(tables[SPECTRAL_WINDOW], "MEAS_FREQ_REF", cells.first, frame);
 }
 
-static wk_status read_subtables(ms_table *const *tables, wk_vis_contents *contents)
+static wk_status read_subtables(const char *path, ms_table *const *tables,
+                                wk_vis_contents *contents)
 {
+    for (size_t t = FIELD; t <= DATA_DESCRIPTION; t++)
+        WK_TRY(wk_check_table_rows(path, SUBTABLE_NAMES[t], ms_rows(tables[t])));
     WK_TRY(
         wk_contents_allocate(contents, ms_rows(tables[FIELD]), ms_rows(tables[DATA_DESCRIPTION])));
     wk_pointing common = {0};
     if (ms_rows(tables[OBSERVATION]))
         WK_TRY(ms_get_text(tables[OBSERVATION], "TELESCOPE_NAME", 0, common.telescope));
     int32_t shared_frame = -1;
-    for (size_t s = 0; s < contents->setup_count; s++) {
+    for (size_t s = 0, channels = 0; s < contents->setup_count; s++) {
         int32_t frame = shared_frame;
         WK_TRY(read_setup(tables, s, &contents->setups[s], &frame));
+        channels += contents->setups[s].spectrum.channels;
+        WK_TRY(wk_check_channels(path, channels));
         shared_frame = s == 0 || frame == shared_frame ? frame : -1;
     }
     if ((size_t)shared_frame < WK_LENGTH(SPECTRAL_FRAMES))
@@ -125,6 +130,18 @@ static wk_status read_subtables(ms_table *const *tables, wk_vis_contents *conten
     return WK_OK;
 }
 
+/* Some storage managers repeat a value for as many rows as are claimed, but baselines are stored.
+ */
+static wk_status check_last_row(const char *path, const ms_table *set)
+{
+    size_t rows = ms_rows(set);
+    double uvw[3];
+    if (rows == 0 || ms_get(set, &(ms_cells){"UVW", MS_DOUBLE, rows - 1, 1, {3, 0}}, uvw) == WK_OK)
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA, "%s claims %zu rows, but has no UVW for the last (%s)", path,
+                   rows, wk_last_error());
+}
+
 static wk_status open_set(const char *path, bool writable, wk_vis_contents *contents, void **handle)
 {
     ms_table *set = NULL, *tables[SUBTABLES] = {NULL};
@@ -134,12 +151,12 @@ static wk_status open_set(const char *path, bool writable, wk_vis_contents *cont
     contents->column_count = ms_complex_columns(set, contents->columns, WK_MAX_DATA_COLUMNS);
     wk_status status = WK_OK;
     for (size_t t = 0; t < SUBTABLES && status == WK_OK; t++)
-        status = ms_open_subtable(set, SUBTABLE_NAMES[t], &tables[t]);
+        status = ms_open_subtable(set, SUBTABLE_NAMES[t], false, &tables[t]);
     if (status == WK_OK)
-        status = read_subtables(tables, contents);
+        status = read_subtables(path, tables, contents);
     for (size_t t = 0; t < SUBTABLES; t++)
         ms_close(tables[t]);
-    return status;
+    return status == WK_OK ? check_last_row(path, set) : status;
 }
 
 static wk_status close_set(void *handle)

@@ -198,7 +198,7 @@ static wk_status fill_set(ms_table *set, const wk_observation *observation)
 {
     for (size_t t = 0; t < WK_LENGTH(SUBTABLES); t++) {
         ms_table *table = NULL;
-        WK_TRY(ms_open_subtable(set, SUBTABLES[t].name, &table));
+        WK_TRY(ms_open_subtable(set, SUBTABLES[t].name, true, &table));
         wk_status filled = SUBTABLES[t].fill(table, observation), closed = ms_close(table);
         WK_TRY(filled != WK_OK ? filled : closed);
     }

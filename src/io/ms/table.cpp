@@ -7,6 +7,7 @@
 #include <casacore/tables/Tables/ArrColDesc.h>
 #include <casacore/tables/Tables/ArrayColumn.h>
 #include <casacore/tables/Tables/ScalarColumn.h>
+#include <casacore/tables/Tables/TableAttr.h>
 #include <casacore/tables/Tables/TableRecord.h>
 
 #include "io/ms/casacore.hpp"
@@ -98,14 +99,16 @@ wk_status ms_open(const char *path, bool writable, ms_table **table)
     });
 }
 
-wk_status ms_open_subtable(ms_table *parent, const char *name, ms_table **table)
+wk_status ms_open_subtable(ms_table *parent, const char *name, bool writable, ms_table **table)
 {
     Turn turn(casacore_mutex);
     if (!parent->table.keywordSet().isDefined(name))
         return wk_fail(WK_ERROR_DATA, "%s is not a Measurement Set: it has no %s table",
                        parent->table.tableName().c_str(), name);
-    return guarded(parent,
-                   [&] { *table = new ms_table{parent->table.keywordSet().asTable(name)}; });
+    std::string path;
+    WK_TRY(
+        guarded(parent, [&] { path = parent->table.keywordSet().tableAttributes(name).name(); }));
+    return ms_open(path.c_str(), writable, table);
 }
 
 wk_status ms_close(ms_table *table)

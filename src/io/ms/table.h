@@ -25,7 +25,7 @@ typedef struct {
 } ms_new_module;
 
 wk_status ms_open(const char *path, bool writable, ms_table **table);
-wk_status ms_open_subtable(ms_table *parent, const char *name, ms_table **table);
+wk_status ms_open_subtable(ms_table *parent, const char *name, bool writable, ms_table **table);
 /* Writes what is pending. Accepts null. */
 wk_status ms_close(ms_table *table);
 

@@ -5,7 +5,24 @@
 #include <wavekern/radio_io.h>
 
 /* Past these, a header is taken to be damaged. */
-enum { WK_MAX_ROW_CHANNELS = 1 << 22, WK_MAX_TABLE_ROWS = 1 << 20 };
+enum { WK_MAX_ROW_CHANNELS = 1 << 22, WK_MAX_FILE_CHANNELS = 1 << 24, WK_MAX_TABLE_ROWS = 1 << 20 };
+
+static inline wk_status wk_check_table_rows(const char *path, const char *table, size_t rows)
+{
+    if (rows <= WK_MAX_TABLE_ROWS)
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA, "%s: %s claims %zu rows; the limit is %d", path, table, rows,
+                   WK_MAX_TABLE_ROWS);
+}
+
+/* `channels` counts those of all setups. */
+static inline wk_status wk_check_channels(const char *path, size_t channels)
+{
+    if (channels <= WK_MAX_FILE_CHANNELS)
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA, "%s: its tables describe %zu channels or more; the limit is %d",
+                   path, channels, WK_MAX_FILE_CHANNELS);
+}
 
 /* Rows [first, first + count), which all have one setup. */
 typedef struct wk_row_range {

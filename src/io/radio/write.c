@@ -2,157 +2,38 @@
 #include <ctype.h>
 #include <errno.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <wavekern/output.h>
 
-#include "core/parallel.h"
-#include "io/radio/stokes.h"
-#include "io/radio/visfile.h"
+#include "io/radio/fill.h"
 
 static const char UNFINISHED_COLUMN[] = "WAVEKERN_UNFINISHED";
-enum { WRITE_SAMPLES = 1 << 16, WRITE_ROWS = 1024 };
 
-typedef struct {
-    wk_visfile *file;
-    const char *column;
-    const char *old_column; /* Supplies the fields that the model does not cover, or null. */
-    const wk_vis_model *model;
-    const wk_pointing *pointing;
-    double tolerance;
-    const wk_run *run;
-    size_t rows_done;
-} model_writer;
+/* casacore writes whole tiles, and files that describe the table. */
+static const double TABLE_SLACK = 1e6;
 
-/* The rows of one setup that are predicted together, and a buffer for some of them as stored. */
-typedef struct {
-    const wk_vis_setup *setup;
-    size_t capacity, count, write_capacity;
-    size_t *rows;
-    double *uvw;
-    float *vis, *data;
-} row_batch;
-
-static bool is_modelled(const model_writer *writer, size_t field)
+/* casacore may abort when a write fails, and a huge job should not fill the disk to find out. */
+static wk_status require_room(const char *path, const char *folder, double bytes)
 {
-    return wk_pointing_separation(&writer->file->contents.fields[field].pointing,
-                                  writer->pointing) <= writer->tolerance;
-}
-
-static wk_status require_modelled_field(const model_writer *writer)
-{
-    const wk_visfile *file = writer->file;
-    if (file->run_count == 0)
-        return wk_fail(WK_ERROR_DATA, "%s has no rows", file->path);
-    for (size_t f = 0; f < file->contents.field_count; f++)
-        if (file->contents.fields[f].rows && is_modelled(writer, f))
-            return WK_OK;
-    const wk_pointing *first = &file->contents.fields[file->runs[0].field].pointing;
-    return wk_fail(
-        WK_ERROR_DATA,
-        "the model's reference point (%.9f, %.9f degrees) is the phase centre of no field "
-        "in %s; the first field is at (%.9f, %.9f)",
-        writer->pointing->ra / WK_DEGREE, writer->pointing->dec / WK_DEGREE, file->path,
-        first->ra / WK_DEGREE, first->dec / WK_DEGREE);
-}
-
-static wk_status store(model_writer *writer, wk_row_range range, const float *data)
-{
-    const wk_visfile *file = writer->file;
-    WK_TRY(file->backend->write_data(file->handle, writer->column, range, data));
-    writer->rows_done += range.count;
-    return wk_report(writer->run, (double)writer->rows_done / (double)file->contents.rows);
-}
-
-static wk_status flush_batch(model_writer *writer, row_batch *batch)
-{
-    const wk_vis_model *model = writer->model;
-    size_t channels = batch->setup->spectrum.channels, total = batch->count;
-    batch->count = 0;
-    if (total > 0)
-        WK_TRY(
-            model->predict(model->context, batch->uvw, total, &batch->setup->spectrum, batch->vis));
-    for (size_t first = 0, count = 0; first < total; first += count) {
-        for (count = 1; count < batch->write_capacity && first + count < total; count++)
-            if (batch->rows[first + count] != batch->rows[first] + count)
-                break;
-        wk_stokes_correlate(batch->setup, model->stokes, batch->vis + 2 * first * channels,
-                            total * channels, count * channels, batch->data);
-        WK_TRY(store(writer, (wk_row_range){batch->rows[first], count, batch->setup}, batch->data));
-    }
-    return WK_OK;
-}
-
-static wk_status add_to_batch(model_writer *writer, row_batch *batch, wk_row_range range)
-{
-    wk_vis_row rows[WRITE_ROWS];
-    WK_TRY(writer->file->backend->read_rows(writer->file->handle, range.first, range.count, rows));
-    for (size_t i = 0; i < range.count; i++) {
-        if (batch->count == batch->capacity)
-            WK_TRY(flush_batch(writer, batch));
-        memcpy(batch->uvw + 3 * batch->count, rows[i].uvw, sizeof rows[i].uvw);
-        batch->rows[batch->count++] = range.first + i;
-    }
-    return WK_OK;
-}
-
-static wk_status store_unmodelled(model_writer *writer, row_batch *batch, wk_row_range range)
-{
-    const wk_visfile *file = writer->file;
-    memset(batch->data, 0, range.count * wk_row_samples(range.setup) * sizeof(wk_cf32));
-    if (writer->old_column)
-        WK_TRY(file->backend->read_samples(file->handle, writer->old_column, range,
-                                           &(wk_raw_samples){.data = batch->data}));
-    return store(writer, range, batch->data);
-}
-
-static wk_status write_runs(model_writer *writer, size_t setup, row_batch *batch)
-{
-    const wk_visfile *file = writer->file;
-    for (const wk_row_run *run = file->runs; run < file->runs + file->run_count; run++) {
-        for (size_t done = 0; run->setup == setup && done < run->count;
-             done += batch->write_capacity) {
-            wk_row_range range = {run->first + done,
-                                  WK_MIN(batch->write_capacity, run->count - done), batch->setup};
-            WK_TRY(is_modelled(writer, run->field) ? add_to_batch(writer, batch, range)
-                                                   : store_unmodelled(writer, batch, range));
-        }
-    }
-    return flush_batch(writer, batch);
-}
-
-static wk_status write_setup(model_writer *writer, size_t index)
-{
-    const wk_vis_setup *setup = &writer->file->contents.setups[index];
-    size_t channels = setup->spectrum.channels, row_samples = wk_row_samples(setup);
-    row_batch batch = {
-        .setup = setup,
-        .capacity = WK_MIN(setup->rows, writer->model->batch_samples / (channels + 1) + 1),
-        .write_capacity = WK_MIN(WRITE_ROWS, WRITE_SAMPLES / row_samples + 1),
-    };
-    batch.rows = wk_alloc(batch.capacity, sizeof *batch.rows);
-    batch.uvw = wk_alloc(batch.capacity, 3 * sizeof *batch.uvw);
-    batch.vis = wk_alloc(batch.capacity * channels * writer->model->stokes.count, sizeof(wk_cf32));
-    batch.data = wk_alloc(batch.write_capacity * row_samples, sizeof(wk_cf32));
-    bool allocated = batch.rows && batch.uvw && batch.vis && batch.data;
-    wk_status status = allocated ? write_runs(writer, index, &batch) : WK_ERROR_MEMORY;
-    wk_free(batch.rows);
-    wk_free(batch.uvw);
-    wk_free(batch.vis);
-    wk_free(batch.data);
-    return status;
-}
-
-static wk_status write_setups(model_writer *writer)
-{
-    for (size_t s = 0; s < writer->file->contents.setup_count; s++)
-        if (writer->file->contents.setups[s].rows)
-            WK_TRY(write_setup(writer, s));
+    struct statvfs disk;
+    struct rlimit limit;
+    if (statvfs(folder, &disk) == 0 && bytes > (double)disk.f_bavail * (double)disk.f_frsize)
+        return wk_fail(WK_ERROR_IO,
+                       "cannot write %s: it needs %.4g MB, and the disk has %.4g MB free", path,
+                       bytes / 1e6, (double)disk.f_bavail * (double)disk.f_frsize / 1e6);
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > (double)limit.rlim_cur)
+        return wk_fail(WK_ERROR_IO,
+                       "cannot write %s: %.4g MB are too large for the limit on files (ulimit -f)",
+                       path, bytes / 1e6);
     return WK_OK;
 }
 
@@ -161,7 +42,7 @@ static wk_status fill_new_file(const char *path, wk_vis_format format, model_wri
 {
     WK_TRY(wk_visfile_open_as(path, format, true, &writer->file));
     writer->column = "DATA";
-    return wk_visfile_finish(writer->file, write_setups(writer));
+    return wk_visfile_finish(writer->file, wk_fill(writer));
 }
 
 wk_status wk_output_open_seekable(const char *path, wk_output **output)
@@ -208,7 +89,7 @@ static wk_status write_copy(const char *input, const wk_model_target *target, mo
                        target->output);
     WK_TRY(wk_output_check_distinct(input, target->output));
     WK_TRY(wk_visfile_open(input, &writer->file));
-    WK_TRY(wk_visfile_finish(writer->file, require_modelled_field(writer)));
+    WK_TRY(wk_visfile_finish(writer->file, wk_fill_check(writer)));
     wk_output *output = NULL;
     WK_TRY(wk_output_open_seekable(target->output, &output));
     wk_status status = copy_file(input, output);
@@ -217,20 +98,35 @@ static wk_status write_copy(const char *input, const wk_model_target *target, mo
     return commit_if_whole(output, status);
 }
 
+static double column_bytes(const wk_vis_contents *contents)
+{
+    double samples = 0;
+    for (size_t s = 0; s < contents->setup_count; s++)
+        samples += (double)contents->setups[s].rows * (double)wk_row_samples(&contents->setups[s]);
+    return samples * sizeof(wk_cf32) + TABLE_SLACK;
+}
+
+static wk_status check_column(const wk_model_target *target, const model_writer *writer)
+{
+    const wk_visfile *file = writer->file;
+    WK_TRY(wk_fill_check(writer));
+    const char *old_column = wk_visfile_find_column(file, target->column);
+    if (old_column && !target->replace)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "%s already has a column %s: name another, or ask to replace it (--replace)",
+                       file->path, old_column);
+    return require_room(file->path, file->path, column_bytes(&file->contents));
+}
+
 static wk_status fill_column(const wk_model_target *target, model_writer *writer)
 {
     const wk_visfile *file = writer->file;
-    WK_TRY(require_modelled_field(writer));
     writer->column = UNFINISHED_COLUMN;
     writer->old_column = wk_visfile_find_column(file, target->column);
-    if (writer->old_column && !target->replace)
-        return wk_fail(WK_ERROR_ARGUMENT,
-                       "%s already has a column %s: name another, or ask to replace it (--replace)",
-                       file->path, writer->old_column);
     const char *name = writer->old_column ? writer->old_column : target->column;
     WK_TRY(file->backend->begin_column(file->handle, UNFINISHED_COLUMN, name,
                                        &file->contents.setups[file->runs[0].setup]));
-    wk_status status = write_setups(writer);
+    wk_status status = wk_fill(writer);
     if (status == WK_OK)
         status = file->backend->commit_column(file->handle, UNFINISHED_COLUMN, name);
     if (status != WK_OK)
@@ -265,6 +161,9 @@ wk_status wk_visfile_write_model(const char *input, const wk_model_target *targe
     if (!is_column_name(target->column))
         return wk_fail(WK_ERROR_ARGUMENT, "'%s' cannot name a column: use letters, digits and _",
                        target->column);
+    /* Opening a set for writing already rewrites some of it. */
+    WK_TRY(wk_visfile_open(input, &writer.file));
+    WK_TRY(wk_visfile_finish(writer.file, check_column(target, &writer)));
     WK_TRY(wk_visfile_open_as(input, format, true, &writer.file));
     return wk_visfile_finish(writer.file, fill_column(target, &writer));
 }
@@ -300,10 +199,23 @@ static wk_status create_folder(const char *path, const wk_observation *observati
         return wk_fail(WK_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
     snprintf(table, sizeof table, "%s/table", folder);
     wk_status status = create_at(table, WK_VIS_MS, observation, run);
+    if (status == WK_ERROR_IO) /* casacore's message has the temporary name */
+        wk_fail(status, "cannot write %s: the disk or a quota may be full", path);
     if (status == WK_OK && rename(table, path) != 0)
         status = wk_fail(WK_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return status;
+}
+
+wk_status wk_visfile_check_room(const char *path, double rows, double row_samples)
+{
+    /* UVFITS has a weight with each value. A set has a bit for its flag, and many more columns. */
+    double bytes = wk_vis_format_of_name(path) == WK_VIS_MS
+                       ? rows * (8.125 * row_samples + 160) + TABLE_SLACK
+                       : rows * (12 * row_samples + 28);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    return require_room(path, dirname(folder), bytes);
 }
 
 wk_status wk_visfile_create(const char *path, const wk_observation *observation, const wk_run *run)
@@ -316,6 +228,9 @@ wk_status wk_visfile_create(const char *path, const wk_observation *observation,
     wk_vis_format format = wk_vis_format_of_name(path);
     if (format == WK_VIS_UNKNOWN)
         return wk_fail(WK_ERROR_ARGUMENT, "%s should end in .uvfits or .ms", path);
+    WK_TRY(wk_visfile_check_room(
+        path, (double)observation->row_count,
+        (double)(observation->spectrum.channels * observation->correlations)));
     if (format == WK_VIS_MS)
         return create_folder(path, observation, run);
     wk_output *output = NULL;

@@ -215,7 +215,7 @@ def test_a_full_disk_leaves_the_set_as_it_was(wavekern, image, tmp_path, times):
 
     options = ("--model", tmp_path / "out-model.fits", "--column", "DATA", "--replace")
     done = wavekern("predict", path, *options, status=1, preexec_fn=limit_files)
-    assert "may be full" in done.stderr
+    assert "too large" in done.stderr
     assert (read(path, "DATA") == data).all() and set(path.iterdir()) == files
 
 
@@ -227,6 +227,36 @@ def test_damaged_sets(refused, small, tmp_path):
         table.putcell("FIELD_ID", 5, 3)
     assert "row 5 belongs to a field" in refused("info", small)
     assert "not a Measurement Set" in refused("info", small / "FIELD")
+
+
+def claim_rows(folder, claimed):
+    """Changes the count of rows in table.dat. casacore would prefer that in table.lock."""
+    content = (folder / "table.dat").read_bytes()
+    at = content.index(b"Table") + len("Table") + 4  # after the version
+    (folder / "table.dat").write_bytes(
+        content[:at] + claimed.to_bytes(4, "big") + content[at + 4 :]
+    )
+    (folder / "table.lock").unlink()
+
+
+@pytest.mark.parametrize("name", ["", "FIELD", "DATA_DESCRIPTION"])
+def test_a_table_that_claims_absurdly_many_rows(refused, small, name):
+    claim_rows(small / name, 2 * 10**9)
+    assert "2000000000" in refused("info", small)
+
+
+def test_windows_that_add_up_to_absurdly_many_channels(refused, small):
+    with edit(small / "SPECTRAL_WINDOW") as windows:
+        windows.putcell("CHAN_FREQ", 0, np.full(2**16, 1e9))
+    with edit(small / "DATA_DESCRIPTION") as descriptions:
+        descriptions.addrows(10000)
+    assert "channels or more; the limit is" in refused("info", small)
+
+
+@pytest.mark.parametrize("name", ["huge.ms", "huge.uvfits"])
+def test_a_simulation_larger_than_the_disk_is_refused(refused, tmp_path, name):
+    sizes = ("--antennas", 2000, "--times", 30, "--channels", 65536)
+    assert "the disk has" in refused("simulate", "-o", tmp_path / name, *sizes)
 
 
 @pytest.mark.skipif(not shutil.which("wsclean"), reason="WSClean is not installed")

@@ -1,4 +1,6 @@
 import json
+import resource
+from functools import partial
 
 import numpy as np
 import pytest
@@ -291,6 +293,8 @@ def test_predict_refuses_what_would_be_wrong(refused, tmp_path):
         ("CRVAL4", -1e9, "positive frequency"),
         ("CRVAL7", 95, "phase centre"),
         ("TFIELDS", 10**8, "no usable TFIELDS"),
+        ("TFIELDS", "+   2", "no usable TFIELDS"),
+        ("TFIELDS", "2 2", "no usable TFIELDS"),
         ("PSCAL1", "'big'", "scale"),
     ],
 )
@@ -300,6 +304,25 @@ def test_damaged_headers(refused, tmp_path, key, value, words):
     at = content.index(f"{key:8}=".encode())
     path.write_bytes(content[:at] + f"{key:8}= {value:>20}".ljust(80).encode() + content[at + 80 :])
     assert words in refused("image", path, "-o", tmp_path / "out")
+
+
+@pytest.mark.parametrize("rows", [10**6, 10**14])
+def test_a_table_that_claims_more_rows_than_the_file_holds(refused, tmp_path, rows):
+    path = Observation(offsets=(0, 1e8)).write(tmp_path / "in.uvfits")
+    content = path.read_bytes()
+    at = content.index(b"NAXIS2  =", content.index(b"XTENSION")) + 10
+    path.write_bytes(content[:at] + b"%20d" % rows + content[at + 20 :])
+    assert f"AIPS FQ table claims {rows} rows" in refused("info", path)
+
+
+def test_a_file_that_loses_its_last_bytes_is_not_kept(wavekern, tmp_path):
+    path = Observation().write(tmp_path / "in.uvfits")
+    command = ("image", path, "--size", 64, "--no-preview", "-o")
+    wavekern(*command, tmp_path / "whole")
+    limit = (tmp_path / "whole-dirty.fits").stat().st_size - 1
+    short = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
+    assert "disk" in wavekern(*command, tmp_path / "out", status=1, preexec_fn=short).stderr
+    assert not list(tmp_path.glob("out*"))
 
 
 def test_files_of_other_kinds(refused, tmp_path):

@@ -173,3 +173,15 @@ NATIVE(make_ufunc)
                                                count, inputs, parameters - inputs, PyUFunc_None,
                                                tables->name, tables->doc, 0, signature);
 }
+
+/* It alone takes no dict, but an array or None. Python's own ways take a microsecond. */
+NATIVE(address)
+{
+    if (arguments == Py_None)
+        return Py_NewRef(Py_None);
+    if (!PyArray_API && _import_array() < 0)
+        return NULL;
+    if (!PyArray_Check(arguments))
+        return PyErr_Format(PyExc_TypeError, "%R is not an array", arguments);
+    return PyLong_FromVoidPtr(PyArray_DATA((PyArrayObject *)arguments));
+}

@@ -21,8 +21,7 @@ Device: TypeAlias = Literal["cpu", "cuda"]
 Shape: TypeAlias = Sequence[int | None]  # None stands for any length
 
 
-def address(array: NDArray[Any] | None) -> int | None:
-    return None if array is None else int(array.__array_interface__["data"][0])
+address = _native.address  # of an array's first element; None for None
 
 
 def is_on_device(array: object) -> bool:
@@ -45,6 +44,8 @@ def is_single(array: Any) -> bool:
 
 def plain_array(name: str, value: Any) -> NDArray[Any]:
     """As np.asarray, which would uncover the masked elements of a masked array."""
+    if type(value) is np.ndarray:
+        return value
     if value is None:
         raise TypeError(f"{name} is None; it must be given")
     if np.ma.is_masked(value):

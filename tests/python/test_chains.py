@@ -92,6 +92,24 @@ def test_numpys_reductions_and_keyword_arguments():
     assert wk.chain(totals)(np.arange(3.0), scale=2, y=[3, 5, 4]) == (13, -2, 5)
 
 
+def test_each_call_sees_the_present_value_of_what_the_function_reads():
+    settings = {"gain": 2.0, "function": np.sqrt}
+    scaled = wk.chain(lambda x: settings["gain"] * settings["function"](x))
+    assert scaled(np.array([4.0])) == 4
+    settings["gain"] = 3.0
+    assert scaled(np.array([4.0])) == 6
+    settings["function"] = np.square
+    assert scaled(np.array([4.0])) == 48
+
+
+def test_a_value_kept_from_another_call_is_refused():
+    kept = []
+    remembering = wk.chain(lambda x: kept.append(x) or x + kept[0])
+    assert remembering(np.ones(1)) == 2
+    with pytest.raises(TypeError, match="another call"):
+        remembering(np.ones(100))
+
+
 def test_masks_and_inner_chains_hold():
     double = wk.chain(lambda x: 2 * x)
     assert double(np.ma.array([1.0, 2.0], mask=[0, 1])).tolist() == [2, None]

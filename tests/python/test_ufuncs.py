@@ -86,6 +86,21 @@ def test_one_number_acts_like_an_array_of_it(name, letter):
     assert function.reduce(np.broadcast_to(x[0], 9)) == function.reduce(same[:9])
 
 
+@pytest.mark.parametrize("name", ["sum", "mean", "min", "max", "argmax"])
+@pytest.mark.parametrize("shape", [(3, 2000), (1023, 301), (70001, 3), (37, 41, 43)])
+def test_reductions_along_every_axis(name, shape):
+    x = rng.integers(-99, 99, shape).astype(np.float32)
+    x[1, 1] = np.nan if name != "argmax" else 100
+    for view, axis in itertools.product([x, x.T, x[::-1, ::2]], range(-1, x.ndim)):
+        result = getattr(wk, name)(view, axis=axis)
+        np.testing.assert_array_equal(result, getattr(np, name)(view, axis=axis), strict=True)
+
+
+def test_a_sum_down_columns_is_pairwise():
+    tenths = np.full((1000003, 2), 0.1, np.float32)
+    np.testing.assert_allclose(wk.sum(tenths, axis=0), 1000003 * float(tenths[0, 0]), rtol=3e-7)
+
+
 def test_long_strided_arrays_and_overlap():
     x = rng.random(5000)
     np.testing.assert_array_equal(wk.exp(x[::3]), wk.exp(x)[::3])

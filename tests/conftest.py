@@ -55,3 +55,19 @@ def data():
     if "WAVEKERN_TEST_DATA" not in os.environ:
         pytest.skip("WAVEKERN_TEST_DATA is not set")
     return Path(os.environ["WAVEKERN_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def open_mpi():
+    """With these, ranks stay on this machine, may outnumber its cores, and may be root's."""
+    return {
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",  # the same, from Open MPI 5
+        "OMPI_MCA_hwloc_base_binding_policy": "none",
+        "OMPI_MCA_pml": "ob1",
+        "OMPI_MCA_btl": "self,vader",
+        "OMPI_MCA_oob_tcp_if_include": "lo",
+        "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    }

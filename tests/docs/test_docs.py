@@ -1,41 +1,100 @@
-"""The commands, Python blocks and whole C programs of the manual run, and its links hold."""
+"""The manual's examples run, and its links hold. test_meter_pages.py runs those of wavemeter."""
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 from pages import PAGES, ROOT, blocks, pages_with
 
+# Lines that build, test or time Wavekern itself, which other tests and the Makefile do.
+OF_THE_PROJECT = r"make|cmake|ninja|pip|pytest|python3?|export|(build/)?(tests|bench|tools)/\S+"
+
 # What a reader brings along, or has made by following the page.
 INPUTS = {
     "line.sgy": "simulate --cdps 101 -o line.sgy",
     "line.su": "simulate --cdps 20 -o line.su",
+    "survey.sgy": "simulate --cdps 20 --fold 24 --samples 500 -o survey.sgy",
     "gathers.su": "simulate --cdps 2 -o gathers.su",
     "regional.csv": "pick line.sgy -o regional.csv",
     "obs.ms": "simulate -o obs.ms",
     "in.uvfits": "simulate -o in.uvfits",
 }
+SOURCES = {
+    "install.md": "#include <wavekern/core.h>\nint main(void) { return !wk_version(); }",
+    "ipp.md": "#include <ipp.h>\nint main(void) { Ipp32f x[9]; return ippsZero_32f(x, 9); }",
+    "vmath.md": """#include <math.h>
+        double x[64];
+        int main(void) { for (int i = 0; i < 64; i++) x[i] = exp(x[i]); return x[9] != 1; }""",
+}
+OTHER_PROGRAMS = """
+sugain() { cat; }
+srun() { shift 2; mpirun -n 2 "$@"; }
+cc() { command cc "$@" && ./a.out; }
+gcc() { command gcc "$@" -o program && ./program; }
+clang() { command clang "$@" && ./a.out; }
+"""
+# The variables that a page's pieces of C take for granted.
+VARIABLES = {
+    "cuda.md": "void *my_stream = NULL;",
+    "flops.md": "void (*solve)(void *) = free, *matrix = NULL;",
+    "radio.md": "",
+    "signal.md": """enum { n = 9 }; static float x[n], window[n];
+        static wk_cf32 z[n], filter[n], sum[n];""",
+    "vmath.md": """enum { n = 9 }; static double x[n], y[n], p[n], sine[n], cosine[n], phase[n];
+        static wk_cf64 z[n];""",
+    "wgridder.md": """enum { rows = 2, channels = 1 };
+        static double uvw[3 * rows] = {9, 8, 7}, frequency[channels] = {1e9};
+        static wk_cf32 vis[rows];
+        static float weight[rows], dirty[2048 * 2048], psf[2048 * 2048];""",
+}
 
 
 def commands(page):
     lines = "".join(blocks(page, "sh")).splitlines()
-    return [line for line in lines if line.startswith("wavekern ")]
+    left_out = rf"#|(\w+=\S+ )*({OF_THE_PROJECT})( |$)|.*wavemeter"
+    return [line for line in lines if line and not re.match(left_out, line)]
+
+
+def make_inputs(example, wavekern, folder):
+    for name, making in INPUTS.items():
+        if re.search(rf'(?<!-o)[ <"]{name}', example) and not (folder / name).exists():
+            wavekern(*making.split(), cwd=folder)
+
+
+@pytest.fixture(scope="module")
+def installed(build, tmp_path_factory):
+    """The environment of a user who has installed Wavekern."""
+    prefix = tmp_path_factory.mktemp("prefix")
+    subprocess.run(["cmake", "--install", build, "--prefix", prefix], check=True)
+    lib = next(prefix.glob("lib*/libwavekern.so")).parent
+    paths = {"PKG_CONFIG_PATH": lib / "pkgconfig", "LIBRARY_PATH": lib, "LD_LIBRARY_PATH": lib}
+    return {**os.environ, **paths, "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}"}
+
+
+def can_run(line, build):
+    if "--device cuda" in line:
+        return (build / "shim/libcuda.so.1").exists()
+    return "wavekern-mpi" not in line or shutil.which("mpirun")
 
 
 @pytest.mark.slow
 @pages_with(commands)
-def test_commands_run(page, build, wavekern, tmp_path):
-    env = {**os.environ, "PATH": f"{build / 'bin'}:{os.environ['PATH']}"}
-    for line in commands(page):
-        for name, making in INPUTS.items():
-            if re.search(rf"(?<!-o)[ <]{name}", line) and not (tmp_path / name).exists():
-                wavekern(*making.split(), cwd=tmp_path)
+def test_commands_run(page, build, installed, open_mpi, wavekern, tmp_path):
+    for name, target in {"build": build, "include": ROOT / "include", "WAVEKERN": "."}.items():
+        (tmp_path / name).symlink_to(target)
+    for name in ("program.c", "loop.c"):
+        (tmp_path / name).write_text(SOURCES.get(page.name, ""))
+    for line in (line for line in commands(page) if can_run(line, build)):
+        make_inputs(line, wavekern, tmp_path)
         if "--replace" in line:  # its comment says so
             line = line.replace("#", "--replace #")
-        script = f"sugain() {{ cat; }}; set -o pipefail; {line}"
-        subprocess.run(["bash", "-c", script], cwd=tmp_path, env=env, check=True)
+        if "--device cuda" in line:  # on the stand-in for a card, which is slow
+            line = f"LD_LIBRARY_PATH=build/shim {line} --cdp 1:2 --nv 4"
+        script = f"{OTHER_PROGRAMS}\nset -o pipefail; {line}"
+        subprocess.run(["bash", "-c", script], cwd=tmp_path, env=installed | open_mpi, check=True)
 
 
 @pages_with(lambda page: blocks(page, "python"))
@@ -44,21 +103,49 @@ def test_python_runs(page, build):
     subprocess.run([sys.executable, "-c", "".join(blocks(page, "python"))], env=env, check=True)
 
 
-@pages_with(lambda page: any("int main" in block for block in blocks(page, "c")))
-def test_c_programs_run(page, build, tmp_path):
+def whole_program(page, block):
+    if "int main" in block:
+        return block
+    headers = [path.relative_to(ROOT / "include") for path in ROOT.glob("include/wavekern/*.h")]
+    includes = "".join(f"#include <{name}>\n" for name in ["stdio.h", "stdlib.h", *headers])
+    return f"{includes}int main(void) {{\n{VARIABLES[page.name]}\n{block}\n}}"
+
+
+@pages_with(lambda page: blocks(page, "c"))
+def test_c_runs(page, build, wavekern, tmp_path):
     lib, program = build / "lib", tmp_path / "program"
-    flags = [f"-I{ROOT}/include", f"-L{lib}", f"-Wl,-rpath,{lib}", "-lwavekern_radio", "-lwavekern"]
-    for source in (block for block in blocks(page, "c") if "int main" in block):
-        command = ["cc", "-Wall", "-Werror", "-xc", "-", *flags, "-lm", "-o", program]
-        subprocess.run(command, input=source, text=True, check=True)
-        subprocess.run([program], check=True)
-
-
-def test_links_lead_to_files():
-    links = [
-        (page, link)
-        for page in PAGES
-        for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())
+    flags = [
+        f"-I{ROOT}/include",
+        f"-L{lib}",
+        f"-Wl,-rpath,{lib}",
+        "-Wall",
+        "-Wno-unused",
+        "-Werror",
     ]
+    libraries = ["-lwavekern_io", "-lwavekern_radio", "-lwavekern", "-lm"]
+    for block in blocks(page, "c"):
+        make_inputs(block, wavekern, tmp_path)
+        command = ["cc", "-xc", "-", *flags, *libraries, "-o", program]
+        subprocess.run(command, input=whole_program(page, block), text=True, check=True)
+        done = subprocess.run([program], cwd=tmp_path, capture_output=True, check=False)
+        assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_links_lead_to_files_and_headings():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    def holds(page, path, anchor):
+        target = page.parent / path if path else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    pattern = r"\]\(([\w./-]*)#?([\w-]*)\)"
+    links = [(page, *link) for page in PAGES for link in re.findall(pattern, page.read_text())]
     assert len(links) > 20
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not holds(*link)] == []
+
+
+def test_every_page_is_linked():
+    text = "".join(page.read_text() for page in PAGES)
+    assert [page for page in PAGES[1:] if not re.search(rf"[(/]{page.name}[)#]", text)] == []

@@ -30,7 +30,7 @@ typedef struct wk_team {
 
 /* CLEAN stops at the first limit that it meets, in each plane. */
 typedef struct wk_clean_options {
-    size_t iterations;     /* 0 makes the dirty image only. */
+    size_t iterations;     /* Up to 10^9; 0 makes the dirty image only. */
     double gain;           /* The share of the peak that an iteration removes. */
     double major_gain;     /* The share of the peak that a major cycle removes, at most. */
     double threshold;      /* In Jy/beam. */

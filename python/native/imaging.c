@@ -28,8 +28,10 @@ static wk_image_options take_image_options(PyObject *arguments)
     TAKE_FIELD(options, weighting);
     TAKE_FIELD(options, robust);
     TAKE_FIELD(options, bands);
+    TAKE_FIELD(options, memory_limit);
     TAKE_FIELD(options.clean, iterations);
     TAKE_FIELD(options.clean, gain);
+    TAKE_FIELD(options.clean, major_gain);
     TAKE_FIELD(options.clean, auto_threshold);
     TAKE_FIELD(options.clean, mask);
     TAKE_FIELD(options.clean, mask_width);
@@ -39,7 +41,9 @@ static wk_image_options take_image_options(PyObject *arguments)
     take_quantity(arguments, "min_uv", WK_QUANTITY_UV, &options.min_uv);
     take_quantity(arguments, "max_uv", WK_QUANTITY_UV, &options.max_uv);
     take_quantity(arguments, "threshold", WK_QUANTITY_FLUX, &options.clean.threshold);
-    bool default_limits = false;
+    bool default_limits = false, cube = false;
+    TAKE(cube);
+    options.bands = cube ? WK_BAND_PER_CHANNEL : options.bands;
     TAKE(default_limits);
     if (default_limits)
         wk_clean_default_limits(&options.clean);

@@ -45,6 +45,7 @@ def image(
     accuracy: float | None = None,
     stokes: str = "I",
     bands: int = 1,
+    cube: bool = False,
     field: int | str | None = None,
     windows: int | str | None = None,
     channels: int | str | None = None,
@@ -53,9 +54,11 @@ def image(
     clean: bool = False,
     iterations: int | None = None,
     gain: float | None = None,
+    major_gain: float | None = None,
     threshold: float | str | None = None,
     auto_threshold: float | None = None,
     mask: ArrayLike | None = None,
+    memory_limit: int | None = None,
     threads: int = 0,
     device: Device = "cpu",
 ) -> Images:
@@ -64,6 +67,7 @@ def image(
     `size` is pixels a side, or (width, height). Quantities are numbers in radians, wavelengths and
     janskys, or text with a unit, such as "0.2mas". Giving `robust` chooses Briggs weights.
     `clean`, or any limit or mask of CLEAN, turns it on. Components go where `mask[y, x]` is set.
+    `cube` gives each channel a plane. `memory_limit` is in bytes.
     """
     width, height = size if isinstance(size, tuple | list) else (size, size)
     allowed = (
@@ -76,6 +80,8 @@ def image(
     weighting = choose("weight", weight, ("natural", "uniform", "briggs"))
     if robust is not None and weight == "uniform":
         raise ValueError("robust is for Briggs weights, but weight is 'uniform'")
+    if cube and bands != 1:
+        raise ValueError("give cube or bands, not both")
     shape, pixels, beams, spectrum, geometry, counts = Call(device, threads).run(
         _radio.image,
         path=os.fsencode(path),
@@ -90,6 +96,8 @@ def image(
         max_uv=max_uv,
         stokes=stokes,
         bands=bands,
+        cube=cube,
+        memory_limit=memory_limit,
         field=None if field is None else str(field),
         windows=None if windows is None else str(windows),
         channels=None if channels is None else str(channels),
@@ -98,6 +106,7 @@ def image(
         iterations=iterations,
         default_limits=iterations is None and (clean or limited),
         gain=gain,
+        major_gain=major_gain,
         threshold=threshold,
         auto_threshold=auto_threshold,
         mask=address(allowed),

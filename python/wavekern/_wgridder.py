@@ -25,6 +25,7 @@ from .cuda import DEFAULT_STREAM
 FINEST_IN_SINGLE = 1e-5
 # ducc0's keywords that change no result. They are accepted and ignored.
 TUNING = ("verbosity", "sigma_min", "sigma_max", "allow_nshift", "double_precision_accumulation")
+PASSED_ON = ("uvw", "freq", "wgt", "pixsize_x", "pixsize_y", "epsilon")
 
 
 class Plan:
@@ -62,16 +63,12 @@ class Plan:
         if self._real not in (np.float32, np.float64):
             raise TypeError(f"dtype is {self._real}; it must be float32 or float64")
         self._complex = np.result_type(self._real, np.complex64)
-        baselines, channels = (
-            host_array("uvw", uvw, float, [None, 3]),
-            host_array("freq", freq, float, [None]),
-        )
+        baselines = host_array("uvw", uvw, float, [None, 3])
+        channels = host_array("freq", freq, float, [None])
         self._vis_shape, self._image_shape = (len(baselines), len(channels)), (npix_x, npix_y)
-        self._device, self._stream, self._lock = (
-            device,
-            stream or (DEFAULT_STREAM if device == "cuda" else None),
-            threading.Lock(),
-        )
+        self._device = device
+        self._stream = stream or (DEFAULT_STREAM if device == "cuda" else None)
+        self._lock = threading.Lock()
         if mask is not None and describe(mask)[1] != np.uint8:
             mask = plain_array("mask", mask) != 0
         call = Call(device, nthreads)
@@ -142,39 +139,42 @@ class Plan:
         return output[0]
 
 
+def _among(arguments: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Those of a function's `locals()` that it passes on as they are."""
+    return {name: arguments[name] for name in (*PASSED_ON, *names)}
+
+
 def _once(
-    degrid: bool,
+    name: str,
     source: AnyArray,
-    wgt: AnyArray | None,
     out: Any,
+    *,
+    wgt: AnyArray | None,
     device: Device | None,
     epsilon: float,
     **keywords: Any,
 ) -> Any:
-    for name in TUNING:
-        keywords.pop(name, None)
+    """Plans and runs. `name` is that of the result: "vis" or "dirty"."""
     single = is_single(source)
-    on_device = [array for array in (source, wgt, out) if is_on_device(array)]
+    on_device = any(is_on_device(array) for array in (source, wgt, out))
     widened = single and epsilon < FINEST_IN_SINGLE and not on_device
     plan = Plan(
-        **keywords,
+        **{key: value for key, value in keywords.items() if key not in TUNING},
         epsilon=epsilon,
         dtype=np.float32 if single and not widened else np.float64,
         device=device or ("cuda" if on_device else "cpu"),
     )
-    run = plan.dirty2vis if degrid else plan.vis2dirty
-    if on_device or not (widened or (isinstance(out, np.ndarray) and not out.flags.c_contiguous)):
+    run = plan.dirty2vis if name == "vis" else plan.vis2dirty
+    is_strided = isinstance(out, np.ndarray) and not out.flags.c_contiguous
+    if on_device or not (widened or is_strided):
         return run(source, wgt, out)
-    name, dtype = (
-        ("vis", np.dtype("F" if single else "D"))
-        if degrid
-        else ("dirty", np.dtype("f" if single else "d"))
-    )
-    if out is not None and not (isinstance(out, np.ndarray) and out.dtype == dtype):
+    real = np.dtype(np.float32 if single else np.float64)
+    dtype = np.result_type(real, np.complex64) if name == "vis" else real
+    if out is None:
+        return run(source, wgt).astype(dtype)
+    if not (isinstance(out, np.ndarray) and out.dtype == dtype):
         raise TypeError(f"{name} must be an array of {dtype}")
     result = run(source, wgt)
-    if out is None:
-        return result.astype(dtype)
     check_shape(name, out.shape, result.shape)
     out[...] = result
     return out
@@ -204,21 +204,7 @@ def vis2dirty(
     """
     if dirty is not None and not (npix_x or npix_y):
         npix_x, npix_y = check_shape("dirty", describe(dirty)[0], [None, None])
-    return _once(
-        False,
-        vis,
-        wgt,
-        dirty,
-        device,
-        epsilon,
-        uvw=uvw,
-        freq=freq,
-        npix_x=npix_x,
-        npix_y=npix_y,
-        pixsize_x=pixsize_x,
-        pixsize_y=pixsize_y,
-        **keywords,
-    )
+    return _once("dirty", vis, dirty, **_among(locals(), "npix_x", "npix_y", "device"), **keywords)
 
 
 def dirty2vis(
@@ -235,22 +221,8 @@ def dirty2vis(
     **keywords: Any,
 ) -> Any:
     """An image's visibilities [row, channel]: the adjoint of `vis2dirty`, with its keywords."""
-    npix_x, npix_y = check_shape("dirty", describe(dirty)[0], [None, None])
-    return _once(
-        True,
-        dirty,
-        wgt,
-        vis,
-        device,
-        epsilon,
-        uvw=uvw,
-        freq=freq,
-        npix_x=npix_x,
-        npix_y=npix_y,
-        pixsize_x=pixsize_x,
-        pixsize_y=pixsize_y,
-        **keywords,
-    )
+    nx, ny = check_shape("dirty", describe(dirty)[0], [None, None])
+    return _once("vis", dirty, vis, npix_x=nx, npix_y=ny, **_among(locals(), "device"), **keywords)
 
 
 def ms2dirty(
@@ -272,20 +244,8 @@ def ms2dirty(
     double_precision_accumulation: bool = False,
 ) -> Any:
     """`vis2dirty` with ducc0's older arguments. The grid is chosen whatever `nu` and `nv` say."""
-    return vis2dirty(
-        uvw=uvw,
-        freq=freq,
-        vis=ms,
-        wgt=wgt,
-        npix_x=npix_x,
-        npix_y=npix_y,
-        pixsize_x=pixsize_x,
-        pixsize_y=pixsize_y,
-        epsilon=epsilon,
-        do_wgridding=do_wstacking,
-        nthreads=nthreads,
-        mask=mask,
-    )
+    passed_on = _among(locals(), "npix_x", "npix_y", "nthreads", "mask")
+    return vis2dirty(vis=ms, do_wgridding=do_wstacking, **passed_on)
 
 
 def dirty2ms(
@@ -304,15 +264,4 @@ def dirty2ms(
     mask: ArrayLike | None = None,
 ) -> Any:
     """`dirty2vis` with ducc0's older arguments."""
-    return dirty2vis(
-        uvw=uvw,
-        freq=freq,
-        dirty=dirty,
-        wgt=wgt,
-        pixsize_x=pixsize_x,
-        pixsize_y=pixsize_y,
-        epsilon=epsilon,
-        do_wgridding=do_wstacking,
-        nthreads=nthreads,
-        mask=mask,
-    )
+    return dirty2vis(do_wgridding=do_wstacking, **_among(locals(), "dirty", "nthreads", "mask"))

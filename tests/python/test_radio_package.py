@@ -144,6 +144,11 @@ def test_a_plan_and_given_outputs_agree_with_one_call():
         ({"wgt": np.ones((ROWS, 1))}, ValueError, "wgt has shape"),
         ({"wgt": np.ones((ROWS, CHANNELS), complex)}, TypeError, "wgt has type"),
         ({"npix_x": -4}, ValueError, "npix_x"),
+        ({"npix_x": 10**12}, ValueError, "pixels"),
+        ({"npix_x": 2**20, "npix_y": 2**20, "memory_limit": 2**62}, MemoryError, "memory limit"),
+        ({"epsilon": np.nan}, ValueError, "epsilon"),
+        ({"pixsize_y": np.inf}, ValueError, "cell"),
+        ({"nthreads": 10**6}, ValueError, "threads"),
         ({"pixsize_x": "wide"}, TypeError, "pixsize_x"),
         ({"dirty": np.zeros((NX, NY), np.float32)}, TypeError, "dirty"),
         ({"dirty": np.zeros((NX, NY), int, "F")}, TypeError, "dirty"),
@@ -205,3 +210,19 @@ def test_images_equal_the_commands(wavekern, tmp_path):
         radio.image(path, cell="3 parsec")
     with pytest.raises(OSError, match="absent"):
         radio.image(tmp_path / "absent.uvfits")
+
+
+def test_image_takes_the_commands_other_options(wavekern, tmp_path):
+    path = tmp_path / "obs.uvfits"
+    wavekern("simulate", "-o", path, "--antennas", 8, "--channels", 3)
+    cube = radio.image(path, size=32, cube=True)
+    np.testing.assert_array_equal(cube.frequencies, radio.image(path, size=32, bands=3).frequencies)
+    for change, kind, words in [
+        ({"major_gain": 2}, ValueError, "major gain"),
+        ({"iterations": 10**12}, ValueError, "iterations"),
+        ({"size": 1024, "cell": "1deg"}, ValueError, "too coarse"),
+        ({"size": -1}, ValueError, "width"),
+        ({"memory_limit": 1000}, MemoryError, "memory limit"),
+    ]:
+        with pytest.raises(kind, match=words):
+            radio.image(path, **change)

@@ -78,7 +78,7 @@ static wk_status make_images(imaging *job)
     return team_agree(status);
 }
 
-static wk_status write_images(const imaging *job)
+static wk_status write_images(imaging *job)
 {
     const wk_image_result *result = &job->result;
     wk_fits_image images[] = {{job->paths[DIRTY], result->dirty, result->beams},
@@ -93,6 +93,7 @@ static wk_status write_images(const imaging *job)
         cli_note("there is no preview: %s", wk_last_error());
     else if (status != WK_OK)
         return status;
+    job->request.preview = preview != NULL;
     return wk_fits_write_images(&result->grid, images, job->path_count - DIRTY, preview);
 }
 

@@ -104,8 +104,9 @@ static void print_plane(const wk_image_result *result, size_t plane)
            angle_text(beam->minor).text, beam->angle / WK_DEGREE);
     if (!result->model)
         return;
-    printf("  CLEAN       %zu iterations in %zu major cycles, to the %s\n", report->iterations,
-           report->major_cycles, STOPS[report->stop]);
+    printf("  CLEAN       %zu iteration%s in %zu major cycle%s, to the %s\n", report->iterations,
+           report->iterations == 1 ? "" : "s", report->major_cycles,
+           report->major_cycles == 1 ? "" : "s", STOPS[report->stop]);
     printf("  model       %.5g Jy\n", report->model_flux);
     printf("  residual    peak %.3g Jy/beam, noise %.3g Jy/beam\n", report->residual_peak,
            report->residual_noise);
@@ -135,8 +136,11 @@ static void print_text(const image_request *request, const wk_visfile *file,
     if (plane_count(grid) > MOST_PRINTED_PLANES)
         printf("and %zu more planes, which --json lists\n",
                plane_count(grid) - MOST_PRINTED_PLANES);
-    printf("wrote         %s-{dirty,psf%s}.fits\n", request->name,
+    printf("wrote         %s-{dirty,psf%s}.fits", request->name,
            result->model ? ",model,residual,restored" : "");
+    if (request->preview)
+        printf(" and %s.png", request->name);
+    putchar('\n');
 }
 
 wk_status image_report(const image_request *request, const wk_visfile *file,

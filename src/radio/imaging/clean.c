@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/common.h"
+#include "core/parallel.h"
 #include "radio/imaging/minor_cycle.h"
 
 /* A major cycle moves the residual a little. A plane whose minor cycle reached a limit is finished
@@ -14,6 +14,7 @@ static const double THRESHOLD_SLACK = 1.02, AUTO_THRESHOLD_SLACK = 1.1;
 static const double SIGMA_PER_MEDIAN = 1.4826;
 
 enum { FEWEST_SEGMENTS = 1024, MOST_SEGMENTS = 16384, NOISE_SAMPLES = 1 << 18 };
+enum { ITERATIONS_PER_REPORT = 1 << 12 };
 enum { DROPPED_BITS = 17, MAGNITUDES = 1 << (31 - DROPPED_BITS) };
 
 /* The distance from `centre`, to 1%, that about `share` of the nonzero ones among every stride-th
@@ -105,8 +106,9 @@ static void pad_psf(const wk_clean_plane *plane, float *padded)
 }
 
 /* Högbom's iteration on the segments, down to `level`. */
-static void iterate(wk_clean_plane *plane, const wk_clean_options *options,
-                    const wk_segments *segments, const wk_padded_psf *psf, float level)
+static wk_status iterate(wk_clean_plane *plane, const wk_clean_options *options,
+                         const wk_segments *segments, const wk_padded_psf *psf, float level,
+                         const wk_run *run)
 {
     const wk_minor_cycle_kernels *kernels = WK_TABLE(wk_minor_cycle_f32);
     size_t place = kernels->subtract(segments, psf, 0, 0, 0);
@@ -120,11 +122,14 @@ static void iterate(wk_clean_plane *plane, const wk_clean_options *options,
                   y = segments->y[place / WK_SEGMENT];
         plane->step[y * psf->width + x] += amount;
         place = kernels->subtract(segments, psf, x - psf->width / 2, y - psf->height / 2, amount);
+        if (plane->report->iterations % ITERATIONS_PER_REPORT == 0)
+            WK_TRY(wk_report(run, 1));
     }
+    return WK_OK;
 }
 
 static wk_status minor_cycle(wk_clean_plane *plane, const wk_clean_options *options,
-                             const float *peaks, float level)
+                             const float *peaks, float level, const wk_run *run)
 {
     size_t total = segments_per_row(plane) * plane->height,
            count = count_at_least(peaks, total, level);
@@ -134,22 +139,24 @@ static wk_status minor_cycle(wk_clean_plane *plane, const wk_clean_options *opti
                             .allowed = wk_alloc(count * WK_SEGMENT, sizeof(float))};
     float *padded =
         wk_alloc_zeroed((plane->width + 2 * (size_t)WK_SEGMENT) * plane->height, sizeof *padded);
-    bool allocated = segments.x && segments.y && segments.values && segments.allowed && padded;
-    if (allocated) {
+    wk_status status = WK_ERROR_MEMORY;
+    if (segments.x && segments.y && segments.values && segments.allowed && padded) {
         for (size_t i = 0; i < total; i++)
             if (peaks[i] >= level)
                 add_segment(plane, options->mask, i, &segments);
         pad_psf(plane, padded);
         memset(plane->step, 0, plane->width * plane->height * sizeof *plane->step);
-        iterate(plane, options, &segments,
-                &(wk_padded_psf){padded, (ptrdiff_t)plane->width, (ptrdiff_t)plane->height}, level);
+        status =
+            iterate(plane, options, &segments,
+                    &(wk_padded_psf){padded, (ptrdiff_t)plane->width, (ptrdiff_t)plane->height},
+                    level, run);
     }
     wk_free(segments.x);
     wk_free(segments.y);
     wk_free(segments.values);
     wk_free(segments.allowed);
     wk_free(padded);
-    return allocated ? WK_OK : WK_ERROR_MEMORY;
+    return status;
 }
 
 static wk_clean_stop reason_to_stop(const wk_clean_plane *plane, const wk_clean_options *options)
@@ -187,7 +194,8 @@ static float choose_level(wk_clean_plane *plane, const wk_clean_options *options
     return (float)level;
 }
 
-wk_status wk_clean_propose(wk_clean_plane *plane, const wk_clean_options *options, double accuracy)
+wk_status wk_clean_propose(wk_clean_plane *plane, const wk_clean_options *options, double accuracy,
+                           const wk_run *run)
 {
     size_t pixels = plane->width * plane->height, total = segments_per_row(plane) * plane->height;
     float *peaks = wk_alloc(total, sizeof *peaks);
@@ -201,7 +209,8 @@ wk_status wk_clean_propose(wk_clean_plane *plane, const wk_clean_options *option
     report->stop = reason_to_stop(plane, options);
     wk_status status = WK_OK;
     if (report->stop == WK_CLEAN_NOT_RUN)
-        status = minor_cycle(plane, options, peaks, choose_level(plane, options, peaks, total));
+        status =
+            minor_cycle(plane, options, peaks, choose_level(plane, options, peaks, total), run);
     wk_free(peaks);
     return status;
 }

@@ -19,7 +19,8 @@ typedef struct {
 } wk_clean_plane;
 
 /* Sets the report's `stop` instead, if the plane is finished. */
-wk_status wk_clean_propose(wk_clean_plane *plane, const wk_clean_options *options, double accuracy);
+wk_status wk_clean_propose(wk_clean_plane *plane, const wk_clean_options *options, double accuracy,
+                           const wk_run *run);
 void wk_clean_accept(wk_clean_plane *plane);
 
 #endif

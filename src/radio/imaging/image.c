@@ -1,10 +1,10 @@
-/* The imaging driver: survey the data, weigh them, grid them, and run CLEAN's major cycles. */
+/* The imaging driver: survey the data, weigh them, grid them, and hand over to CLEAN. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "core/parallel.h"
 #include "radio/imaging/job.h"
+#include "radio/memory_limit.h"
 
 static wk_status survey_plane(wk_image_job *job, size_t plane, const wk_band_samples *band,
                               size_t stokes)
@@ -73,14 +73,6 @@ static wk_status choose_weights(wk_image_job *job, double progress)
     return WK_OK;
 }
 
-static void add_scratch(const wk_image_job *job, float *restrict image)
-{
-    const float *restrict scratch = job->scratch;
-#pragma omp simd
-    for (size_t i = 0; i < job->pixels; i++)
-        image[i] += scratch[i];
-}
-
 static wk_status grid_plane(wk_image_job *job, size_t plane, const wk_band_samples *band,
                             size_t stokes)
 {
@@ -88,35 +80,20 @@ static wk_status grid_plane(wk_image_job *job, size_t plane, const wk_band_sampl
     wk_coverage_add(&job->coverages[plane], band, weights, job->extent.distance);
     const wk_gridder *gridder = NULL;
     WK_TRY(wk_job_gridder(job, plane, &gridder));
-    WK_TRY(wk_gridder_grid(gridder, band->vis[stokes], weights, job->scratch));
-    add_scratch(job, job->result->dirty + plane * job->pixels);
-    WK_TRY(wk_gridder_grid(gridder, NULL, weights, job->scratch));
-    add_scratch(job, job->result->psf + plane * job->pixels);
+    float *dirty = job->result->dirty + plane * job->pixels,
+          *psf = job->result->psf + plane * job->pixels;
+    WK_TRY(wk_gridder_grid(gridder, band->vis[stokes], weights, wk_job_target(job, plane, dirty)));
+    wk_job_add_target(job, plane, dirty);
+    WK_TRY(wk_gridder_grid(gridder, NULL, weights, wk_job_target(job, plane, psf)));
+    wk_job_add_target(job, plane, psf);
     return WK_OK;
-}
-
-/* Sums a plane over the team, and brings it to Jy/beam. A plane with no weight becomes NaN. */
-static wk_status finish_plane(const wk_image_job *job, size_t plane, float *image)
-{
-    WK_TRY(wk_job_combine(job, image, job->pixels, WK_COMBINE_SUM_F32));
-    double weight = job->result->planes[plane].weight_sum * job->weight_scale;
-    float scale = weight > 0 ? (float)(1 / weight) : NAN;
-    int overflowed = 0;
-#pragma omp simd reduction(| : overflowed)
-    for (size_t i = 0; i < job->pixels; i++) {
-        overflowed |= !(fabsf(image[i]) < INFINITY);
-        image[i] *= scale;
-    }
-    return overflowed ? wk_fail(WK_ERROR_DATA, "the visibilities are too large to sum in single "
-                                               "precision: flag or rescale them")
-                      : WK_OK;
 }
 
 static wk_status make_dirty_images(wk_image_job *job, double progress)
 {
     wk_image_result *result = job->result;
-    result->dirty = wk_alloc_zeroed(job->planes * job->pixels, sizeof(float));
-    result->psf = wk_alloc_zeroed(job->planes * job->pixels, sizeof(float));
+    result->dirty = wk_alloc(job->planes * job->pixels, sizeof(float));
+    result->psf = wk_alloc(job->planes * job->pixels, sizeof(float));
     job->scratch = wk_alloc(job->pixels, sizeof(float));
     job->coverages = wk_alloc_zeroed(job->planes, sizeof *job->coverages);
     if (!result->dirty || !result->psf || !job->scratch || !job->coverages)
@@ -132,107 +109,12 @@ static wk_status make_dirty_images(wk_image_job *job, double progress)
             result->beams[plane] = wk_beam_fit(coverage, job->extent.distance);
             any_weight = true;
         }
-        WK_TRY(finish_plane(job, plane, result->dirty + plane * job->pixels));
-        WK_TRY(finish_plane(job, plane, result->psf + plane * job->pixels));
+        WK_TRY(wk_job_finish_image(job, plane, result->dirty + plane * job->pixels));
+        WK_TRY(wk_job_finish_image(job, plane, result->psf + plane * job->pixels));
     }
     return any_weight ? WK_OK
                       : wk_fail(WK_ERROR_DATA,
                                 "the taper is so wide that it leaves no baseline any weight");
-}
-
-static bool is_cleaning(const wk_image_job *job, size_t plane)
-{
-    const wk_plane_report *report = &job->result->planes[plane];
-    return report->weight_sum > 0 && report->stop == WK_CLEAN_NOT_RUN;
-}
-
-static wk_status add_response(wk_image_job *job, size_t plane, const wk_band_samples *band,
-                              size_t stokes)
-{
-    if (!is_cleaning(job, plane))
-        return WK_OK;
-    const wk_gridder *gridder = NULL;
-    WK_TRY(wk_job_gridder(job, plane, &gridder));
-    WK_TRY(
-        wk_gridder_normal(gridder, job->cleaning[plane].step, band->weights[stokes], job->scratch));
-    add_scratch(job, job->cleaning[plane].response);
-    return WK_OK;
-}
-
-/* Until the end, the restored images hold the steps. */
-static wk_status start_cleaning(wk_image_job *job)
-{
-    wk_image_result *result = job->result;
-    size_t count = job->planes * job->pixels;
-    result->model = wk_alloc_zeroed(count, sizeof(float));
-    result->residual = wk_alloc(count, sizeof(float));
-    result->restored = wk_alloc(count, sizeof(float));
-    job->cleaning = wk_alloc_zeroed(job->planes, sizeof *job->cleaning);
-    if (!result->model || !result->residual || !result->restored || !job->cleaning)
-        return WK_ERROR_MEMORY;
-    memcpy(result->residual, result->dirty, count * sizeof(float));
-    for (size_t plane = 0, at = 0; plane < job->planes; plane++, at += job->pixels) {
-        job->cleaning[plane] = (wk_clean_plane){.width = result->grid.width,
-                                                .height = result->grid.height,
-                                                .psf = result->psf + at,
-                                                .model = result->model + at,
-                                                .residual = result->residual + at,
-                                                .step = result->restored + at,
-                                                .response = wk_alloc(job->pixels, sizeof(float)),
-                                                .report = &result->planes[plane]};
-        if (!job->cleaning[plane].response)
-            return WK_ERROR_MEMORY;
-    }
-    return WK_OK;
-}
-
-/* Counts the planes that go on, and gives the share of its iterations that the slowest has used. */
-static wk_status run_minor_cycles(wk_image_job *job, size_t *active, double *done)
-{
-    const wk_image_options *options = job->options;
-    *active = 0;
-    *done = 1;
-    for (size_t plane = 0; plane < job->planes; plane++) {
-        wk_clean_plane *cleaning = &job->cleaning[plane];
-        if (is_cleaning(job, plane))
-            WK_TRY(wk_clean_propose(cleaning, &options->clean, options->accuracy));
-        WK_TRY(wk_report(&job->run, 1));
-        if (!is_cleaning(job, plane))
-            continue;
-        memset(cleaning->response, 0, job->pixels * sizeof(float));
-        *done =
-            fmin(*done, (double)cleaning->report->iterations / (double)options->clean.iterations);
-        ++*active;
-    }
-    return WK_OK;
-}
-
-static wk_status clean(wk_image_job *job)
-{
-    WK_TRY(start_cleaning(job));
-    for (;;) {
-        size_t active;
-        double done;
-        WK_TRY(run_minor_cycles(job, &active, &done));
-        if (active == 0)
-            break;
-        /* The number of cycles is unknown, so each takes a share of what is left of the bar. */
-        WK_TRY(wk_job_pass(job, add_response,
-                           job->progress_to + (1 - job->progress_to) * (done < 1 ? 0.25 : 0.9)));
-        for (size_t plane = 0; plane < job->planes; plane++) {
-            if (!is_cleaning(job, plane))
-                continue;
-            WK_TRY(finish_plane(job, plane, job->cleaning[plane].response));
-            wk_clean_accept(&job->cleaning[plane]);
-        }
-    }
-    wk_image_result *result = job->result;
-    memcpy(result->restored, result->residual, job->planes * job->pixels * sizeof(float));
-    for (size_t plane = 0, at = 0; plane < job->planes; plane++, at += job->pixels)
-        if (result->planes[plane].weight_sum > 0)
-            WK_TRY(wk_beam_restore(&result->grid, &result->beams[plane], result->model + at,
-                                   result->restored + at));
-    return WK_OK;
 }
 
 static double image_bytes(const wk_image_job *job)
@@ -263,15 +145,17 @@ static wk_status start(wk_image_job *job, const wk_vis_source *source)
     size_t members = WK_MAX(options->team.size, 1), rank = members > 1 ? options->team.rank : 0;
     job->first_row = source->rows * rank / members;
     job->end_row = source->rows * (rank + 1) / members;
-    job->memory_limit = options->memory_limit ? options->memory_limit : wk_available_memory() / 2;
+    job->memory_limit = wk_memory_limit(options->memory_limit);
     job->planes = result->grid.band_count * source->stokes.count;
     job->gridders = wk_alloc_zeroed(result->grid.band_count, sizeof *job->gridders);
+    job->visited = wk_alloc(job->planes, sizeof *job->visited);
     job->densities = wk_alloc_zeroed(job->planes, sizeof *job->densities);
     result->beams = wk_alloc_zeroed(job->planes, sizeof *result->beams);
     result->planes = wk_alloc_zeroed(job->planes, sizeof *result->planes);
     wk_job_start_progress(job);
-    return job->gridders && job->densities && result->beams && result->planes ? WK_OK
-                                                                              : WK_ERROR_MEMORY;
+    bool allocated =
+        job->gridders && job->visited && job->densities && result->beams && result->planes;
+    return allocated ? WK_OK : WK_ERROR_MEMORY;
 }
 
 static wk_status run(wk_image_job *job)
@@ -286,7 +170,7 @@ static wk_status run(wk_image_job *job)
     WK_TRY(choose_weights(job, 0.5 * dirty_share));
     WK_TRY(make_dirty_images(job, dirty_share));
     if (job->options->clean.iterations)
-        WK_TRY(clean(job));
+        WK_TRY(wk_job_clean(job));
     return wk_report(&job->options->run, 1);
 }
 
@@ -300,6 +184,7 @@ static void free_job(wk_image_job *job)
     }
     wk_batch_free(&job->batch);
     wk_free(job->gridders);
+    wk_free(job->visited);
     wk_free(job->densities);
     wk_free(job->coverages);
     wk_free(job->cleaning);

@@ -1,5 +1,8 @@
 #include "radio/imaging/job.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "core/parallel.h"
 
 /* What a sample takes in a mask and in a plan's index, roughly. */
@@ -32,9 +35,9 @@ wk_status wk_job_reserve(wk_image_job *job, double image_bytes)
     if (spare < image_bytes / 8)
         return wk_fail(
             WK_ERROR_MEMORY,
-            "the images need %.4g MB, and gridding needs more, but the limit is %.4g MB: "
+            "the images need %.0f MB, and gridding needs more, but the memory limit is %.6g MB: "
             "ask for fewer pixels, channels or Stokes parameters, or raise the limit",
-            image_bytes / 1e6, (double)job->memory_limit / 1e6);
+            ceil(image_bytes / 1e6), (double)job->memory_limit / 1e6);
     /* Half is for the samples, and half for the grids. Batches are of even size. */
     size_t extra = wk_gridder_copy_bytes(job->options->accuracy),
            rows = job->end_row - job->first_row;
@@ -87,7 +90,7 @@ wk_status wk_job_gridder(wk_image_job *job, size_t plane, const wk_gridder **res
                         job->plan_memory - job->kept_plan_bytes, gridder);
     wk_free(mask);
     if (status == WK_ERROR_MEMORY)
-        wk_fail(status, "%s (the images and visibilities hold the rest of %.4g MB)",
+        wk_fail(status, "%s (the images and visibilities hold the rest of %.6g MB)",
                 wk_last_error(), (double)job->memory_limit / 1e6);
     return status;
 }
@@ -117,8 +120,11 @@ static wk_status visit_band(wk_image_job *job, size_t b, wk_plane_visitor *visit
         wk_weights_apply(band, &job->densities[s * job->batch.band_count + b], job->options->taper,
                          job->weight_scale, threads, band->weights[s]);
     job->progress_from = job->progress_to = progress;
-    for (size_t s = 0; band->rows && s < stokes_count; s++)
-        WK_TRY(visit(job, s * job->batch.band_count + b, band, s));
+    for (size_t s = 0; band->rows && s < stokes_count; s++) {
+        size_t plane = s * job->batch.band_count + b;
+        WK_TRY(visit(job, plane, band, s));
+        job->visited[plane] = true;
+    }
     if (!had_plan && job->gridders[b].plan)
         keep_or_destroy(job, &job->gridders[b]);
     return wk_report(&job->run, 1);
@@ -128,6 +134,7 @@ wk_status wk_job_pass(wk_image_job *job, wk_plane_visitor *visit, double progres
 {
     size_t batches = job->result->batches, bands = job->batch.band_count;
     double start = job->progress_to, span = (progress - start) / (double)batches;
+    memset(job->visited, 0, job->planes * sizeof *job->visited);
     if (!job->resident)
         job->counts = (wk_vis_counts){0};
     for (size_t index = 0; index < batches; index++) {
@@ -147,4 +154,36 @@ wk_status wk_job_pass(wk_image_job *job, wk_plane_visitor *visit, double progres
     }
     job->progress_from = job->progress_to = progress;
     return wk_report(&job->run, 1);
+}
+
+float *wk_job_target(const wk_image_job *job, size_t plane, float *image)
+{
+    return job->visited[plane] ? job->scratch : image;
+}
+
+void wk_job_add_target(const wk_image_job *job, size_t plane, float *image)
+{
+    const float *scratch = job->scratch;
+    size_t pixels = job->visited[plane] ? job->pixels : 0;
+#pragma omp simd
+    for (size_t i = 0; i < pixels; i++)
+        image[i] += scratch[i];
+}
+
+wk_status wk_job_finish_image(const wk_image_job *job, size_t plane, float *image)
+{
+    if (!job->visited[plane])
+        memset(image, 0, job->pixels * sizeof *image);
+    WK_TRY(wk_job_combine(job, image, job->pixels, WK_COMBINE_SUM_F32));
+    double weight = job->result->planes[plane].weight_sum * job->weight_scale;
+    float scale = weight > 0 ? (float)(1 / weight) : NAN;
+    int overflowed = 0;
+#pragma omp simd reduction(| : overflowed)
+    for (size_t i = 0; i < job->pixels; i++) {
+        overflowed |= !(fabsf(image[i]) < INFINITY);
+        image[i] *= scale;
+    }
+    return overflowed ? wk_fail(WK_ERROR_DATA, "the visibilities are too large to sum in single "
+                                               "precision: flag or rescale them")
+                      : WK_OK;
 }

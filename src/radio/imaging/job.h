@@ -28,6 +28,7 @@ typedef struct {
     wk_density *densities;
     wk_coverage *coverages;
     wk_clean_plane *cleaning;
+    bool *visited;  /* For each plane: by an earlier batch of this pass. */
     float *scratch; /* One plane. */
 
     /* Parts of the work report through `run`, which maps their progress into this range. */
@@ -48,6 +49,16 @@ wk_status wk_job_pass(wk_image_job *job, wk_plane_visitor *visit, double progres
 /* The plan for a plane's band, during a pass. */
 wk_status wk_job_gridder(wk_image_job *job, size_t plane, const wk_gridder **result);
 wk_status wk_job_combine(const wk_image_job *job, void *values, size_t count, wk_combination how);
+
+/* A pass sums an image over its batches. The first writes it in place, and the others to a scratch
+ * plane, which the second call adds to it. */
+float *wk_job_target(const wk_image_job *job, size_t plane, float *image);
+void wk_job_add_target(const wk_image_job *job, size_t plane, float *image);
+/* After the pass: sums it over the team, and brings it to Jy/beam. With no weight it becomes NaN.
+ */
+wk_status wk_job_finish_image(const wk_image_job *job, size_t plane, float *image);
+
+wk_status wk_job_clean(wk_image_job *job);
 
 wk_status wk_image_check_options(const wk_vis_source *source, const wk_image_options *options);
 /* Sets the shape and the cell, and says what the cell should be. */

@@ -4,8 +4,15 @@
 #include "core/parallel.h"
 #include "radio/imaging/job.h"
 
-enum { LARGEST_SIDE = 1 << 17, SMALLEST_DEFAULT = 256, LARGEST_DEFAULT = 4096, DEFAULT_STEP = 64 };
+enum {
+    LARGEST_SIDE = 1 << 17,
+    SMALLEST_DEFAULT = 256,
+    CHEAP_SIDE = 512,
+    LARGEST_DEFAULT = 4096,
+    DEFAULT_STEP = 64
+};
 
+static const double MOST_ITERATIONS = 1e9;
 /* Pixels to the finest fringe, by default. */
 static const double OVERSAMPLING = 5;
 /* A square this wide, in direction cosines, has its corners above the horizon. */
@@ -39,6 +46,7 @@ static wk_status check_range(const char *name, double value, double least, doubl
 static wk_status check_clean(const wk_image_options *options)
 {
     const wk_clean_options *clean = &options->clean;
+    WK_TRY(check_range("the number of iterations", (double)clean->iterations, 0, MOST_ITERATIONS));
     WK_TRY(check_range("the gain", clean->gain, 1e-4, 1));
     WK_TRY(check_range("the major gain", clean->major_gain, 0.01, 1));
     WK_TRY(check_range("the threshold", clean->threshold, 0, INFINITY));
@@ -91,11 +99,30 @@ static double round_cell(double radians)
 }
 
 /* Twice the fringe of the shortest baseline, which is about the primary beam of a compact array,
- * but not many more pixels than there are samples to fill them. */
+ * but beyond a cheap size, not many more pixels than there are samples to fill them. */
 static size_t default_side(const wk_uv_extent *extent, double cell, double samples)
 {
-    double side = fmin(2 * extent->inverse_distance / cell, 2 * sqrt(samples));
+    double side = fmin(2 * extent->inverse_distance / cell, fmax(2 * sqrt(samples), CHEAP_SIDE));
     return wk_round_up((size_t)fmax(SMALLEST_DEFAULT, fmin(side, LARGEST_DEFAULT)), DEFAULT_STEP);
+}
+
+/* A cell in the wrong unit opens a field whose w-planes would take hours. There is one plane or
+ * more for each turn of the w term at the image's corner. */
+static wk_status check_coarse_cell(const wk_uv_extent *extent, const wk_image_result *result)
+{
+    const double most_undersampling = 10, most_pixels = 0x1p30;
+    const wk_sky_grid *grid = &result->grid;
+    double corner = fmin(hypot((double)grid->width, (double)grid->height) * grid->cell_x / 2, 1);
+    double planes = extent->w * (1 - sqrt(1 - corner * corner));
+    if (grid->cell_x <= most_undersampling * result->largest_cell ||
+        planes * (double)grid->width * (double)grid->height <= most_pixels)
+        return WK_OK;
+    return wk_fail(WK_ERROR_ARGUMENT,
+                   "a cell of %.4garcsec is %.0f times too coarse for the longest baselines, and "
+                   "its field needs "
+                   "over %.0f w-planes: use about %.4garcsec, or limit the uv distance",
+                   grid->cell_x / WK_ARCSEC, grid->cell_x / result->largest_cell, planes,
+                   result->suggested_cell / WK_ARCSEC);
 }
 
 wk_status wk_image_choose_grid(const wk_image_options *options, const wk_uv_extent *extent,
@@ -124,5 +151,5 @@ wk_status wk_image_choose_grid(const wk_image_options *options, const wk_uv_exte
         options->cell == 0 && cell > widest_cell ? round_cell(widest_cell) : cell;
     grid->centre_x = floor((double)grid->width / 2);
     grid->centre_y = floor((double)grid->height / 2);
-    return WK_OK;
+    return check_coarse_cell(extent, result);
 }

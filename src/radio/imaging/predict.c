@@ -6,6 +6,7 @@
 
 #include "core/common.h"
 #include "radio/imaging/gridder.h"
+#include "radio/memory_limit.h"
 
 /* A sample's share of the memory: its values, a copy for one band, and its place in a plan. */
 enum { SAMPLE_BYTES = 128 };
@@ -16,11 +17,6 @@ typedef struct {
     size_t *channels;
     double *frequencies;
 } band_channels;
-
-static size_t memory_limit(const wk_sky_model *sky)
-{
-    return sky->memory_limit ? sky->memory_limit : wk_available_memory() / 2;
-}
 
 static size_t nearest_band(const wk_sky_grid *grid, double frequency)
 {
@@ -69,7 +65,7 @@ static wk_status predict_bands(const wk_sky_model *sky, const double *uvw, size_
         wk_gridder gridder;
         WK_TRY(wk_gridder_plan(
             &(wk_wgrid_coverage){rows, part->count, uvw, part->frequencies, NULL}, sky->grid,
-            &sky->run, sky->accuracy, memory_limit(sky) / 4 * 3, &gridder));
+            &sky->run, sky->accuracy, wk_memory_limit(sky->memory_limit) / 4 * 3, &gridder));
         wk_status status = degrid_band(sky, &gridder, part, spectrum->channels, vis);
         wk_gridder_destroy(&gridder);
         WK_TRY(status);
@@ -96,5 +92,6 @@ static wk_status predict(const void *context, const double *uvw, size_t rows,
 
 wk_vis_model wk_sky_model_visibilities(const wk_sky_model *sky)
 {
-    return (wk_vis_model){sky->grid->stokes, predict, sky, memory_limit(sky) / SAMPLE_BYTES};
+    return (wk_vis_model){sky->grid->stokes, predict, sky,
+                          wk_memory_limit(sky->memory_limit) / SAMPLE_BYTES};
 }

@@ -21,6 +21,7 @@ void wk_uv_extent_add(wk_uv_extent *extent, const wk_band_samples *band, const f
         double distance = sqrt(u * u + v * v);
         extent->u = WK_MAX(u * highest, extent->u);
         extent->v = WK_MAX(v * highest, extent->v);
+        extent->w = WK_MAX(fabs(band->uvw[3 * row + 2]) / WK_SPEED_OF_LIGHT * highest, extent->w);
         extent->distance = WK_MAX(distance * highest, extent->distance);
         extent->weight = WK_MAX(heaviest, extent->weight);
         if (distance > 0)

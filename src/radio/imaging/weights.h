@@ -7,7 +7,7 @@
 /* What the samples with weight span, in wavelengths. All are maxima, so that a team can combine
  * them as one array. */
 typedef struct {
-    double u, v, distance, inverse_distance, weight;
+    double u, v, w, distance, inverse_distance, weight;
 } wk_uv_extent;
 
 void wk_uv_extent_add(wk_uv_extent *extent, const wk_band_samples *band, const float *weights);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "radio/memory_limit.h"
 
 enum { MAX_PIXELS = 1 << 20, MAX_POLARISATIONS = 64 };
 
@@ -61,20 +62,15 @@ static wk_status check_coverage(const wk_wgrid_coverage *coverage)
     return WK_OK;
 }
 
-wk_status wgrid_reserve(wk_wgrid_plan *plan, double bytes)
-{
-    double needed = (double)plan->info.bytes + bytes, limit = (double)plan->options.memory_limit;
-    if (needed > limit)
-        return wk_fail(WK_ERROR_MEMORY,
-                       "gridding needs at least %.4g MB, but the memory limit is %.4g MB",
-                       needed / 1e6, limit / 1e6);
-    plan->info.bytes = (size_t)needed;
-    return WK_OK;
-}
-
 wk_status wgrid_allocate(wk_wgrid_plan *plan, size_t count, size_t element_size, void *pointer)
 {
-    WK_TRY(wgrid_reserve(plan, (double)count * (double)element_size));
+    double needed = (double)plan->info.bytes + (double)count * (double)element_size;
+    double limit = (double)plan->options.memory_limit;
+    if (needed > limit)
+        return wk_fail(WK_ERROR_MEMORY,
+                       "gridding needs at least %.0f MB, but the memory limit is %.6g MB",
+                       ceil(needed / 1e6), limit / 1e6);
+    plan->info.bytes = (size_t)needed;
     void *block = wk_alloc(count, element_size);
     memcpy(pointer, &block, sizeof block);
     return block ? WK_OK : WK_ERROR_MEMORY;
@@ -168,16 +164,15 @@ static wk_status fill_plan(wk_wgrid_plan *plan, const wk_wgrid_coverage *coverag
     return plan->engine->create(plan, coverage->mask);
 }
 
-static wk_status make_plan(int bits, const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                           const wk_wgrid_options *options, wk_wgrid_plan **result)
+wk_status wgrid_make_plan(int bits, const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                          const wk_wgrid_options *options, wk_wgrid_plan **result)
 {
     *result = NULL;
     wk_wgrid_options chosen = options ? *options : wk_wgrid_default_options();
     WK_TRY(check_options(&chosen, bits));
     WK_TRY(check_field(field));
     WK_TRY(check_coverage(coverage));
-    if (!chosen.memory_limit)
-        chosen.memory_limit = wk_available_memory() / 2;
+    chosen.memory_limit = wk_memory_limit(chosen.memory_limit);
     wk_wgrid_plan *plan = wk_alloc_zeroed(1, sizeof *plan);
     if (!plan)
         return WK_ERROR_MEMORY;
@@ -194,18 +189,6 @@ static wk_status make_plan(int bits, const wk_wgrid_coverage *coverage, const wk
     else
         wk_wgrid_destroy(plan);
     return status;
-}
-
-wk_status wk_wgrid_plan_f32(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                            const wk_wgrid_options *options, wk_wgrid_plan **plan)
-{
-    return make_plan(32, coverage, field, options, plan);
-}
-
-wk_status wk_wgrid_plan_f64(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                            const wk_wgrid_options *options, wk_wgrid_plan **plan)
-{
-    return make_plan(64, coverage, field, options, plan);
 }
 
 wk_wgrid_info wk_wgrid_describe(const wk_wgrid_plan *plan)

@@ -43,10 +43,10 @@ struct wk_wgrid_plan {
 
 extern const wgrid_engine wgrid_cpu_engine, wgrid_cuda_engine;
 
-/* Adds to the plan's bytes, or fails if that would pass its limit. */
-wk_status wgrid_reserve(wk_wgrid_plan *plan, double bytes);
+wk_status wgrid_make_plan(int bits, const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
+                          const wk_wgrid_options *options, wk_wgrid_plan **result);
 
-/* The same, and allocates them. */
+/* Allocates and adds to the plan's bytes, or fails if that would pass its limit. */
 wk_status wgrid_allocate(wk_wgrid_plan *plan, size_t count, size_t element_size, void *pointer);
 
 /* Of one image, and of the visibilities of all polarisations. */

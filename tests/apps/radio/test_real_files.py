@@ -54,6 +54,11 @@ def test_the_jet_of_m87_points_west_north_west(real_file, image):
     assert angle == pytest.approx(289, abs=3)
 
 
+def test_the_default_image_holds_the_bright_part_of_that_jet(real_file, image):
+    default, wide = (image(real_file("mojave"), "--clean", *size) for size in ([], ["--size", 768]))
+    assert default.model.sum() == pytest.approx(wide.model.sum(), rel=0.015)
+
+
 def test_the_beam_does_not_depend_on_the_cell(real_file, image):
     fine = image(real_file("mojave"), "--size", 256, "--cell", "0.05mas")
     coarse = image(real_file("mojave"), "--size", 64, "--cell", "1mas", name="coarse")

@@ -63,6 +63,15 @@ static inline data_span span_of(const float *trace, size_t samples)
                        last + 32 - __builtin_clz(live_bits(trace, last, samples))};
 }
 
+WK_INLINE bool is_below(const float *samples, size_t count, float limit)
+{
+    /* From the end, since the top of a trace is often muted. */
+    for (size_t end = wk_round_up(count, LANES); end > 0; end -= LANES)
+        if (m_any(v_ge(v_abs(v_load_samples(samples, end - LANES, count)), v_set(limit))))
+            return false;
+    return true;
+}
+
 WK_INLINE float largest_lane(vreal x)
 {
     float largest = x[0];

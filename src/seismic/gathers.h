@@ -6,6 +6,9 @@
 
 #include "core/common.h"
 
+/* Arithmetic on subnormal numbers is slow, so the faintest amplitudes are first raised by this. */
+#define WK_FAINT_SCALE 0x1p100F
+
 wk_status wk_check_time_axis(wk_time_axis axis);
 
 /* Checks everything but the offsets. */

@@ -58,3 +58,30 @@ TEST(a_range_that_leaves_an_array_is_refused)
         CHECK_FAILS(wk_trace_sums_f32(&traces, &cases[i].shift, NULL, &sums, 1), WK_ERROR_ARGUMENT,
                     cases[i].words);
 }
+
+TEST_EACH_ISA(faint_amplitudes_are_summed_as_others_are)
+{
+    enum {
+        TRACES = 14,
+        SAMPLES = 130,
+        TRIALS = 3,
+        INPUTS = TRACES * SAMPLES,
+        SIZE = TRIALS * SAMPLES
+    };
+    float *data = new_floats(INPUTS), *faint = new_floats(INPUTS);
+    random_fill_f32(data, INPUTS);
+    wk_masked_traces traces = {data, data, TRACES, SAMPLES};
+    wk_trace_sums sums = {new_floats(SIZE), new_floats(SIZE), new_floats(SIZE), new_floats(SIZE),
+                          SAMPLES};
+    wk_trace_shift shifts[TRIALS * TRACES];
+    random_shifts(&traces, SAMPLES, TRIALS, shifts);
+    for (size_t i = 0; i < INPUTS; i++)
+        faint[i] = data[i] * 0x1p-62F;
+    CHECK_OK(wk_trace_sums_f32(&(wk_masked_traces){faint, data, TRACES, SAMPLES}, shifts, NULL,
+                               &sums, TRIALS));
+    for (size_t i = 0; i < SIZE; i++) {
+        sums.sum[i] *= 0x1p62F;
+        sums.energy[i] *= 0x1p124F;
+    }
+    check_sums(&traces, shifts, &sums, TRIALS);
+}

@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "gpu/gpu.h"
+#include "seismic/gathers.h"
 #include "seismic/trace_sums/shifts.h"
 
 enum {
@@ -44,10 +45,11 @@ wk_status wk_check_shifts(const wk_masked_traces *traces, const wk_trace_shift *
 }
 
 typedef struct {
-    const wk_masked_traces *traces;
+    wk_masked_traces traces;
     const wk_trace_shift *shifts;
     const wk_trace_sums *sums;
     size_t trials, tasks;
+    bool is_raised; /* by WK_FAINT_SCALE */
 } sum_job;
 
 static void sum_trials(void *context, size_t task, int thread)
@@ -55,18 +57,35 @@ static void sum_trials(void *context, size_t task, int thread)
     (void)thread;
     const sum_job *job = context;
     const wk_trace_sum_kernels *kernels = WK_TABLE(wk_trace_sum_kernels_f32);
-    kernels->sum_trials(job->traces, job->shifts, job->sums, job->trials * task / job->tasks,
-                        job->trials * (task + 1) / job->tasks);
+    size_t first = job->trials * task / job->tasks, end = job->trials * (task + 1) / job->tasks;
+    kernels->sum_trials(&job->traces, job->shifts, job->sums, first, end);
+    if (!job->is_raised)
+        return;
+    size_t skipped = first * job->sums->samples, count = (end - first) * job->sums->samples;
+    float *sum = job->sums->sum + skipped, *energy = job->sums->energy + skipped;
+    kernels->scale_all(sum, 1 / WK_FAINT_SCALE, sum, count);
+    for (int power = 0; power < 2; power++) /* the square of the scale is no float */
+        kernels->scale_all(energy, 1 / WK_FAINT_SCALE, energy, count);
 }
 
-static wk_status sum_on_cpu(const wk_masked_traces *traces, const wk_trace_shift *shifts,
-                            const wk_run *run, const wk_trace_sums *sums, size_t trials)
+static wk_status sum_on_cpu(sum_job job, const wk_run *run)
 {
-    size_t points = trials * traces->traces * sums->samples;
-    int threads = wk_threads_for(run, WK_MIN(trials, points / POINTS_PER_THREAD));
-    sum_job job = {traces, shifts, sums, trials,
-                   wk_round_up(wk_divide_up(trials, WK_TRIALS_IN_CACHE), threads)};
-    return wk_run_tasks(run, threads, job.tasks, sum_trials, &job);
+    const wk_trace_sum_kernels *kernels = WK_TABLE(wk_trace_sum_kernels_f32);
+    size_t points = job.trials * job.traces.traces * job.sums->samples;
+    size_t inputs = job.traces.traces * job.traces.samples;
+    int threads = wk_threads_for(run, WK_MIN(job.trials, points / POINTS_PER_THREAD));
+    job.tasks = wk_round_up(wk_divide_up(job.trials, WK_TRIALS_IN_CACHE), threads);
+    float *raised = NULL;
+    job.is_raised = kernels->has_faint_squares(job.traces.amplitudes, inputs);
+    if (job.is_raised) {
+        if (!(raised = wk_alloc(inputs, sizeof *raised)))
+            return WK_ERROR_MEMORY;
+        kernels->scale_all(job.traces.amplitudes, WK_FAINT_SCALE, raised, inputs);
+        job.traces.amplitudes = raised;
+    }
+    wk_status status = wk_run_tasks(run, threads, job.tasks, sum_trials, &job);
+    wk_free(raised);
+    return status;
 }
 
 wk_status wk_trace_sums_f32(const wk_masked_traces *traces, const wk_trace_shift *shifts,
@@ -83,5 +102,5 @@ wk_status wk_trace_sums_f32(const wk_masked_traces *traces, const wk_trace_shift
     WK_TRY(wk_check_shifts(traces, shifts, sums, trials));
     if (trials == 0 || sums->samples == 0)
         return WK_OK;
-    return sum_on_cpu(traces, shifts, run, sums, trials);
+    return sum_on_cpu((sum_job){*traces, shifts, sums, .trials = trials}, run);
 }

@@ -145,10 +145,11 @@ static void WK_NAME(add_block)(totals running[][VECTORS], const wk_masked_traces
     }
 }
 
-static void WK_NAME(store_tile)(const totals sums[VECTORS], const wk_trace_sums *out, size_t trial,
-                                size_t first)
+WK_INLINE void store_tile(const totals sums[VECTORS], const wk_trace_sums *out, size_t trial,
+                          size_t first)
 {
     size_t row = trial * out->samples;
+    UNROLL
     for (int u = 0; u < VECTORS; u++, first += LANES) {
         store_part(out->sum + row, first, out->samples, sums[u].sum);
         store_part(out->energy + row, first, out->samples, sums[u].energy);
@@ -168,26 +169,72 @@ static void WK_NAME(count_live_traces)(const wk_trace_shift *shifts, size_t trac
                 count[shift->end] -= 1;
         }
     float live = 0;
-    for (size_t t = 0; t < samples; t++)
-        count[t] = live += count[t];
+    for (size_t first = 0; first < samples; first += LANES) {
+        if (first + LANES <= samples && !m_any(m_not(v_eq(v_load(count + first), v_set(0)))))
+            v_store(count + first, v_set(live));
+        else
+            for (size_t t = first; t < WK_MIN(first + LANES, samples); t++)
+                count[t] = live += count[t];
+    }
+}
+
+static void sum_tiles(const wk_masked_traces *traces, const wk_trace_shift *shifts,
+                      const wk_trace_sums *sums, size_t first_trial, size_t trials)
+{
+    shifts += first_trial * traces->traces;
+    for (int32_t first = 0; first < (int32_t)sums->samples; first += TILE) {
+        totals running[WK_TRIALS_IN_CACHE][VECTORS];
+        memset(running, 0, trials * sizeof *running);
+        for (size_t x = 0; x < traces->traces; x += TRACES_IN_CACHE)
+            WK_NAME(add_block)(running, traces, x, shifts, trials, first);
+        for (size_t trial = 0; trial < trials; trial++)
+            store_tile(running[trial], sums, first_trial + trial, first);
+    }
+}
+
+/* With one block of traces, writing is most of the work. So each trial's rows go in order, straight
+ * from the registers. */
+static void WK_NAME(sum_few_traces)(const wk_masked_traces *traces, const wk_trace_shift *shifts,
+                                    const wk_trace_sums *shared, size_t trial)
+{
+    const wk_trace_sums sums = *shared;
+    for (int32_t first = 0; first < (int32_t)sums.samples; first += TILE) {
+        totals tile[VECTORS];
+        UNROLL
+        for (int u = 0; u < VECTORS; u++)
+            tile[u] = (totals){{0}, {0}, {0}};
+        add_traces(tile, *traces, find_live_traces(shifts, traces->traces, first), shifts, first);
+        store_tile(tile, &sums, trial, first);
+    }
 }
 
 static void WK_NAME(sum_trials)(const wk_masked_traces *traces, const wk_trace_shift *shifts,
                                 const wk_trace_sums *sums, size_t first_trial, size_t end_trial)
 {
-    for (int32_t first = 0; first < (int32_t)sums->samples; first += TILE) {
-        totals running[WK_TRIALS_IN_CACHE][VECTORS];
-        memset(running, 0, (end_trial - first_trial) * sizeof *running);
-        for (size_t x = 0; x < traces->traces; x += TRACES_IN_CACHE)
-            WK_NAME(add_block)
-        (running, traces, x, shifts + first_trial * traces->traces, end_trial - first_trial, first);
-        for (size_t trial = first_trial; trial < end_trial; trial++)
-            WK_NAME(store_tile)(running[trial - first_trial], sums, trial, first);
+    bool has_few = traces->traces <= TRACES_IN_CACHE;
+    if (!has_few)
+        sum_tiles(traces, shifts, sums, first_trial, end_trial - first_trial);
+    for (size_t trial = first_trial; trial < end_trial; trial++) {
+        const wk_trace_shift *own = shifts + trial * traces->traces;
+        float *count = sums->count + trial * sums->samples;
+        if (has_few)
+            WK_NAME(sum_few_traces)(traces, own, sums, trial);
+        WK_NAME(count_live_traces)(own, traces->traces, count, sums->samples);
     }
-    for (size_t trial = first_trial; trial < end_trial; trial++)
-        WK_NAME(count_live_traces)
-    (shifts + trial * traces->traces, traces->traces, sums->count + trial * sums->samples,
-     sums->samples);
 }
 
-const wk_trace_sum_kernels WK_NAME(wk_trace_sum_kernels) = {WK_NAME(sum_trials)};
+static bool WK_NAME(has_faint_squares)(const float *amplitudes, size_t count)
+{
+    return is_below(amplitudes, count, 0x1p-50F);
+}
+
+static void WK_NAME(scale_all)(const float *values, float scale, float *scaled, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        size_t lanes = WK_MIN(LANES, count - i);
+        v_store_first(scaled + i, v_load_first(values + i, lanes) * scale, lanes);
+    }
+}
+
+const wk_trace_sum_kernels WK_NAME(wk_trace_sum_kernels) = {
+    WK_NAME(sum_trials), WK_NAME(has_faint_squares), WK_NAME(scale_all)};

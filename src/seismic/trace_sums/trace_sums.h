@@ -12,6 +12,8 @@ typedef struct {
     /* Takes at most WK_TRIALS_IN_CACHE trials. */
     void (*sum_trials)(const wk_masked_traces *traces, const wk_trace_shift *shifts,
                        const wk_trace_sums *sums, size_t first_trial, size_t end_trial);
+    bool (*has_faint_squares)(const float *amplitudes, size_t count);
+    void (*scale_all)(const float *values, float scale, float *scaled, size_t count);
 } wk_trace_sum_kernels;
 
 WK_DECLARE_TABLES(wk_trace_sum_kernels, wk_trace_sum_kernels_f32);

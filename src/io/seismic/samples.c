@@ -72,12 +72,13 @@ size_t wk_decode_samples(const uint8_t *raw, const wk_seismic_layout *layout, fl
     wk_endian endian = layout->endian;
     size_t count = layout->samples;
     const sample_kernels *kernels = WK_TABLE(wk_sample_kernels_f32);
-    sample_decoder *const vectorised[WK_LENGTH(formats)] = {[FORMAT_IBM] = kernels->ibm,
-                                                            [FORMAT_IEEE] = kernels->ieee,
-                                                            [FORMAT_INT32] = kernels->int32,
-                                                            [FORMAT_INT16] = kernels->int16};
-    if (vectorised[format])
-        return vectorised[format](raw, endian != NATIVE_ENDIAN, samples, count);
+    sample_decoder *vectorised = format == FORMAT_IEEE    ? kernels->ieee
+                                 : format == FORMAT_IBM   ? kernels->ibm
+                                 : format == FORMAT_INT32 ? kernels->int32
+                                 : format == FORMAT_INT16 ? kernels->int16
+                                                          : NULL;
+    if (vectorised)
+        return vectorised(raw, endian != NATIVE_ENDIAN, samples, count);
     if (format == FORMAT_GAIN)
         return decode_with_gain(raw, layout, samples);
     if (formats[format].kind == FLOATING)

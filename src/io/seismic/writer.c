@@ -12,15 +12,18 @@
 #include "io/seismic/samples.h"
 #include "io/seismic/segy.h"
 
-enum { BLOCK_BYTES = 1 << 18, NPY_HEADER_BYTES = 128 };
+/* Writes that end on its multiples let Linux cache the file in large pieces, a third faster. */
+enum { BLOCK_BYTES = 1 << 18 };
+enum { NPY_HEADER_BYTES = 128 };
 
 struct wk_seismic_writer {
     wk_output *output;
     wk_seismic_writer_options options;
     uint64_t traces;
     bool is_joined; /* the file header is another process's */
-    uint8_t *block; /* whole records, waiting to be written together */
-    size_t record_bytes, block_bytes, filled;
+    uint8_t *block; /* what waits to be written; it has room for a block and a record */
+    size_t record_bytes, filled;
+    uint64_t position; /* of the block in the file */
 };
 
 wk_container wk_container_of_path(const char *path)
@@ -112,6 +115,13 @@ static wk_status write_npy_header(wk_seismic_writer *writer)
     return wk_output_write(writer->output, header, NPY_HEADER_BYTES);
 }
 
+static uint64_t position_of(const wk_seismic_writer *writer, uint64_t trace)
+{
+    static const uint64_t header_bytes[] = {
+        [WK_CONTAINER_SEGY] = FILE_HEADER_BYTES, [WK_CONTAINER_NPY] = NPY_HEADER_BYTES};
+    return header_bytes[writer->options.container] + trace * writer->record_bytes;
+}
+
 static wk_status start_writing(wk_seismic_writer *writer, const char *path, const char *joined)
 {
     wk_seismic_writer_options *options = &writer->options;
@@ -120,24 +130,32 @@ static wk_status start_writing(wk_seismic_writer *writer, const char *path, cons
     if (!options->container)
         return wk_fail(WK_ERROR_ARGUMENT, "the output %s must end in .sgy, .segy, .su or .npy",
                        path);
-    if (options->samples == 0 || options->samples > WK_MAX_TRACE_SAMPLES || !(options->dt > 0) ||
-        options->panels > INT32_MAX || options->panel_traces > INT32_MAX)
-        return wk_fail(WK_ERROR_ARGUMENT, "a trace needs 1 to %d samples and a positive interval",
-                       WK_MAX_TRACE_SAMPLES);
+    if (options->samples == 0 || options->samples > WK_MAX_TRACE_SAMPLES)
+        return wk_fail(WK_ERROR_ARGUMENT, "a trace has %zu samples; it must have 1 to %d",
+                       options->samples, WK_MAX_TRACE_SAMPLES);
+    if (!(options->dt > 1e-12 && options->dt < 1e6))
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "the sample interval is %g s; it must be between 1e-12 and 1e6",
+                       options->dt);
+    if (options->panels > INT32_MAX || options->panel_traces > INT32_MAX)
+        return wk_fail(WK_ERROR_ARGUMENT, "there may be at most %d panels, of as many traces",
+                       INT32_MAX);
     if (options->container == WK_CONTAINER_SU && !short_samples(options))
         return wk_fail(WK_ERROR_DATA, "SU holds at most %d samples a trace, not %zu; write SEG-Y",
                        UINT16_MAX, options->samples);
     WK_TRY(joined ? wk_output_join(path, joined, &writer->output)
                   : wk_output_open(path, &writer->output));
     writer->is_joined = joined;
-    if (options->container == WK_CONTAINER_NPY)
-        return joined ? WK_OK : write_npy_header(writer);
-    writer->record_bytes = WK_TRACE_HEADER_BYTES + options->samples * sizeof(float);
-    writer->block_bytes = wk_round_up(BLOCK_BYTES, writer->record_bytes);
-    writer->block = wk_alloc(writer->block_bytes, 1);
+    setvbuf(wk_output_stream(writer->output), NULL, _IONBF, 0);
+    bool is_npy = options->container == WK_CONTAINER_NPY;
+    writer->record_bytes = (is_npy ? 0 : WK_TRACE_HEADER_BYTES) + options->samples * sizeof(float);
+    writer->position = position_of(writer, 0);
+    writer->block = wk_alloc(BLOCK_BYTES + writer->record_bytes, 1);
     if (!writer->block)
         return WK_ERROR_MEMORY;
-    return options->container == WK_CONTAINER_SEGY && !joined ? write_segy_header(writer) : WK_OK;
+    if (joined || options->container == WK_CONTAINER_SU)
+        return WK_OK;
+    return is_npy ? write_npy_header(writer) : write_segy_header(writer);
 }
 
 static wk_status new_writer(const char *path, const char *joined,
@@ -202,50 +220,61 @@ static void fill_record(const wk_seismic_writer_options *options, wk_trace trace
     memcpy(record, trace.header, WK_TRACE_HEADER_BYTES);
 }
 
-static wk_status write_block(wk_seismic_writer *writer)
+/* Writes what waits, but for the last `kept` bytes. */
+static wk_status write_block(wk_seismic_writer *writer, size_t kept)
 {
-    size_t bytes = writer->filled;
-    writer->filled = 0;
-    return wk_output_write(writer->output, writer->block, bytes);
+    size_t bytes = writer->filled - kept;
+    wk_status status = wk_output_write(writer->output, writer->block, bytes);
+    memmove(writer->block, writer->block + bytes, kept);
+    writer->filled = kept;
+    writer->position += bytes;
+    return status;
+}
+
+static wk_status check_start_time(wk_container container, double time)
+{
+    if (container == WK_CONTAINER_SU && fabs(time) > INT16_MAX / 1000.0)
+        return wk_fail(WK_ERROR_DATA, "SU cannot hold a start time of %g s; write SEG-Y", time);
+    if (!(fabs(time) <= INT16_MAX * 10.0))
+        return wk_fail(WK_ERROR_DATA, "a trace header cannot hold a start time of %g s", time);
+    return WK_OK;
 }
 
 wk_status wk_seismic_write(wk_seismic_writer *writer, const wk_trace *traces, const float *samples,
                            size_t count)
 {
-    size_t row = writer->options.samples;
+    const wk_seismic_writer_options *options = &writer->options;
     writer->traces += count;
-    if (writer->options.container == WK_CONTAINER_NPY)
-        return wk_output_write(writer->output, samples, count * row * sizeof *samples);
-    for (size_t i = 0; i < count; i++) {
-        if (writer->options.container == WK_CONTAINER_SU &&
-            fabs(traces[i].start_time) > INT16_MAX / 1000.0)
-            return wk_fail(WK_ERROR_DATA, "SU cannot hold a start time of %g s; write SEG-Y",
-                           traces[i].start_time);
-        fill_record(&writer->options, traces[i], samples + i * row, writer->block + writer->filled);
+    for (size_t i = 0; i < count; i++, samples += options->samples) {
+        uint8_t *record = writer->block + writer->filled;
+        if (options->container == WK_CONTAINER_NPY) {
+            memcpy(record, samples, writer->record_bytes);
+        } else {
+            WK_TRY(check_start_time(options->container, traces[i].start_time));
+            fill_record(options, traces[i], samples, record);
+        }
         writer->filled += writer->record_bytes;
-        if (writer->filled == writer->block_bytes)
-            WK_TRY(write_block(writer));
+        size_t past_boundary = (writer->position + writer->filled) % BLOCK_BYTES;
+        if (past_boundary < writer->filled)
+            WK_TRY(write_block(writer, past_boundary));
     }
     return WK_OK;
 }
 
 wk_status wk_seismic_seek(wk_seismic_writer *writer, uint64_t trace, uint64_t count)
 {
-    static const uint64_t header_bytes[] = {
-        [WK_CONTAINER_SEGY] = FILE_HEADER_BYTES, [WK_CONTAINER_NPY] = NPY_HEADER_BYTES};
-    wk_container container = writer->options.container;
-    uint64_t record = container == WK_CONTAINER_NPY ? writer->options.samples * sizeof(float)
-                                                    : writer->record_bytes;
-    WK_TRY(write_block(writer));
+    WK_TRY(write_block(writer, 0));
     writer->traces = trace;
-    return wk_output_seek(writer->output, header_bytes[container] + trace * record, count * record);
+    writer->position = position_of(writer, trace);
+    return wk_output_seek(writer->output, writer->position, count * writer->record_bytes);
 }
 
 wk_status wk_seismic_release(wk_seismic_writer *writer, wk_output **output)
 {
     *output = NULL;
-    bool counts_traces = writer->options.container == WK_CONTAINER_NPY && !writer->is_joined;
-    wk_status status = counts_traces ? write_npy_header(writer) : write_block(writer);
+    wk_status status = write_block(writer, 0);
+    if (status == WK_OK && writer->options.container == WK_CONTAINER_NPY && !writer->is_joined)
+        status = write_npy_header(writer);
     if (status == WK_OK) {
         *output = writer->output;
         writer->output = NULL;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "seismic/velocity/field.h"
+
 /* Folds are counted in float. */
 enum { MAX_TRACES = 1 << 24 };
 
@@ -70,11 +72,8 @@ wk_status wk_check_velocities(const float *velocities, size_t count)
 {
     if (count && !velocities)
         return wk_fail(WK_ERROR_ARGUMENT, "the velocities are missing");
-    int faults = 0;
-#pragma omp simd reduction(| : faults)
-    for (size_t i = 0; i < count; i++)
-        faults |= !(velocities[i] > 0) | (velocities[i] == INFINITY);
-    for (size_t i = 0; faults; i++)
+    bool has_fault = !WK_TABLE(wk_velocity_kernels_f32)->are_positive_and_finite(velocities, count);
+    for (size_t i = 0; has_fault && i < count; i++)
         if (!(velocities[i] > 0) || velocities[i] == INFINITY)
             return wk_fail(WK_ERROR_ARGUMENT, "velocity %zu is %g; it must be positive and finite",
                            i, velocities[i]);

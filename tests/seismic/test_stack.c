@@ -190,3 +190,73 @@ TEST_EACH_ISA(absurd_moveouts_give_zeros)
     CHECK_FAILS(wk_nmo_stack_f32(&gather, (float[]){1, 1, NAN, 1}, NULL, stack, 1),
                 WK_ERROR_ARGUMENT, "velocity 2 is nan");
 }
+
+TEST_EACH_ISA(threads_share_one_gather_without_changing_its_bits)
+{
+    enum { TRACES = 300, SAMPLES = 1403, BYTES = SAMPLES * sizeof(float) };
+    wk_gather gather = noise_gather(TRACES, (wk_time_axis){SAMPLES, 0.004, -0.05}, 12000);
+    damage_gather(&gather);
+    float *velocities = random_velocities(SAMPLES), *results[2];
+    wk_stack_options options = random_options();
+    for (int shares = 0; shares < 2; shares++) {
+        options.run.threads = shares ? 4 : 1;
+        float *stacks = results[shares] = new_floats((2 + TRACES) * SAMPLES);
+        CHECK_OK(wk_nmo_stack_f32(&gather, velocities, &options, stacks, 1));
+        CHECK_OK(wk_stack_f32(&gather, &options, stacks + SAMPLES, 1));
+        CHECK_OK(wk_nmo_f32(&gather, velocities, &options, stacks + 2 * SAMPLES, 1));
+    }
+    CHECK(memcmp(results[0], results[1], (2 + TRACES) * BYTES) == 0);
+}
+
+TEST_EACH_ISA(subnormal_gathers_stack_as_others_do)
+{
+    enum { TRACES = 5, SAMPLES = 150 };
+    wk_gather gather = noise_gather(TRACES, (wk_time_axis){SAMPLES, 0.004, 0}, 500);
+    float *velocities = random_velocities(SAMPLES), want[SAMPLES], got[SAMPLES];
+    CHECK_OK(wk_nmo_stack_f32(&gather, velocities, NULL, want, 1));
+    for (size_t x = 0; x < TRACES; x++)
+        for (size_t i = 0; i < SAMPLES; i++)
+            trace_of(&gather, x)[i] *= 0x1p-130F;
+    CHECK_OK(wk_nmo_stack_f32(&gather, velocities, NULL, got, 1));
+    for (size_t i = 0; i < SAMPLES; i++)
+        CHECK_NEAR(got[i] * 0x1p130, want[i], 1e-5);
+}
+
+TEST_EACH_ISA(running_stacks_give_the_bits_of_whole_gathers)
+{
+    enum { BINS = 3, FLAT = 1, FOLD = 7, SAMPLES = 211 };
+    wk_gather line = noise_gather(BINS * FOLD, (wk_time_axis){SAMPLES, 0.004, 0.1}, 2000);
+    damage_gather(&line);
+    float *velocities = random_velocities(BINS * SAMPLES), want[SAMPLES], got[SAMPLES];
+    wk_stack_options options = random_options();
+    wk_stacker *stacker;
+    CHECK_OK(wk_stacker_create(line.axis, BINS, &options, &stacker));
+    CHECK_FAILS(wk_stacker_read_f32(stacker, 1, got), WK_ERROR_ARGUMENT, "not open");
+    for (size_t bin = 0; bin < BINS; bin++)
+        CHECK_OK(
+            wk_stacker_open_f32(stacker, bin, bin == FLAT ? NULL : velocities + bin * SAMPLES));
+    size_t bins[BINS * FOLD];
+    for (size_t shot = 0; shot < FOLD; shot++) {
+        for (size_t x = 0; x < BINS * FOLD; x++)
+            bins[x] = x % FOLD == shot ? x / FOLD : WK_NO_BIN;
+        CHECK_OK(wk_stacker_add_f32(stacker, &line, bins));
+    }
+    for (size_t bin = 0; bin < BINS; bin++) {
+        wk_gather gather = {trace_of(&line, bin * FOLD), line.offsets + bin * FOLD, FOLD,
+                            line.stride, line.axis};
+        CHECK_OK(bin == FLAT
+                     ? wk_stack_f32(&gather, &options, want, 1)
+                     : wk_nmo_stack_f32(&gather, velocities + bin * SAMPLES, &options, want, 1));
+        CHECK_OK(wk_stacker_read_f32(stacker, bin, got));
+        for (size_t i = 0; i < SAMPLES; i++)
+            CHECK(got[i] == want[i]);
+    }
+    bins[0] = BINS;
+    CHECK_FAILS(wk_stacker_add_f32(stacker, &line, bins), WK_ERROR_ARGUMENT, "bin 3");
+    CHECK_FAILS(wk_stacker_read_f32(stacker, BINS, got), WK_ERROR_ARGUMENT, "bin 3");
+    CHECK_FAILS(wk_stacker_open_f32(stacker, BINS, NULL), WK_ERROR_ARGUMENT, "no bin 3");
+    line.axis.t0 = 0;
+    CHECK_FAILS(wk_stacker_add_f32(stacker, &line, bins), WK_ERROR_ARGUMENT, "time axes");
+    wk_stacker_destroy(stacker);
+    CHECK_FAILS(wk_stacker_create(line.axis, SIZE_MAX, NULL, &stacker), WK_ERROR_MEMORY, "memory");
+}

@@ -3,8 +3,7 @@
 
 #include "seismic/flatness.h"
 #include "seismic/moveout_options.h"
-#include "seismic/section.h"
-#include "seismic/velocity_field.h"
+#include "seismic/running_stack.h"
 
 static const char *output, *velocity;
 static int already_flat;
@@ -22,6 +21,8 @@ static const struct poptOption options[] = {
     SEISMIC_INPUT_OPTIONS,
     POPT_TABLEEND};
 
+static const section_kind STACK = {.title = "Stack"};
+
 typedef struct {
     seismic_input input;
     wk_stack_options options;
@@ -33,8 +34,7 @@ static wk_status begin(void *context, const wk_survey *survey, size_t *result_by
 {
     stack_job *job = context;
     *result_bytes = 2 * survey->samples * sizeof(float); /* the stack and its velocities */
-    return section_open(output, (section_kind){.title = "Stack"}, &job->input, survey,
-                        &job->section);
+    return section_open(output, STACK, &job->input, survey, &job->section);
 }
 
 static wk_status compute(const void *context, const pipeline_batch *batch)
@@ -76,11 +76,8 @@ static wk_status choose_correction(stack_job *job)
     return WK_OK;
 }
 
-static wk_status stack(stack_job *job)
+static wk_status stack_by_gathers(stack_job *job)
 {
-    WK_TRY(seismic_input_open(&job->input, output));
-    WK_TRY(choose_correction(job));
-    job->input.run.device = WK_DEVICE_CPU; /* a GPU serves the picking alone */
     pipeline_job steps = {.label = "Stacking",
                           .needs = {.needs_offsets = !already_flat},
                           .context = job,
@@ -99,6 +96,26 @@ static wk_status stack(stack_job *job)
     team_try_again();
     steps.needs.assume_sorted = false;
     return pipeline_run(&job->input, &steps);
+}
+
+static wk_status stack(stack_job *job)
+{
+    WK_TRY(seismic_input_open(&job->input, output));
+    WK_TRY(choose_correction(job));
+    job->input.run.device = WK_DEVICE_CPU; /* a GPU serves the picking alone */
+    if (!job->input.selection.stream)
+        WK_TRY(wk_seismic_spool(job->input.reader));
+    wk_survey survey;
+    trace_shelf *stacked;
+    WK_TRY(stack_shot_by_shot(&job->input, already_flat ? NULL : &job->field, &job->options,
+                              &survey, &stacked));
+    if (!stacked)
+        return stack_by_gathers(job);
+    wk_status status = section_open(output, STACK, &job->input, &survey, &job->section);
+    if (status == WK_OK)
+        status = shelf_write(stacked, job->section);
+    shelf_close(stacked);
+    return status;
 }
 
 static int run(int argc, const char **argv)

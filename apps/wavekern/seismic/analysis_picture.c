@@ -85,7 +85,7 @@ static wk_status add_correction(analysis *picture, const pipeline_batch *batch,
     wk_stack_options options = wk_stack_defaults();
     options.stretch_mute = stretch_mute;
     flat.data = corrected;
-    wk_status status = velocity_field_sample(field, batch, velocities);
+    wk_status status = velocity_field_at(field, batch->cmps->location, flat.axis, velocities);
     if (status == WK_OK)
         status = wk_nmo_f32(batch->gathers, velocities, &options, corrected, 1);
     if (status == WK_OK)

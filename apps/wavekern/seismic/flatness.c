@@ -34,10 +34,9 @@ static wk_status compare(const wk_survey *survey, const wk_cmp *cmp, const veloc
                         .offsets = cmp->offsets,
                         .traces = cmp->fold,
                         .axis = {survey->samples, survey->dt, cmp->start_time}};
-    pipeline_batch batch = {cmp, &gather, 1, .survey = survey};
     float *velocities = wk_alloc(survey->samples, sizeof *velocities);
-    wk_status status =
-        velocities ? velocity_field_sample(field, &batch, velocities) : WK_ERROR_MEMORY;
+    wk_status status = velocities ? velocity_field_at(field, cmp->location, gather.axis, velocities)
+                                  : WK_ERROR_MEMORY;
     *as_read += alignment_of(cmp, survey->samples);
     if (status == WK_OK)
         status = wk_nmo_f32(&gather, velocities, NULL, cmp->samples, 1);

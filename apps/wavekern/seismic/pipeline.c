@@ -1,10 +1,9 @@
 #include "seismic/pipeline.h"
 
-#include <pthread.h>
-#include <stdio.h>
 #include <sys/param.h>
 
 #include "common/progress.h"
+#include "seismic/workers.h"
 
 enum { LIGHT_BATCH_GATHERS = 256, LIGHT_BATCH_BYTES = 1 << 18 };
 enum { BATCH_RESULT_BYTES = 1 << 26, MAX_RESULT_BYTES = 1 << 29 };
@@ -24,12 +23,9 @@ typedef struct {
     uint64_t claimed_batches, claimed_gathers;
     bool exhausted;
 
-    pthread_mutex_t turn_lock;
-    pthread_cond_t turn_changed;
-    uint64_t turn; /* the batch that may emit */
+    turnstile emitting;
     uint64_t emitted_gathers, emitted_traces;
-    _Atomic wk_status status;
-    char message[1024]; /* wk_last_error() belongs to the thread that failed */
+    first_failure failure;
 } pipeline;
 
 typedef struct {
@@ -53,7 +49,7 @@ static wk_status claim_gathers(pipeline *line, wk_batch *batch)
 static bool claim(pipeline *line, worker *self, uint64_t *turn, wk_status *status)
 {
     pthread_mutex_lock(&line->claim_lock);
-    bool has_turn = !line->exhausted && line->status == WK_OK;
+    bool has_turn = !line->exhausted && line->failure.status == WK_OK;
     if (has_turn) {
         *status = claim_gathers(line, &self->read);
         has_turn = *status != WK_OK || self->read.count > 0;
@@ -104,21 +100,15 @@ static void show_progress(pipeline *line, const pipeline_batch *batch)
 
 static void emit_in_turn(pipeline *line, const worker *self, uint64_t turn, wk_status status)
 {
-    pthread_mutex_lock(&line->turn_lock);
-    while (line->turn != turn)
-        pthread_cond_wait(&line->turn_changed, &line->turn_lock);
-    if (line->status == WK_OK) {
+    turnstile_enter(&line->emitting, turn);
+    if (line->failure.status == WK_OK) {
         if (status == WK_OK)
             status = line->job->emit(line->job->context, &self->batch);
         if (status == WK_OK)
             show_progress(line, &self->batch);
-        else
-            snprintf(line->message, sizeof line->message, "%s", wk_last_error());
-        line->status = status;
+        keep_first_failure(&line->failure, status);
     }
-    line->turn++;
-    pthread_mutex_unlock(&line->turn_lock);
-    pthread_cond_broadcast(&line->turn_changed);
+    turnstile_leave(&line->emitting);
 }
 
 static void *work(void *shared)
@@ -161,19 +151,12 @@ static wk_status begin_job(pipeline *line)
     return WK_OK;
 }
 
-static wk_status run_workers(pipeline *line)
+static wk_status run_batches(pipeline *line)
 {
-    pthread_t others[WK_MAX_THREADS];
-    size_t workers = MIN(share_out_threads(line), WK_MAX_THREADS), started = 0;
     progress_start(line->job->label);
-    while (started + 1 < workers && pthread_create(&others[started], NULL, work, line) == 0)
-        started++;
-    work(line);
-    while (started > 0)
-        pthread_join(others[--started], NULL);
+    run_workers(share_out_threads(line), work, line);
     progress_clear();
-    if (line->status != WK_OK)
-        return wk_fail(line->status, "%s", line->message);
+    WK_TRY(report_first_failure(&line->failure));
     if (line->emitted_gathers == 0 && line->survey->count != 0)
         return wk_fail(WK_ERROR_DATA, "no gather of %s is in the range", line->input->layout->name);
     return WK_OK;
@@ -183,11 +166,11 @@ static wk_status run_range(pipeline *line, gather_role role, uint64_t first, uin
 {
     line->role = role;
     line->exhausted = false;
-    line->claimed_batches = line->turn = line->claimed_gathers = line->emitted_gathers = 0;
+    line->claimed_batches = line->emitting.turn = line->claimed_gathers = line->emitted_gathers = 0;
     if (team()->size > 1)
         WK_TRY(wk_gathers_take(line->gathers, first, end - first));
     uint64_t nonfinite_before = wk_seismic_nonfinite_samples(line->input->reader);
-    wk_status status = run_workers(line);
+    wk_status status = run_batches(line);
     if (role == GATHERS_OWN)
         line->nonfinite = wk_seismic_nonfinite_samples(line->input->reader) - nonfinite_before;
     return status;
@@ -239,8 +222,7 @@ wk_status pipeline_run(seismic_input *input, const pipeline_job *job)
                      .job = job,
                      .run = input->run,
                      .claim_lock = PTHREAD_MUTEX_INITIALIZER,
-                     .turn_lock = PTHREAD_MUTEX_INITIALIZER,
-                     .turn_changed = PTHREAD_COND_INITIALIZER};
+                     .emitting = NEW_TURNSTILE};
     wk_gather_options needs = job->needs;
     if (!job->batch_gathers) /* with company, larger batches make up for taking turns */
         needs.batch_bytes = LIGHT_BATCH_BYTES * (wk_get_threads() > 1 ? 4 : 1);

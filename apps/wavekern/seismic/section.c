@@ -25,14 +25,8 @@ struct section {
     size_t capacity, count, stride, seen;
 };
 
-wk_trace zero_offset_trace(const wk_cmp *cmp)
+wk_trace stacked_trace(wk_trace trace, size_t live)
 {
-    size_t first = 0, live = 0;
-    for (size_t k = cmp->fold; k-- > 0;) {
-        live += !cmp->traces[k].dead;
-        first = k < cmp->own_fold && !cmp->traces[k].dead ? k : first;
-    }
-    wk_trace trace = cmp->traces[first];
     for (int axis = 0; axis < 2; axis++) {
         wk_trace_field source = axis ? WK_FIELD_SOURCE_Y : WK_FIELD_SOURCE_X;
         wk_trace_field receiver = axis ? WK_FIELD_RECEIVER_Y : WK_FIELD_RECEIVER_X;
@@ -45,6 +39,16 @@ wk_trace zero_offset_trace(const wk_cmp *cmp)
     if (wk_trace_get(&trace, WK_FIELD_MARK) == WK_MARK_CORRECTED)
         wk_trace_set(&trace, WK_FIELD_MARK, 0);
     return trace;
+}
+
+wk_trace zero_offset_trace(const wk_cmp *cmp)
+{
+    size_t first = 0, live = 0;
+    for (size_t k = cmp->fold; k-- > 0;) {
+        live += !cmp->traces[k].dead;
+        first = k < cmp->own_fold && !cmp->traces[k].dead ? k : first;
+    }
+    return stacked_trace(cmp->traces[first], live);
 }
 
 wk_status writer_finish(wk_seismic_writer *writer, wk_status status)
@@ -108,14 +112,18 @@ wk_status section_open(const char *path, section_kind kind, const seismic_input 
     return trace_output_open(&output->file, path, &options, survey, 1);
 }
 
-wk_status section_add(section *output, const wk_cmp *cmp, const float *samples)
+wk_status section_add_trace(section *output, wk_trace trace, uint64_t index, const float *samples)
 {
     if (output->is_picture)
-        return relay_put(&output->to_picture, &(wk_trace){.location = cmp->location}, samples, 1);
-    wk_trace trace = zero_offset_trace(cmp);
-    wk_trace_set(&trace, WK_FIELD_LINE_SEQUENCE, (int64_t)cmp->index + 1);
-    wk_trace_set(&trace, WK_FIELD_FILE_SEQUENCE, (int64_t)cmp->index + 1);
+        return relay_put(&output->to_picture, &trace, samples, 1);
+    wk_trace_set(&trace, WK_FIELD_LINE_SEQUENCE, (int64_t)index + 1);
+    wk_trace_set(&trace, WK_FIELD_FILE_SEQUENCE, (int64_t)index + 1);
     return trace_output_write(&output->file, &trace, samples, 1);
+}
+
+wk_status section_add(section *output, const wk_cmp *cmp, const float *samples)
+{
+    return section_add_trace(output, zero_offset_trace(cmp), cmp->index, samples);
 }
 
 wk_status section_add_batch(section *output, const pipeline_batch *batch, const float *samples)

@@ -16,6 +16,7 @@ wk_status section_open(const char *path, section_kind kind, const seismic_input 
                        const wk_survey *survey, section **opened);
 
 /* `samples` holds survey->samples values for each gather. */
+wk_status section_add_trace(section *output, wk_trace trace, uint64_t index, const float *samples);
 wk_status section_add(section *output, const wk_cmp *cmp, const float *samples);
 wk_status section_add_batch(section *output, const pipeline_batch *batch, const float *samples);
 
@@ -26,7 +27,10 @@ wk_status section_finish(section *output, wk_status status);
 enum { MOST_SECTIONS = 8 };
 wk_status section_finish_all(section *const *outputs, size_t count, wk_status status);
 
-/* The header of the gather's first live trace, moved to its midpoint with no offset. */
+/* The header of a stack of `live` traces: that of `trace`, moved to its midpoint with no offset. */
+wk_trace stacked_trace(wk_trace trace, size_t live);
+
+/* The same for a gather, from its first live trace. */
 wk_trace zero_offset_trace(const wk_cmp *cmp);
 
 /* The same ending for a plain writer, which may be NULL. */

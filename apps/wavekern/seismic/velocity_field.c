@@ -131,8 +131,8 @@ static const velocity_line *line_before(const velocity_field *field, wk_location
     return &field->lines[low];
 }
 
-static wk_status sample_gather(const velocity_field *field, wk_location location, wk_time_axis axis,
-                               float *velocities)
+wk_status velocity_field_at(const velocity_field *field, wk_location location, wk_time_axis axis,
+                            float *velocities)
 {
     const velocity_line *line = line_before(field, location), *next = line + 1;
     double position = position_on_line(field, location);
@@ -156,8 +156,8 @@ wk_status velocity_field_sample(const velocity_field *field, const pipeline_batc
                                 float *velocities)
 {
     for (size_t i = 0; i < batch->count; i++)
-        WK_TRY(sample_gather(field, batch->cmps[i].location, batch->gathers[i].axis,
-                             velocities + i * batch->survey->samples));
+        WK_TRY(velocity_field_at(field, batch->cmps[i].location, batch->gathers[i].axis,
+                                 velocities + i * batch->survey->samples));
     return WK_OK;
 }
 

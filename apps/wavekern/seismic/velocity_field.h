@@ -30,7 +30,11 @@ wk_status velocity_field_read(const char *source, seismic_input *input, const ch
 wk_status velocity_field_make(const wk_pick_table *table, velocity_field *field);
 void velocity_field_free(velocity_field *field);
 
-/* Fills velocities[batch->count][samples]. Between inlines, as between cdps, 1/v^2 is linear. */
+/* Between inlines, as between cdps, 1/v^2 is linear. */
+wk_status velocity_field_at(const velocity_field *field, wk_location location, wk_time_axis axis,
+                            float *velocities);
+
+/* Fills velocities[batch->count][samples]. */
 wk_status velocity_field_sample(const velocity_field *field, const pipeline_batch *batch,
                                 float *velocities);
 

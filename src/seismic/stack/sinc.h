@@ -29,9 +29,9 @@ WK_INLINE vreal sinc_interpolate(const vreal taps[SINC_TAPS], vreal fraction)
         }
     }
     vreal u = fraction - 0.5F;
-    vreal bend = v_fma(v_fma(terms[3], u, terms[2]), u * u, v_fma(terms[1], u, terms[0]));
+    vreal bend = v_fma(v_fma(v_fma(terms[3], u, terms[2]), u, terms[1]), u, terms[0]);
     return v_fma(v_fnma(fraction, fraction, fraction), bend,
-                 v_fma(fraction, taps[4] - taps[3], taps[3]));
+                 v_fnma(fraction, taps[3] - taps[4], taps[3]));
 }
 
 #endif

@@ -5,74 +5,111 @@
 #include "seismic/stack/stack.h"
 
 #include "seismic/amplitudes.h"
-#include "seismic/arena.h"
 #include "seismic/stack/sinc.h"
 
 enum {
     FRACTION_BITS = 9, /* sunmo rounds positions to 1/512 of a sample */
     STEPS = 1 << FRACTION_BITS,
-    PADDING = 3 * LANES /* zeros after a trace: at least a window and its taps */
+    MUTE_SEARCH = 8 * LANES, /* samples at a time, above a part of a trace */
+    PADDING = 3 * LANES      /* zeros after a trace: at least a window and its taps */
 };
 
-typedef struct {
-    int samples, length; /* the second in whole vectors */
-    float *time;         /* |T|, but never quite zero */
-    float *lead;         /* |T| - T */
-    float *sloth;        /* 1 / (v dt)^2 */
-    float *trace;        /* with zeros on both sides */
-    float *slopes;       /* dt / dT, the reciprocal of the stretch */
-    int32_t *steps;      /* the lag, in fractions of a sample */
-    vreal *sum;
-    vint *fold;
-} workspace;
-
-static workspace carve_workspace(wk_arena *arena, size_t samples)
+static void WK_NAME(set_times)(const wk_stack_work *work, wk_time_axis axis)
 {
-    size_t length = wk_round_up(samples, LANES);
-    workspace work = {.samples = (int)samples, .length = (int)length};
-    work.time = wk_carve(arena, length, sizeof(float));
-    work.lead = wk_carve(arena, length, sizeof(float));
-    work.sloth = wk_carve(arena, length, sizeof(float));
-    work.trace = wk_carve(arena, LANES + length + PADDING, sizeof(float));
-    work.slopes = wk_carve(arena, length, sizeof(float));
-    work.steps = wk_carve(arena, length, sizeof(int32_t));
-    work.sum = wk_carve(arena, length, sizeof(float));
-    work.fold = wk_carve(arena, length, sizeof(int32_t));
-    return work;
+    float start = wk_start_sample(axis), *times = work->time, *leads = work->lead;
+    for (int i = 0, end = work->samples; i < end; i += LANES) {
+        vreal time = v_to_real(v_lane_numbers() + i) + start;
+        v_store(times + i, v_max(v_abs(time), v_set(0x1p-30F)));
+        v_store(leads + i, v_abs(time) - time);
+    }
 }
 
-__attribute__((nonnull(3))) static workspace start_gather(const wk_gather *gather,
-                                                          const float *velocities, void *block)
+WK_INLINE vreal sloths_of(vreal velocities, float dt)
 {
-    workspace work = carve_workspace(&(wk_arena){block, 0}, gather->axis.samples);
-    memset(work.sum, 0, work.length * sizeof(float));
-    memset(work.fold, 0, work.length * sizeof(int32_t));
-    v_store(work.trace, v_set(0));
-    work.trace += LANES;
-    for (int i = 0; velocities && i < work.length; i += LANES) {
-        int from = WK_MIN(i, work.samples - 1), count = WK_MIN(work.samples - from, LANES);
-        vreal step = v_select(m_first(count), v_load_first(velocities + from, count),
-                              v_set(velocities[work.samples - 1])) *
-                     (float)gather->axis.dt;
-        vreal time = v_to_real(v_lane_numbers() + i) + wk_start_sample(gather->axis);
-        v_store(work.time + i, v_max(v_abs(time), v_set(0x1p-30F)));
-        v_store(work.lead + i, v_abs(time) - time);
-        v_store(work.sloth + i, 1 / v_max(step * step, v_set(FLT_MIN)));
-    }
-    return work;
+    vreal step = velocities * dt;
+    return 1 / v_max(step * step, v_set(FLT_MIN));
+}
+
+static void WK_NAME(set_sloths)(const wk_stack_work *work, const float *velocities, double dt)
+{
+    int samples = work->samples, i = 0;
+    float *sloths = work->bin.sloth;
+    for (; i + LANES <= samples; i += LANES)
+        v_store(sloths + i, sloths_of(v_load(velocities + i), (float)dt));
+    if (i < samples)
+        v_store(sloths + i,
+                sloths_of(v_select(m_first(samples - i), v_load_first(velocities + i, samples - i),
+                                   v_set(velocities[samples - 1])),
+                          (float)dt));
 }
 
 /* The largest moveout leaves every trace, and its steps still fit an integer. */
-WK_INLINE vreal lags_at(const workspace *work, float offset_squared, int first)
+WK_INLINE vreal lags_at(const wk_stack_work *work, float offset_squared, int first)
 {
     vreal time = v_load(work->time + first);
-    vreal moveout = v_min(v_load(work->sloth + first) * offset_squared, v_set(0x1p40F));
+    vreal moveout = v_min(v_load(work->bin.sloth + first) * offset_squared, v_set(0x1p40F));
     return moveout / (v_sqrt(v_fma(time, time, moveout)) + time) + v_load(work->lead + first);
 }
 
-WK_INLINE vreal resample(const workspace *work, int first)
+/* Fills in the steps and slopes from `first` to `end`. The divider sets the pace, so copying those
+ * samples of the trace as well costs nothing. */
+WK_INLINE void plan_moveout(const wk_stack_work *work, const float *trace, float offset_squared,
+                            int first, int end)
 {
-    vint steps = (vint)v_load((const float *)(work->steps + first));
+    vreal before = lags_at(work, offset_squared, first ? first - LANES : 0);
+    before = first ? before : v_set(2 * before[0] - before[1]);
+    for (int i = first; i < end; i += LANES) {
+        vreal lags = lags_at(work, offset_squared, i);
+        *(vint *)(work->steps + i) = v_to_int(v_fma(lags, v_set(STEPS), v_set(0.5F)));
+        v_store(work->slopes + i, lags - v_previous(before, lags) + 1);
+        v_store(work->trace + i, v_load_samples(trace, i, work->samples) * work->scale);
+        before = lags;
+    }
+}
+
+/* Copies the other samples that the outputs may read. No lag is negative. */
+WK_INLINE void copy_margins(const wk_stack_work *work, const float *trace)
+{
+    int above = work->from - LANES, end = (int)wk_round_up(work->to, LANES);
+    int rest = WK_MAX(work->samples - end, 0);
+    v_store(work->trace + above,
+            above < 0 ? v_set(0) : v_load_samples(trace, above, work->samples) * work->scale);
+    copy_scaled(trace + work->to, rest, work->scale, work->trace + end,
+                wk_round_up(rest, LANES) + PADDING);
+}
+
+/* The first sample from `first` on that is below the mute; `end` or more if none before it is. */
+WK_INLINE int find_unmuted(const wk_stack_work *work, int first, int end)
+{
+    vreal least_slope = v_set(1 / work->options.stretch_mute);
+    for (; first < end; first += LANES) {
+        unsigned unmuted = m_bits(v_ge(v_load(work->slopes + first), least_slope));
+        if (unmuted)
+            return first + __builtin_ctz(unmuted);
+    }
+    return end;
+}
+
+/* Plans the outputs, and returns the first sample below the mute, wherever above them it lies. */
+WK_INLINE int plan_trace(const wk_stack_work *work, const float *trace, float offset)
+{
+    float offset_squared = WK_MIN(offset * offset, FLT_MAX);
+    int unmuted = 0;
+    for (int end = 0; unmuted == end && end < work->from;) {
+        end = WK_MIN(end + MUTE_SEARCH, work->from);
+        plan_moveout(work, trace, offset_squared, unmuted, end);
+        unmuted = find_unmuted(work, unmuted, end);
+    }
+    plan_moveout(work, trace, offset_squared, work->from, work->to);
+    copy_margins(work, trace);
+    if (unmuted == work->from)
+        unmuted = find_unmuted(work, work->from, work->to);
+    return WK_MIN(unmuted, work->samples - 1);
+}
+
+WK_INLINE vreal resample(const wk_stack_work *work, int first)
+{
+    vint steps = *(const vint *)(work->steps + first);
     int base = work->steps[first] >> FRACTION_BITS, beyond = work->samples + SINC_BEFORE;
     vint left = (steps >> FRACTION_BITS) + v_lane_numbers();
     const float *window = work->trace - SINC_BEFORE;
@@ -93,110 +130,85 @@ WK_INLINE vreal resample(const workspace *work, int first)
     return sinc_interpolate(taps, v_to_real(steps & (STEPS - 1)) * (1.0F / STEPS));
 }
 
-WK_INLINE void add_to_stack(const workspace *work, int first, vreal amplitude)
+WK_INLINE void add_to_stack(wk_stack_bin bin, int first, vreal amplitude)
 {
-    size_t at = (size_t)first / LANES;
-    work->sum[at] += amplitude;
-    work->fold[at] = v_tally(work->fold[at], m_not(v_eq(amplitude, v_set(0))));
+    vint *fold = (vint *)(bin.fold + first);
+    v_store(bin.sum + first, v_load(bin.sum + first) + amplitude);
+    *fold = v_tally(*fold, m_not(v_eq(amplitude, v_set(0))));
 }
 
-/* Fills in the steps and slopes, and returns the first sample below the mute. This is a pass of its
- * own because, with the interpolation, it makes a chain too long for the CPU to overlap. */
-WK_INLINE int plan_moveout(const workspace *work, float offset_squared, float stretch_mute)
+/* Corrects a trace, either onto the stack or into `corrected`. A stack takes a third pass, since
+ * with the interpolation its chain of operations is too long for the CPU to overlap. */
+WK_INLINE void correct_trace(const wk_stack_work *shared, const wk_gather *gather, size_t x,
+                             float *corrected, bool stacks)
 {
-    vreal before = lags_at(work, offset_squared, 0);
-    before = v_set(2 * before[0] - before[1]);
-    for (int i = 0; i < work->samples; i += LANES) {
-        vreal lags = lags_at(work, offset_squared, i);
-        vreal steps = v_fma(lags, v_set(STEPS), v_set(0.5F));
-        v_store((float *)(work->steps + i), (vreal)v_to_int(steps));
-        v_store(work->slopes + i, lags - v_previous(before, lags) + 1);
-        before = lags;
+    const wk_stack_work work = *shared;
+    const float *next_trace = wk_trace(gather, WK_MIN(x + 1, gather->traces - 1));
+    int unmuted = plan_trace(&work, wk_trace(gather, x), gather->offsets[x]);
+    int first = WK_MAX(unmuted / LANES * LANES, work.from);
+    for (int i = first; stacks && i < work.to; i += LANES) {
+        __builtin_prefetch(work.bin.sum + i);
+        __builtin_prefetch(work.bin.fold + i);
+        v_store((float *)work.steps + i, resample(&work, i));
     }
-    for (int i = 0; i < work->samples; i += LANES) {
-        unsigned unmuted = m_bits(v_ge(v_load(work->slopes + i), v_set(1 / stretch_mute)));
-        if (unmuted)
-            return WK_MIN(i + __builtin_ctz(unmuted), work->samples - 1);
-    }
-    return work->samples - 1;
-}
-
-/* Corrects a trace, either onto the stack or into `corrected`. */
-WK_INLINE void correct_trace(const workspace *shared, const wk_gather *gather, size_t index,
-                             const wk_stack_options *options, float *corrected, bool stacks)
-{
-    const workspace work = *shared;
-    const float *next_trace = wk_trace(gather, WK_MIN(index + 1, gather->traces - 1));
-    copy_scaled(wk_trace(gather, index), work.samples, 1, work.trace, work.length + PADDING);
-    float offset_squared = WK_MIN(gather->offsets[index] * gather->offsets[index], FLT_MAX);
-    int unmuted = plan_moveout(&work, offset_squared, options->stretch_mute);
-    int first = unmuted / LANES * LANES;
-    float taper = (float)WK_MAX(options->mute_taper, 1);
-    int taper_end = unmuted + (int)fminf(taper, (float)work.samples);
-    bool scales = options->scale_by_stretch;
+    float taper = (float)WK_MAX(work.options.mute_taper, 1);
+    int taper_end = unmuted + (int)WK_MIN(taper, (float)work.samples);
     if (!stacks)
         memset(corrected, 0, first * sizeof *corrected);
-    for (; first < work.samples; first += LANES) {
-        __builtin_prefetch(next_trace + first);
-        vreal amplitude = resample(&work, first);
-        if (scales)
-            amplitude *= v_load(work.slopes + first);
-        if (__builtin_expect(first < taper_end, 0)) {
-            vreal ramp = v_to_real(v_lane_numbers() + (first - unmuted + 1)) / taper;
+    for (int i = first; i < work.to; i += LANES) {
+        __builtin_prefetch(next_trace + i);
+        vreal amplitude = stacks ? v_load((float *)work.steps + i) : resample(&work, i);
+        if (work.options.scale_by_stretch)
+            amplitude *= v_load(work.slopes + i);
+        if (__builtin_expect(i < taper_end, 0)) {
+            vreal ramp = v_to_real(v_lane_numbers() + (i - unmuted + 1)) / taper;
             amplitude = v_keep(v_gt(ramp, v_set(0)), amplitude * v_min(ramp, v_set(1)));
         }
         if (stacks)
-            add_to_stack(&work, first, amplitude);
+            add_to_stack(work.bin, i, amplitude);
         else
-            store_part(corrected, first, work.samples, amplitude);
+            store_part(corrected, i, work.samples, amplitude);
     }
 }
 
-static void finish_stack(const workspace *work, float fold_power, float *stack)
+static void WK_NAME(nmo)(const wk_stack_work *work, const wk_gather *gather, size_t x,
+                         float *corrected)
 {
-    for (int i = 0; i < work->samples; i += LANES) {
-        vreal fold = v_max(v_to_real(work->fold[i / LANES]), v_set(1));
-        for (int lane = 0; fold_power != 1 && lane < LANES; lane++)
-            fold[lane] = powf(fold[lane], fold_power);
-        store_part(stack, i, work->samples, work->sum[i / LANES] / fold);
+    correct_trace(work, gather, x, corrected, false);
+}
+
+static void WK_NAME(nmo_stack)(const wk_stack_work *work, const wk_gather *gather, size_t x)
+{
+    correct_trace(work, gather, x, NULL, true);
+}
+
+static void WK_NAME(stack)(const wk_stack_work *shared, const wk_gather *gather, size_t x)
+{
+    const wk_stack_work work = *shared;
+    const float *trace = wk_trace(gather, x);
+    for (int i = work.from; i < work.to; i += LANES)
+        add_to_stack(work.bin, i, v_load_samples(trace, i, work.samples) * work.scale);
+}
+
+static void WK_NAME(finish_stack)(const wk_stack_work *shared, float *stack)
+{
+    const wk_stack_work work = *shared;
+    for (int i = work.from; i < work.to; i += LANES) {
+        vreal fold = v_max(v_to_real(*(const vint *)(work.bin.fold + i)), v_set(1));
+        for (int lane = 0; work.options.fold_power != 1 && lane < LANES; lane++)
+            fold[lane] = powf(fold[lane], work.options.fold_power);
+        store_part(stack, i, work.samples, v_load(work.bin.sum + i) / fold * (1 / work.scale));
     }
 }
 
-static void WK_NAME(nmo)(const wk_gather *gather, const float *velocities,
-                         const wk_stack_options *options, float *corrected, void *block)
+static float WK_NAME(choose_scale)(const wk_gather *gather)
 {
-    workspace work = start_gather(gather, velocities, block);
     for (size_t x = 0; x < gather->traces; x++)
-        correct_trace(&work, gather, x, options, corrected + x * work.samples, false);
+        if (!is_below(wk_trace(gather, x), gather->axis.samples, 1 / WK_FAINT_SCALE))
+            return 1;
+    return WK_FAINT_SCALE;
 }
 
-static void WK_NAME(nmo_stack)(const wk_gather *gather, const float *velocities,
-                               const wk_stack_options *options, float *stack, void *block)
-{
-    workspace work = start_gather(gather, velocities, block);
-    for (size_t x = 0; x < gather->traces; x++)
-        correct_trace(&work, gather, x, options, NULL, true);
-    finish_stack(&work, options->fold_power, stack);
-}
-
-static void WK_NAME(stack)(const wk_gather *gather, const float *velocities,
-                           const wk_stack_options *options, float *stack, void *block)
-{
-    workspace work = start_gather(gather, velocities, block);
-    for (size_t x = 0; x < gather->traces; x++) {
-        const float *trace = wk_trace(gather, x);
-        for (int i = 0; i < work.samples; i += LANES)
-            add_to_stack(&work, i, v_load_samples(trace, i, work.samples));
-    }
-    finish_stack(&work, options->fold_power, stack);
-}
-
-static size_t workspace_bytes(size_t samples)
-{
-    wk_arena measure = {0};
-    carve_workspace(&measure, samples);
-    return measure.used;
-}
-
-const wk_stack_kernels WK_NAME(wk_stack_kernels) = {workspace_bytes, WK_NAME(nmo), WK_NAME(stack),
-                                                    WK_NAME(nmo_stack)};
+const wk_stack_kernels WK_NAME(wk_stack_kernels) = {
+    WK_NAME(choose_scale), WK_NAME(set_times), WK_NAME(set_sloths),  WK_NAME(nmo),
+    WK_NAME(nmo_stack),    WK_NAME(stack),     WK_NAME(finish_stack)};

@@ -1,11 +1,9 @@
 /* From picks to a velocity at every sample, and from RMS to interval velocity. */
+#include "seismic/velocity/field.h"
+
 #include <math.h>
 
-#include <wavekern/seismic/velocity.h>
-
 #include "seismic/gathers.h"
-
-enum { CHUNK = 1024 };
 
 static wk_status check_function(const wk_velocity_function *function)
 {
@@ -22,48 +20,6 @@ static wk_status check_function(const wk_velocity_function *function)
                            function->cdp, pick.time, pick.velocity);
     }
     return WK_OK;
-}
-
-/* How many of the axis's samples lie before `time`. */
-static int samples_before(wk_time_axis axis, double time)
-{
-    double count = ceil((time - axis.t0) / axis.dt);
-    return count < 0 ? 0 : (int)WK_MIN(count, (double)axis.samples);
-}
-
-static void sample_function(const wk_velocity_function *function, wk_time_axis axis,
-                            float *velocities)
-{
-    int first = 0;
-    for (size_t k = 0; k <= function->count && first < (int)axis.samples; k++) {
-        wk_pick above = function->picks[k ? k - 1 : 0];
-        wk_pick below = function->picks[WK_MIN(k, function->count - 1)];
-        int end = k < function->count ? samples_before(axis, below.time) : (int)axis.samples;
-        double slope = below.time > above.time
-                           ? (below.velocity - above.velocity) / (below.time - above.time)
-                           : 0;
-        double at_start = above.velocity + slope * (axis.t0 - above.time), rise = slope * axis.dt;
-#pragma omp simd
-        for (int i = first; i < end; i++)
-            velocities[i] = (float)(at_start + rise * i);
-        first = end;
-    }
-}
-
-/* Moves 1 / v^2 a share of the way to the other function's. */
-static void blend_function(const wk_velocity_function *other, float share, wk_time_axis axis,
-                           float *velocities)
-{
-    for (size_t first = 0; first < axis.samples; first += CHUNK) {
-        wk_time_axis part = {WK_MIN(CHUNK, axis.samples - first), axis.dt,
-                             axis.t0 + (double)first * axis.dt};
-        float theirs[CHUNK], *ours = velocities + first;
-        sample_function(other, part, theirs);
-#pragma omp simd
-        for (size_t i = 0; i < part.samples; i++)
-            ours[i] *=
-                theirs[i] / sqrtf((1 - share) * theirs[i] * theirs[i] + share * ours[i] * ours[i]);
-    }
 }
 
 wk_status wk_velocity_at_f32(const wk_velocity_function *functions, size_t function_count,
@@ -83,9 +39,10 @@ wk_status wk_velocity_at_f32(const wk_velocity_function *functions, size_t funct
                        cdp, from, to);
     WK_TRY(check_function(&functions[left]));
     WK_TRY(check_function(&functions[right]));
-    sample_function(&functions[cdp < to ? left : right], axis, velocities);
+    const wk_velocity_kernels *kernels = WK_TABLE(wk_velocity_kernels_f32);
+    kernels->sample(&functions[cdp < to ? left : right], axis, velocities);
     if (cdp > from && cdp < to)
-        blend_function(&functions[right], (float)((cdp - from) / (to - from)), axis, velocities);
+        kernels->blend(&functions[right], (float)((cdp - from) / (to - from)), axis, velocities);
     return WK_OK;
 }
 

@@ -220,3 +220,41 @@ def test_simulated_shots_hold_the_same_traces_and_the_stated_noise(bench):
     noise = by_cdp["data"][:, 1000:]
     assert noise.std() == pytest.approx(0.5, rel=0.05)
     assert abs(np.corrcoef(noise) - np.eye(30)).max() < 0.3
+
+
+def shot_order(cdp, channel):
+    return np.lexsort((channel, cdp - channel))
+
+
+@pytest.mark.parametrize(
+    "case", ["forwards", "backwards", "wider later", "reshot", "late start", "even", "random"]
+)
+def test_one_pass_over_shots_equals_gathering_them(bench, case):
+    """A range of cdps makes `stack` gather the traces. The line is longer than its opening."""
+    rng = np.random.default_rng(8)
+    cdp, channel = np.mgrid[-9:1400, 0:8].reshape(2, -1)
+    if case == "wider later":
+        cdp = np.where(cdp > 520, cdp + 1500 * (channel % 2), cdp)
+    order = shot_order(cdp, channel)
+    order = {
+        "backwards": order[::-1],
+        "reshot": np.r_[order, order[:50]],
+        "random": rng.permutation(order),
+    }.get(case, order)
+    cdp, channel = cdp[order] * (2 if case == "even" else 1), channel[order]
+    data = rng.normal(size=(len(cdp), 40))
+    data[77, 30] = np.nan
+    raw = su(
+        data,
+        cdp=cdp,
+        offset=10 + 20 * channel,
+        fldr=np.arange(len(cdp)),
+        trid=np.where((rng.random(len(cdp)) < 0.2) | np.isin(cdp, [0, 30]), 2, 1),
+        delrt=np.where((case == "late start") & (cdp > 1300), 8, 0),
+    )
+    picks = bench.file("p.csv", "cdp,time,velocity\n1,0,1500\n900,0.1,2500\n")
+    options = ("--velocity", picks, "--mute", "0:0,200:0.02", "--agc", 0.05)
+    want, notes = bench.run("stack", raw, *options, "--cdp=-99:9999"), bench.stderr
+    for threads in (1, 3):
+        assert bench.run("stack", raw, *options, "--threads", threads) == want
+        assert bench.stderr == notes

@@ -1,0 +1,43 @@
+#include "seismic/workers.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+void run_workers(size_t count, void *(*work)(void *), void *shared)
+{
+    pthread_t others[WK_MAX_THREADS];
+    size_t started = 0;
+    while (started + 1 < MIN(count, WK_MAX_THREADS) &&
+           pthread_create(&others[started], NULL, work, shared) == 0)
+        started++;
+    work(shared);
+    while (started > 0)
+        pthread_join(others[--started], NULL);
+}
+
+void turnstile_enter(turnstile *gate, uint64_t turn)
+{
+    pthread_mutex_lock(&gate->lock);
+    while (gate->turn != turn)
+        pthread_cond_wait(&gate->turned, &gate->lock);
+}
+
+void turnstile_leave(turnstile *gate)
+{
+    gate->turn++;
+    pthread_mutex_unlock(&gate->lock);
+    pthread_cond_broadcast(&gate->turned);
+}
+
+void keep_first_failure(first_failure *failure, wk_status status)
+{
+    if (status != WK_OK &&
+        atomic_compare_exchange_strong(&failure->status, &(wk_status){WK_OK}, status))
+        snprintf(failure->message, sizeof failure->message, "%s", wk_last_error());
+}
+
+wk_status report_first_failure(const first_failure *failure)
+{
+    return failure->status == WK_OK ? WK_OK : wk_fail(failure->status, "%s", failure->message);
+}

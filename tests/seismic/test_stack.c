@@ -193,7 +193,7 @@ TEST_EACH_ISA(absurd_moveouts_give_zeros)
 
 TEST_EACH_ISA(threads_share_one_gather_without_changing_its_bits)
 {
-    enum { TRACES = 300, SAMPLES = 1403, BYTES = SAMPLES * sizeof(float) };
+    enum { TRACES = 300, SAMPLES = 1403 };
     wk_gather gather = noise_gather(TRACES, (wk_time_axis){SAMPLES, 0.004, -0.05}, 12000);
     damage_gather(&gather);
     float *velocities = random_velocities(SAMPLES), *results[2];
@@ -205,7 +205,8 @@ TEST_EACH_ISA(threads_share_one_gather_without_changing_its_bits)
         CHECK_OK(wk_stack_f32(&gather, &options, stacks + SAMPLES, 1));
         CHECK_OK(wk_nmo_f32(&gather, velocities, &options, stacks + 2 * SAMPLES, 1));
     }
-    CHECK(memcmp(results[0], results[1], (2 + TRACES) * BYTES) == 0);
+    for (size_t i = 0; i < (2 + TRACES) * SAMPLES; i++)
+        CHECK(results[0][i] == results[1][i]);
 }
 
 TEST_EACH_ISA(subnormal_gathers_stack_as_others_do)

@@ -96,21 +96,29 @@ WK_INLINE float last_time(const spread *line)
     return line->start + (float)(line->samples - 1);
 }
 
-/* Finds the bases of the outputs from `first` on, for the first `traces` traces.
+/* The bases of the outputs from `first` on, where both that and the moveout may vary by lane.
  *
  * Rounding could push the last lane one sample past its window. So a base is rounded up when it is
  * within a few ulps of the next sample, and the first lane then extrapolates by those ulps. */
+WK_INLINE void store_bases(bases found, const spread *line, vreal moveout, float eta, vreal first,
+                           bool has_eta)
+{
+    float start = line->start;
+    vreal time = v_max(first + start, v_set(0));
+    vreal t = traveltimes(time * time, moveout, eta, has_eta);
+    vreal margin = (t + (fabsf(start) + MAX_LANES)) * 0x1p-21F;
+    vint base = v_to_int(v_min(t - start + margin, v_set((float)line->samples)));
+    memcpy(found.index, &base, sizeof base);
+    v_store(found.time, v_to_real(base) + start);
+}
+
+/* For the first `traces` traces. */
 WK_INLINE void find_bases(const bases *found, const spread *line, const curve *path, size_t traces,
                           int first, bool has_eta)
 {
-    float start = line->start, time = WK_MAX(start + (float)first, 0);
-    for (size_t x = 0; x < traces; x += LANES) {
-        vreal t = traveltimes(v_set(time * time), v_load(path->moveout + x), path->eta, has_eta);
-        vreal margin = (t + (fabsf(start) + MAX_LANES)) * 0x1p-21F;
-        vint base = v_to_int(v_min(t - start + margin, v_set((float)line->samples)));
-        memcpy(found->index + x, &base, sizeof base);
-        v_store(found->time + x, v_to_real(base) + start);
-    }
+    for (size_t x = 0; x < traces; x += LANES)
+        store_bases((bases){found->index + x, found->time + x}, line, v_load(path->moveout + x),
+                    path->eta, v_set((float)first), has_eta);
 }
 
 /* A traveltime, as a sample counted from its base and the fraction of a sample beyond that. */

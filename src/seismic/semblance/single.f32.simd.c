@@ -4,6 +4,7 @@
 #include "seismic/semblance/windows.h"
 
 enum { VECTORS = V_REGISTERS / 8, TILE = VECTORS * LANES };
+enum { FEW_TRACES = LANES / VECTORS }; /* one vector holds all their bases in a tile */
 
 typedef struct {
     spread line;
@@ -79,6 +80,15 @@ typedef struct {
     bool has_eta, fits_trend;
 } variant;
 
+/* Entry `k` of the bases is that of these times on this trace. */
+WK_INLINE vreal amplitudes_at(const float *trace, vreal times, bases found, size_t k)
+{
+    position at = position_of(times, found.time[k]);
+    vreal left = v_permute(v_load(trace + found.index[k]), at.index);
+    vreal right = v_permute(v_load(trace + found.index[k] + 1), at.index);
+    return v_fma(at.fraction, right - left, left);
+}
+
 WK_INLINE void add_trace(tile *sums, const workspace *work, const curve *path, size_t x, int first,
                          variant kind, bool masked)
 {
@@ -88,11 +98,7 @@ WK_INLINE void add_trace(tile *sums, const workspace *work, const curve *path, s
         vreal times = sums->times[u];
         sums->times[u] =
             traveltimes(sums->squares[u], v_set(path->moveout[x + 1]), path->eta, kind.has_eta);
-        position at = position_of(times, work->found[u].time[x]);
-        const float *window = trace + work->found[u].index[x];
-        vreal left = v_permute(v_load(window), at.index);
-        vreal right = v_permute(v_load(window + 1), at.index);
-        vreal amplitude = v_fma(at.fraction, right - left, left);
+        vreal amplitude = amplitudes_at(trace, times, work->found[u], x);
         if (masked)
             amplitude = v_keep(is_live(sample_numbers(first + u * LANES), times, path->first[x],
                                        last_time(&work->line)),
@@ -163,6 +169,46 @@ static void WK_NAME(ab_semblance_tile)(const workspace *work, const curve *path,
         sum_tile(work, path, first, (variant){true, true}, ratios);
 }
 
+WK_INLINE void sum_few_traces(const workspace *work, const curve *path, bases found, int first,
+                              ratio ratios[VECTORS])
+{
+    moments sums[VECTORS];
+    UNROLL
+    for (int u = 0; u < VECTORS; u++)
+        sums[u] = (moments){{0}, {0}, {0}};
+    for (size_t x = 0; x < work->line.traces; x++) {
+        UNROLL
+        for (int u = 0; u < VECTORS; u++) {
+            vreal numbers = sample_numbers(first + u * LANES), time = numbers + work->line.start;
+            vreal times = traveltimes(time * time, v_set(path->moveout[x]), 0, false);
+            vreal amplitude =
+                amplitudes_at(work->data + x * work->pitch, times, found, u * FEW_TRACES + x);
+            add_amplitudes(
+                &sums[u],
+                v_keep(is_live(numbers, times, path->first[x], last_time(&work->line)), amplitude));
+        }
+    }
+    UNROLL
+    for (int u = 0; u < VECTORS; u++)
+        ratios[u] = semblance_ratio(&sums[u], fold_of(&sums[u], work->line.traces), work->min_fold);
+}
+
+/* With few traces, a tile is too short to hide its preparation, or the wait for its bases. So all
+ * the trials' bases are found first, and every trace is simply masked. */
+static void WK_NAME(few_semblance_tiles)(const workspace *work, size_t trials, int first,
+                                         ratio ratios[restrict][VECTORS])
+{
+    int32_t indices[LANES][LANES];
+    float times[LANES][LANES];
+    vint trace = v_lane_numbers() % FEW_TRACES, vector = v_lane_numbers() / FEW_TRACES;
+    for (size_t k = 0; k < trials; k++)
+        store_bases((bases){indices[k], times[k]}, &work->line,
+                    v_permute(v_load(work->curves[k].moveout), trace), 0,
+                    v_to_real(vector * LANES + first), false);
+    for (size_t k = 0; k < trials; k++)
+        sum_few_traces(work, &work->curves[k], (bases){indices[k], times[k]}, first, ratios[k]);
+}
+
 /* Turns [trial][vector of samples] into one ratio per sample, with the trials in its lanes. */
 static void WK_NAME(enter_ring)(ratio ratios[LANES][VECTORS], ratio *ring)
 {
@@ -185,6 +231,7 @@ static void WK_NAME(scan_trials)(workspace *work, const wk_scan *scan, size_t tr
 {
     const windows *plan = &work->plan;
     bool fits_trend = scan->options->coherence == WK_COHERENCE_AB;
+    bool has_few = work->line.traces <= FEW_TRACES && !fits_trend && !scan->options->etas;
     ratio ratios[LANES][VECTORS] = {0};
     float *rows[LANES];
     for (size_t lane = 0; lane < count; lane++) {
@@ -192,7 +239,9 @@ static void WK_NAME(scan_trials)(workspace *work, const wk_scan *scan, size_t tr
         rows[lane] = scan->members->spectrum + (trial + lane) * plan->outputs;
     }
     for (int first = 0; first < work->line.samples; first += TILE) {
-        for (size_t lane = 0; lane < count; lane++)
+        if (has_few)
+            WK_NAME(few_semblance_tiles)(work, count, first, ratios);
+        for (size_t lane = 0; !has_few && lane < count; lane++)
             (fits_trend ? WK_NAME(ab_semblance_tile)
                         : WK_NAME(semblance_tile))(work, &work->curves[lane], first, ratios[lane]);
         WK_NAME(enter_ring)(ratios, work->ring + (first & (plan->ring_length - 1)));

@@ -75,7 +75,16 @@ static inline size_t outputs_before(const windows *plan, size_t end)
 WK_INLINE void write_windows(const windows *plan, const ratio *ring, size_t first, size_t end,
                              float *const *rows, size_t row_count, size_t shift)
 {
-    for (size_t output = first; output < end; output++) {
+    size_t output = first;
+    for (size_t count; (count = WK_MIN(end - output, LANES)) > LANES / 2; output += count) {
+        vreal block[LANES] = {0};
+        for (size_t k = 0; k < count; k++)
+            block[k] = window_coherence(plan, ring, output + k);
+        v_transpose(block);
+        for (size_t lane = 0; lane < row_count; lane++)
+            v_store_first(rows[lane] + shift + output, block[lane], count);
+    }
+    for (; output < end; output++) {
         vreal coherence = window_coherence(plan, ring, output);
         for (size_t lane = 0; lane < row_count; lane++)
             rows[lane][shift + output] = coherence[lane];

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <sys/param.h>
 
-static const double TELLING_SHARE = 0.05, CLEAR_CONFIDENCE = 0.7, CLEAR_COHERENCE = 0.5;
+static const double TELLING_SHARE = 0.05, CLEAR_CONFIDENCE = 0.7, CLEAR_COHERENCE = 0.7;
+static const double TELLING_EVIDENCE = 3; /* in each gather */
 
 bool scan_edges_wanted(uint64_t gather_index)
 {
@@ -21,31 +22,57 @@ static size_t live_fold(const wk_gather *gather, double time, double velocity, d
     return fold;
 }
 
-/* Each time votes for its best velocity. Noise alone gives a coherence of about 1 / fold, or twice
-   that for AB, so a vote counts by how far it exceeds a few times that. */
+/* Minus the logarithm of the chance that noise gives this coherence, for a window that holds about
+   one period. At a high fold it is the coherence times the fold. */
+static double surprise(const wk_semblance_options *options, float value, size_t fold)
+{
+    double fitted = options->coherence == WK_COHERENCE_AB ? 2 : 1;
+    return -fmax((double)fold - fitted, 0) * log(fmax(1 - powf(value, 1 / options->power), 0.02));
+}
+
+typedef struct {
+    size_t velocity; /* its number */
+    float value;
+} peak;
+
+static peak peak_between(const spectrum *panel, size_t sample, size_t first, size_t end)
+{
+    const wk_semblance_options *options = &panel->scan->options;
+    peak best = {first, 0};
+    for (size_t eta = 0; eta < MAX(options->eta_count, 1); eta++)
+        for (size_t v = first; v < end; v++) {
+            float value =
+                panel->values[(eta * options->velocity_count + v) * panel->axis.samples + sample];
+            best = value > best.value ? (peak){v, value} : best;
+        }
+    return best;
+}
+
+/* Each time votes for its best velocity, by how far it exceeds the best that noise gives. A vote
+   for an edge counts only as far as it also beats the middle of the scan: an event with little
+   moveout fits many velocities alike. */
 void scan_edges_measure(const wk_gather *gather, const spectrum *panel, scan_edges *edges)
 {
     const wk_semblance_options *options = &panel->scan->options;
-    size_t velocities = options->velocity_count, samples = panel->axis.samples;
-    size_t trials = velocities * MAX(options->eta_count, 1);
-    double by_chance = options->coherence == WK_COHERENCE_AB ? 5 : 3;
-    for (size_t i = 0; i < samples && velocities > 2; i++) {
-        size_t best = 0;
-        float peak = 0;
-        for (size_t k = 0; k < trials; k++) {
-            float value = panel->values[k * samples + i];
-            best = value > peak ? k : best;
-            peak = value > peak ? value : peak;
-        }
-        best %= velocities;
+    size_t velocities = options->velocity_count, quarter = MAX(velocities / 4, 1);
+    double by_chance = options->coherence == WK_COHERENCE_AB ? 12 : 9;
+    edges->gathers++;
+    for (size_t i = 0; i < panel->axis.samples && velocities > 2; i++) {
+        peak best = peak_between(panel, i, 0, velocities);
         size_t fold = live_fold(gather, panel->axis.t0 + panel->axis.dt * (double)i,
-                                options->velocities[best], options->stretch_mute);
-        double weight = fmax(powf(peak, 1 / options->power) * (double)fold - by_chance, 0);
-        edges->total += weight;
-        edges->low += best == 0 ? weight : 0;
-        edges->high += best == velocities - 1 ? weight : 0;
-        edges->clear += best > 0 && best < velocities - 1 && 2 * fold >= gather->traces &&
-                        weight > CLEAR_COHERENCE * (double)fold;
+                                options->velocities[best.velocity], options->stretch_mute);
+        double evidence = surprise(options, best.value, fold);
+        if (evidence <= by_chance)
+            continue;
+        edges->total += evidence - by_chance;
+        if (best.velocity > 0 && best.velocity < velocities - 1) {
+            edges->clear +=
+                2 * fold >= gather->traces && evidence - by_chance > CLEAR_COHERENCE * (double)fold;
+            continue;
+        }
+        peak middle = peak_between(panel, i, quarter, velocities - quarter);
+        double rival = fmax(surprise(options, middle.value, fold) + by_chance / 3, by_chance);
+        *(best.velocity ? &edges->high : &edges->low) += fmax(evidence - rival, 0);
     }
 }
 
@@ -81,6 +108,7 @@ void scan_edges_add(scan_edges *sum, const scan_edges *more)
 {
     sum->low += more->low;
     sum->high += more->high;
+    sum->gathers += more->gathers;
     sum->total += more->total;
     sum->slowest += more->slowest;
     sum->fastest += more->fastest;
@@ -90,8 +118,9 @@ void scan_edges_report(const scan_edges *edges, scan_range velocities)
 {
     double first = velocities.first, step = velocities.step;
     double last = first + step * (double)(velocities.count - 1);
-    double new_first = edges->low > TELLING_SHARE * edges->total ? round(0.6 * first) : first;
-    double new_last = edges->high > TELLING_SHARE * edges->total ? round(1.6 * last) : last;
+    double telling = fmax(TELLING_SHARE * edges->total, TELLING_EVIDENCE * edges->gathers);
+    double new_first = edges->low > telling ? round(0.6 * first) : first;
+    double new_last = edges->high > telling ? round(1.6 * last) : last;
     bool peaks_at_edge = new_first != first || new_last != last;
     if (edges->slowest && edges->slowest < first) {
         new_first = fmin(new_first, round(0.8 * edges->slowest));

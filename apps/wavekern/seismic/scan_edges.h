@@ -6,6 +6,7 @@
 
 typedef struct {
     double low, high, total; /* the evidence at the lowest velocity, at the highest, and in all */
+    double gathers;          /* that were measured */
     double clear;            /* times at which a clear event lies inside the scan */
     double slowest, fastest; /* of the clear events in one gather; 0 in all the others */
 } scan_edges;

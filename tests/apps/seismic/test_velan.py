@@ -202,3 +202,13 @@ def test_outputs_are_safe(bench):
     bench.wavekern("velan", "-", "-o", path, input=LINE[:-1], status=1)
     assert path.read_bytes() == LINE
     assert "space" in bench.wavekern("velan", path, "-o", "/dev/full", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--noise", 1.5, "--spacing", 200), ("--noise", 1, "--dt", 0.001), ("--spacing", 10)],
+    ids=["noise", "short window", "little moveout"],
+)
+def test_chance_is_not_taken_for_the_edge_of_the_scan(bench, options):
+    bench.array("velan", bench.wavekern("simulate", "--cdps", 9, "--fold", 6, *options).stdout)
+    assert not bench.stderr

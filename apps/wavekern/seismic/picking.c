@@ -6,7 +6,8 @@
 
 #include "seismic/pick_stretches.h"
 
-enum { MAX_REACH = 6 }; /* of the supergathers that are tried unasked */
+enum { MAX_REACH = 6 };                       /* of the supergathers that are tried unasked */
+static const double UNSURE_CONFIDENCE = 0.35; /* real lines of good fold give about 0.5 */
 
 typedef struct {
     const seismic_input *input;
@@ -77,6 +78,17 @@ static bool is_sparse(const picking *job)
     return 3 * job->total.count < 2 * job->total.gathers;
 }
 
+/* Of the picks that stand for events. */
+static double mean_confidence(const wk_pick_table *table)
+{
+    double sum = 0, events = 0;
+    for (const wk_pick_row *row = table->rows; row < table->rows + table->count; row++) {
+        sum += row->confidence;
+        events += row->confidence > 0;
+    }
+    return sum / fmax(events, 1);
+}
+
 static void report(const picking *job)
 {
     const wk_pick_result *total = &job->total;
@@ -87,6 +99,11 @@ static void report(const picking *job)
     if (is_sparse(job))
         cli_note("only %zu of %zu gathers show reflections; --supergather and --agc may help",
                  total->count, total->gathers);
+    double confidence = mean_confidence(job->table);
+    if (confidence < UNSURE_CONFIDENCE)
+        cli_note("the picks are unsure, with a mean confidence of %.2f: the fold is low, the noise "
+                 "high or the offsets short. Check them with 'wavekern velan --pick'",
+                 confidence);
     if (total->slowest_missed)
         cli_note("clear events lie below the edge of the scan; try --vmin %.0f, or no limit",
                  0.9 * total->slowest_missed);
@@ -122,7 +139,8 @@ wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_p
         WK_TRY(pick_once(input, &job, reach));
     }
     if (table->count == 0)
-        return wk_fail(WK_ERROR_DATA, "%s: %s", input->layout->name, job.failure);
+        return wk_fail(WK_ERROR_DATA, "%s: %s%s", input->layout->name, job.failure,
+                       request->reports ? "" : "; give the velocities with --velocity");
     report(&job);
     return WK_OK;
 }

@@ -15,6 +15,8 @@ enum {
 #define LEAST_CONTRAST 3.0
 /* Evidence grows ever more slowly beyond this. */
 #define TEMPERED_EVIDENCE 15.0
+/* The least ratio of two offsets that count as different. */
+#define DISTINCT_OFFSETS 1.02F
 
 typedef struct {
     const wk_pick_input *input;
@@ -158,11 +160,30 @@ static void offer_peaks(const spectrum_view *view, wk_event *candidates)
     }
 }
 
+/* Traces at one offset agree along any curve, as those of a supergather may. With three offsets, a
+ * hyperbola that crosses another event at each would pass for a reflection. */
+static bool has_enough_offsets(const spectrum_view *view, const wk_event *event)
+{
+    const wk_trace_spans *spans = &view->spans;
+    wk_hyperbola curve = hyperbola_of(view, event->time, event->velocity);
+    size_t offsets = 0;
+    float last = -1; /* of the squares, which rise */
+    for (size_t x = 0; x < spans->count && offsets < WK_MIN_PICK_FOLD; x++) {
+        float square = curve.square + curve.sloth * spans->offset[x];
+        if (spans->offset[x] > DISTINCT_OFFSETS * DISTINCT_OFFSETS * last &&
+            square >= spans->top[x] && square < WK_MIN(spans->bottom[x], curve.muted_square)) {
+            offsets++;
+            last = spans->offset[x];
+        }
+    }
+    return offsets == WK_MIN_PICK_FOLD;
+}
+
 /* Returns false if the peak is too weak, or has too little moveout to tell a velocity. */
 static bool weigh_candidate(const spectrum_view *view, double noise, wk_event *event)
 {
     double contrast = event->evidence / noise, period = view->input->scan->period;
-    if (contrast < LEAST_CONTRAST)
+    if (contrast < LEAST_CONTRAST || !has_enough_offsets(view, event))
         return false;
     size_t fold = live_fold(view, event->time, event->velocity);
     double leverage =

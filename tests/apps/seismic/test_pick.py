@@ -110,3 +110,23 @@ def test_each_inline_of_a_survey_gets_its_own_velocities(bench):
     sure = picks[picks["confidence"] > 0.5]
     assert len(np.unique(sure[["inline", "crossline"]])) == 6
     assert sure["velocity"] == pytest.approx(1500 + 500 * sure["inline"], 0.01)
+
+
+def low_fold_line(wavekern, fold):
+    return wavekern("simulate", "--cdps", 16, "--fold", fold, "--spacing", 50).stdout
+
+
+def test_supergathers_of_three_offsets_give_no_section(bench):
+    """A slow hyperbola through three different events lines all their traces up."""
+    message = bench.refusal("stack", low_fold_line(bench.wavekern, 3))
+    assert "at different offsets" in message
+    assert "--velocity" in message
+
+
+def test_unsure_picks_say_so(bench, simulated):
+    raw = low_fold_line(bench.wavekern, 4)
+    bench.run("pick", raw, "-o", bench.folder / "picks.csv")
+    assert np.quantile(read_picks(bench.folder / "picks.csv")["confidence"], 0.9) < 0.5
+    bench.array("stack", raw)
+    assert "unsure" in bench.stderr
+    assert not bench.wavekern("stack", simulated[0], "--cdp", "1:8").stderr

@@ -143,6 +143,10 @@ WK_API wk_status wk_seismic_open(const char *path, const wk_seismic_options *opt
 WK_API void wk_seismic_close(wk_seismic_reader *reader);
 WK_API const wk_seismic_layout *wk_seismic_layout_of(const wk_seismic_reader *reader);
 
+/* Fails if the offsets are far from what the coordinates give, and no option says which are right.
+ */
+WK_API wk_status wk_seismic_check_offsets(const wk_seismic_reader *reader);
+
 /* Reads up to `capacity` traces, from number `first` (from 0), into traces[] and
    samples[trace][layout.samples]; `*count` falls short only at the end. Threads may read a
    file at once and in any order; a pipe must be read in order, once. With NULL `samples`, it reads

@@ -11,6 +11,8 @@ static wk_status open_as_file(const char *path, const wk_seismic_options *option
 {
     WK_TRY(wk_seismic_open(path, options, reader));
     wk_status status = wk_seismic_spool(*reader); /* so that the traces of a pipe can be counted */
+    if (status == WK_OK)
+        status = wk_seismic_check_offsets(*reader);
     if (status != WK_OK)
         wk_seismic_close(*reader);
     return status;
@@ -24,6 +26,7 @@ NATIVE(seismic_open)
     TAKE_FIELD(options, sample_format);
     TAKE_FIELD(options, samples);
     TAKE_FIELD(options, dt);
+    TAKE_FIELD(options, offsets);
     TAKE_FIELD(options, allow_truncated);
     TAKE_AS("cdp_byte", options.cdp.byte);
     TAKE_AS("offset_byte", options.offset.byte);
@@ -31,9 +34,10 @@ NATIVE(seismic_open)
     if (!SUCCEEDS(open_as_file(path, &options, &reader)))
         return NULL;
     const wk_seismic_layout *layout = wk_seismic_layout_of(reader);
-    return Py_BuildValue("NKKdO", PyLong_FromVoidPtr(reader), (unsigned long long)layout->traces,
+    return Py_BuildValue("NKKdOO", PyLong_FromVoidPtr(reader), (unsigned long long)layout->traces,
                          (unsigned long long)layout->samples, layout->dt,
-                         layout->unit == WK_UNIT_FEET ? Py_True : Py_False);
+                         layout->unit == WK_UNIT_FEET ? Py_True : Py_False,
+                         layout->may_be_ieee ? Py_True : Py_False);
 }
 
 NATIVE(seismic_read)

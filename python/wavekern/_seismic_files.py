@@ -1,14 +1,16 @@
 """SEG-Y and SU files, read and written whole."""
 
 import os
+import re
+import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import address, host_array
+from ._arrays import address, choose, host_array
 
 HEADER_BYTES, CDP_AT, OFFSET_AT = 240, 20, 36
 SAMPLES_PER_READ = 1 << 24  # Ctrl-C is noticed between reads
@@ -43,6 +45,16 @@ class Traces:
     headers_in_feet: bool
 
 
+def _open(arguments: dict[str, Any]) -> Any:
+    """The library's messages name the commands' options, which are keywords here."""
+    try:
+        return _native.seismic_open(arguments)
+    except ValueError as error:
+        text = re.sub(r" --offsets (\w+)", r' offsets="\1"', str(error))
+        text = re.sub(r" --([a-z-]+)( SECONDS)?", lambda m: f" {m[1].replace('-', '_')}=", text)
+        raise ValueError(text) from None
+
+
 def read(
     path: str | os.PathLike[str],
     *,
@@ -51,10 +63,15 @@ def read(
     dt: float | None = None,
     cdp_byte: int | None = None,
     offset_byte: int | None = None,
+    offsets: Literal["header", "coordinates"] | None = None,
     allow_truncated: bool = False,
 ) -> Traces:
-    """Reads SEG-Y or SU. The keywords override what the headers say; bytes count from 1."""
-    reader, count, length, interval, feet = _native.seismic_open(
+    """Reads SEG-Y or SU. The keywords override what the headers say; bytes count from 1.
+
+    A file whose offsets contradict its coordinates is refused, unless `offsets` says which to use.
+    """
+    source = offsets and 1 + choose("offsets", offsets, ("header", "coordinates"))
+    reader, count, length, interval, feet, may_be_ieee = _open(
         {
             "path": os.fsencode(path),
             "sample_format": sample_format,
@@ -62,6 +79,7 @@ def read(
             "dt": dt,
             "cdp_byte": cdp_byte,
             "offset_byte": offset_byte,
+            "offsets": source,
             "allow_truncated": allow_truncated,
         }
     )
@@ -75,13 +93,19 @@ def read(
             )
     finally:
         _native.seismic_close({"reader": reader})
+    if may_be_ieee:
+        warnings.warn(
+            f"{path} says IBM floats, but many are unnormalised; "
+            "if they are really IEEE, give sample_format=5",
+            stacklevel=2,
+        )
     data[traces["dead"]] = 0
     columns = ("start_time", "offset", "cdp", "inline", "crossline", "midpoint", "header")
-    start_time, offsets, cdp, inline, crossline, midpoints, headers = (
+    start_time, offset, cdp, inline, crossline, midpoints, headers = (
         traces[name].copy() for name in columns
     )
     return Traces(
-        data, interval, start_time, offsets, cdp, inline, crossline, midpoints, headers, feet
+        data, interval, start_time, offset, cdp, inline, crossline, midpoints, headers, feet
     )
 
 

@@ -37,6 +37,22 @@ def test_reading_and_writing_agree_with_segyio(line, line_path, tmp_path):
     assert (list(new.offsets), new.start_time[2], new.data[1, 1]) == ([5, -6, 7], 0.1, 1)
 
 
+def test_misleading_headers_are_met_as_the_commands_meet_them(line, line_path, tmp_path):
+    path = tmp_path / "decimetres.sgy"
+    seismic.write(path, line.data, line.dt, offsets=10 * line.offsets, like=line)
+    with pytest.raises(ValueError, match='offsets="header" or offsets="coordinates"'):
+        seismic.read(path)
+    np.testing.assert_array_equal(seismic.read(path, offsets="header").offsets, 10 * line.offsets)
+    np.testing.assert_array_equal(seismic.read(path, offsets="coordinates").offsets, line.offsets)
+    raw = bytearray(line_path.read_bytes())
+    raw[3225] = 1  # IBM
+    path.write_bytes(raw[:-1])
+    with pytest.raises(ValueError, match="allow_truncated="):
+        seismic.read(path)
+    with pytest.warns(UserWarning, match="sample_format=5"):
+        seismic.read(path, allow_truncated=True)
+
+
 def test_spectra_equal_the_commands_in_every_layout(wavekern, line, line_path, tmp_path):
     wavekern("velan", line_path, "--vmin", 1400, "--dv", 25, "--nv", 60, "-o", tmp_path / "out.npy")
     want = np.load(tmp_path / "out.npy")

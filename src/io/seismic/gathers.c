@@ -70,11 +70,8 @@ static wk_status check_moveout(const wk_gather_reader *gathers)
                        "there is no moveout; if offsets are elsewhere in the header, give "
                        "--offset-byte",
                        name, index->count == index->traces ? ", and the fold is 1" : "");
-    if (gathers->reader->layout.offsets_disagree && gathers->options.grouping != WK_GROUP_RUNS)
-        return wk_fail(WK_ERROR_DATA,
-                       "the offsets in %s are far from what its coordinates give; say which are "
-                       "right with --offsets header or --offsets coordinates",
-                       name);
+    if (gathers->options.grouping != WK_GROUP_RUNS)
+        WK_TRY(wk_seismic_check_offsets(gathers->reader));
     if (gathers->options.grouping == WK_GROUP_RUNS && is_scattered(index))
         return wk_fail(WK_ERROR_DATA,
                        "%s is not sorted by cdp: most runs have fold 1. 'wavekern velan' takes "

@@ -195,6 +195,16 @@ static bool offsets_disagree(const wk_seismic_reader *reader, const wk_trace *tr
     return measured > 0 && difference > 0.2 * measured + (double)count;
 }
 
+wk_status wk_seismic_check_offsets(const wk_seismic_reader *reader)
+{
+    if (!reader->layout.offsets_disagree)
+        return WK_OK;
+    return wk_fail(WK_ERROR_DATA,
+                   "the offsets in %s are far from what its coordinates give; say which are "
+                   "right with --offsets header or --offsets coordinates",
+                   reader->layout.name);
+}
+
 /* What a file's live traces cover. Each pair is the least and the greatest. */
 typedef struct {
     double direction[2], longest;                  /* of the longest spread */

@@ -118,7 +118,8 @@ static wk_status copy_coverage(wk_wgrid_plan *plan, const wk_wgrid_coverage *fro
                                wgrid_extent *extent)
 {
     wgrid_coverage *copy = &plan->coverage;
-    *copy = (wgrid_coverage){.rows = from->rows, .channels = from->channels};
+    copy->rows = from->rows;
+    copy->channels = from->channels;
     size_t padded = from->channels + WGRID_CHANNEL_PADDING;
     WK_TRY(wgrid_allocate(plan, from->rows, 3 * sizeof(double), &copy->uvw));
     WK_TRY(wgrid_allocate(plan, padded, sizeof(double), &copy->frequency));

@@ -44,10 +44,12 @@ static void check_bits_ignore_threads(grid_problem *p, bool degrid)
 
 TEST_EACH_ISA(threads_do_not_change_the_bits)
 {
-    /* The second grid has fewer rows than there are bands. */
-    const wk_grid_shape shapes[] = {{90, 200, 33, 19, 5}, {300, 12, 21, 11, 5}};
-    for (size_t i = 0; i < 2; i++) {
-        grid_problem p = grid_problem_make(shapes[i], 6000, sizeof(float), 4);
+    /* The second grid has fewer rows than there are bands. The last two have enough samples for
+     * threads to share the sort. */
+    const wk_grid_shape shapes[] = {
+        {90, 200, 33, 19, 5}, {300, 12, 21, 11, 5}, {40, 50, 3, 9, 5}, {60, 9, 17, 1, 5}};
+    for (size_t i = 0; i < (test_is_emulated() ? 2 : 4); i++) {
+        grid_problem p = grid_problem_make(shapes[i], i < 2 ? 6000 : 100000, sizeof(float), 4);
         check_bits_ignore_threads(&p, false);
         check_bits_ignore_threads(&p, true);
     }
@@ -67,6 +69,12 @@ TEST(a_long_list_is_taken_in_batches)
                             count, NULL));
     for (size_t s = 0; s < count; s++)
         CHECK(values[s].re == s % 3 + 1);
+    wk_cf32 cells[3] = {{0, 0}};
+    positions[count - 1].x = 3;
+    CHECK_FAILS(wk_grid_cf32(&(wk_grid_shape){3, 1, 1, 1, 1}, &kernel, positions, values, cells,
+                             count, NULL),
+                WK_ERROR_ARGUMENT, "sample 16777218");
+    CHECK(cells[0].re == 0);
 }
 
 TEST_EACH_ISA(a_nan_stays_under_its_own_kernel)

@@ -5,6 +5,8 @@
 #include "core/dispatch.h"
 #include "radio/grid/job.h"
 
+enum { GRID_NARROW_KERNEL = 16 };
+
 typedef struct {
     wk_grid_position at;
     uint32_t index; /* among the job's samples */

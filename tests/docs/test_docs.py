@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import wavekern as wk
 from pages import PAGES, ROOT, blocks, pages_with
 
 # Lines that build, test or time Wavekern itself, which other tests and the Makefile do.
@@ -149,3 +150,13 @@ def test_links_lead_to_files_and_headings():
 def test_every_page_is_linked():
     text = "".join(page.read_text() for page in PAGES)
     assert [page for page in PAGES[1:] if not re.search(rf"[(/]{page.name}[)#]", text)] == []
+
+
+def test_the_references_name_every_header_and_python_function():
+    headers = [f"`{path.name}`" for path in ROOT.glob("include/wavekern/*.h")]
+    assert [name for name in headers if name not in (ROOT / "docs/c.md").read_text()] == []
+    public = {name: value for name, value in vars(wk).items() if not name.startswith("_")}
+    names = [name.removesuffix("_fast") for name, value in public.items() if callable(value)]
+    names += filter(str.islower, wk.radio.__all__ + wk.seismic.__all__)
+    words = set(re.findall(r"\w+", (ROOT / "docs/python.md").read_text()))
+    assert [name for name in names if name not in words] == []

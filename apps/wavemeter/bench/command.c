@@ -4,18 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/cli.h"
 #include "functions.h"
 #include "kernels.h"
-#include "shared/destinations.h"
 
 enum { MAX_ELEMENTS = 1 << 28, MAX_SECONDS = 60 };
 
 static struct {
-    int json, all, sweep, threads;
+    int all, sweep, threads;
     long elements;
     double seconds;
-    const char *output, *plot, *reference, *device;
+    const char *plot, *reference, *device;
     const char **libraries, **symbols, **signatures, **ranges;
 } given = {.threads = 1, .elements = LONG_MIN, .seconds = 0.1, .device = "cpu"};
 
@@ -41,8 +39,7 @@ static const struct poptOption options[] = {
     {"threads", 0, POPT_ARG_INT, &given.threads, 0, "threads for Wavekern's kernels (default: 1)",
      "N"},
     {"device", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given.device, 0, NULL, NULL},
-    {"json", 0, POPT_ARG_NONE, &given.json, 0, "write JSON in place of text", NULL},
-    {"output", 'o', POPT_ARG_STRING, &given.output, 0, "write the report here", "FILE"},
+    REPORT_OPTIONS(report_options),
     CLI_INCLUDE(function_options, "For a function of any library:"),
     POPT_TABLEEND};
 
@@ -83,7 +80,7 @@ static function_request read_function_request(size_t elements)
 
 static void check_options(const char *const *kernels)
 {
-    cli_choose("--device", given.device, (const char *[]){"cpu", NULL});
+    cli_choose("--device", given.device, WORDS("cpu"));
     if (given.elements != LONG_MIN && (given.elements < 1 || given.elements > MAX_ELEMENTS))
         cli_usage_error("--size is %ld; it must be from 1 to %d", given.elements, MAX_ELEMENTS);
     if (!(given.seconds > 0 && given.seconds <= MAX_SECONDS))
@@ -101,42 +98,34 @@ static void check_options(const char *const *kernels)
 static int run_functions(size_t elements)
 {
     const function_request request = read_function_request(elements);
-    wk_output *output = report_open(given.output);
     json_t *report = measure_functions(&request);
-    int status =
-        report_write(output, stdout, given.json ? report_print_json : print_functions, report)
-            ? CLI_DONE
-            : CLI_FAILED;
+    int status = CLI_DONE;
     FOR_EACH_IN (function, report, "functions")
         if (member_text(function, "error"))
             status =
                 cli_fail("%s: %s", member_text(function, "symbol"), member_text(function, "error"));
     if (status == CLI_DONE && given.plot)
         status = cli_finish(plot_sweeps(report, given.plot));
-    json_decref(report);
-    return status;
+    return report_finish(report, print_functions, stdout, status);
 }
 
 static int run(int argc, const char **argv)
 {
     const char **kernels = cli_parse(argc, argv, options, 0, INT_MAX);
     check_options(kernels);
-    check_destinations((const char *[]){given.output, given.plot}, 2, given.libraries);
+    report_check(&given.plot, 1, given.libraries, NO_RANK);
     const size_t elements = given.elements > 0 ? (size_t)given.elements : 0;
     if (given.symbols)
         return run_functions(elements);
-    wk_output *output = report_open(given.output);
+
     json_t *report = measure_kernels(
         &(kernel_request){kernels, given.all, elements, given.seconds, wk_get_threads()});
-    const bool was_written =
-        report_write(output, stdout, given.json ? report_print_json : print_kernels, report);
-    json_decref(report);
-    return was_written ? CLI_DONE : CLI_FAILED;
+    return report_finish(report, print_kernels, stdout, CLI_DONE);
 }
 
 const cli_command bench_command = {
     .name = "bench",
-    .summary = "Time Wavekern's kernels, or any library's function, in core cycles.",
+    .summary = "Time Wavekern's kernels, or any library's function, in core cycles",
     .operands = "[KERNEL...]",
     .details =
         "With no arguments, it sets the core kernels beside this machine's measured ceilings.\n"

@@ -8,6 +8,7 @@
 #include "common/cli.h"
 #include "common/json.h"
 #include "common/progress.h"
+#include "shared/binary.h"
 #include "shared/ceilings.h"
 #include "subject.h"
 #include "trial.h"
@@ -22,18 +23,10 @@ typedef struct {
 
 typedef LIST(entry) entry_list;
 
-static size_t length_of(const char *const *list)
-{
-    size_t length = 0;
-    while (list && list[length])
-        length++;
-    return length;
-}
-
 static char *signature_for(const function_request *request, size_t symbol)
 {
-    const size_t given = length_of(request->signatures);
-    if (given > 1 && given != length_of(request->symbols))
+    const size_t given = count_words(request->signatures);
+    if (given > 1 && given != count_words(request->symbols))
         cli_usage_error("give one --signature for all symbols, or one for each ('auto' infers it)");
     const char *text = given ? request->signatures[given > 1 ? symbol : 0] : "auto";
     char *chosen = strcasecmp(text, "auto") == 0 ? infer_signature(request->symbols[symbol])
@@ -68,11 +61,22 @@ static subject subject_for(const function_request *request, const char *symbol,
     return function;
 }
 
+/* The dynamic loader maps a file that is cut short, and crashes in it. */
+static void check_whole(const char *path)
+{
+    binary *file;
+    if (binary_open(path, &file) != WK_OK)
+        exit(cli_fail("cannot load %s: %s", path, wk_last_error()));
+    binary_close(file);
+}
+
 /* The file in which the library's symbol lies, as a JSON string; NULL if it has no such symbol.
  * dlopen looks for a bare name on the system's path alone, and not where the user stands. */
 static json_t *find_in(const char *library, subject function, bool may_be_missing)
 {
     const bool is_here = !strchr(library, '/') && access(library, F_OK) == 0;
+    if (is_here || strchr(library, '/'))
+        check_whole(library);
     char *path = new_text(is_here ? "./%s" : "%s", library);
     function.library = path;
     json_t *answer = isolated(locate_symbol, &function);
@@ -128,11 +132,6 @@ static bool has_failed(const entry *one)
     return member_text(one->report, "error") != NULL;
 }
 
-static double cycles_in(const json_t *members, const char *key)
-{
-    return member_number(json_object_get(members, key), "cycles_per_call");
-}
-
 static void measure_round(entry *one)
 {
     static const char *const costs[] = {"throughput", "latency"};
@@ -144,7 +143,8 @@ static void measure_round(entry *one)
         return;
     json_t *members = isolated(measure_cost, &one->function);
     for (size_t i = 0; i < COUNT_OF(costs); i++)
-        if (cycles_in(one->report, costs[i]) < cycles_in(members, costs[i]))
+        if (nested_number(one->report, costs[i], "cycles_per_call") <
+            nested_number(members, costs[i], "cycles_per_call"))
             json_object_del(members, costs[i]);
     json_object_update_new(one->report, members);
 }

@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "functions.h"
+#include "shared/table.h"
 
-static double cost_of(json_t *function, const char *kind, const char *figure)
+static double cycles_of(json_t *function)
 {
-    return member_number(json_object_get(function, kind), figure);
+    return nested_number(function, "throughput", "cycles_per_element");
 }
 
 static const char *library_of(json_t *function)
@@ -22,12 +23,11 @@ static void print_answer(FILE *to, json_t *function, json_t *fastest)
         fprintf(to, "could not be timed: %s.\n", member_text(function, "error"));
         return;
     }
-    const double cycles = cost_of(function, "throughput", "cycles_per_element");
+    const double cycles = cycles_of(function);
     fprintf(to, cycles < 100 ? "costs %#.3g cycles an element" : "costs %.0f cycles an element",
             cycles);
     if (function != fastest)
-        fprintf(to, ", %.2f times the fastest",
-                cycles / cost_of(fastest, "throughput", "cycles_per_element"));
+        fprintf(to, ", %.2f times the fastest", cycles / cycles_of(fastest));
     json_t *accuracy = json_object_get(function, "accuracy");
     if (json_is_object(accuracy) && isnan(member_number(accuracy, "max_ulp")))
         fprintf(to, ", and does not agree with %s", member_text(accuracy, "reference"));
@@ -37,76 +37,76 @@ static void print_answer(FILE *to, json_t *function, json_t *fastest)
     fputs(".\n", to);
 }
 
-/* One row of a table that has a column for each function. */
-typedef struct {
-    FILE *to;
-    json_t *functions;
-    int width;
-} table;
-
-static void print_row(const table *out, const char *label, const char *kind, const char *figure,
-                      double scale, const char *format)
+/* A table with a column for each function. */
+static json_t *new_table(const char *title, json_t *functions)
 {
-    fprintf(out->to, "%-32s", label);
+    json_t *table = json_array(), *function;
     size_t i;
-    json_t *function;
-    json_array_foreach (out->functions, i, function) {
-        char cell[32] = "-";
-        if (!isnan(cost_of(function, kind, figure)))
-            snprintf(cell, sizeof cell, format, scale * cost_of(function, kind, figure));
-        fprintf(out->to, "%*s", out->width, cell);
+    table_add_row(table, "%s", title);
+    json_array_foreach (functions, i, function)
+        table_add_name(table, member_text(function, "symbol"));
+    table_add_row(table, "%s", "");
+    json_array_foreach (functions, i, function)
+        table_add_name(table, library_of(function));
+    return table;
+}
+
+typedef struct {
+    const char *label, *group, *key, *format;
+    double scale;
+} figure_row;
+
+static void add_figures(json_t *table, json_t *functions, figure_row row)
+{
+    table_add_row(table, "%s", row.label);
+    for (size_t i = 0; i < json_array_size(functions); i++) {
+        const double value = nested_number(json_array_get(functions, i), row.group, row.key);
+        if (isnan(value))
+            table_add_name(table, "-");
+        else
+            table_add_cells(table, row.format, row.scale * value);
     }
-    fputc('\n', out->to);
 }
 
-static void print_heading(const table *out, const char *label)
+static void print_costs(FILE *to, json_t *functions, json_t *fastest)
 {
-    fprintf(out->to, "\n%-32s", label);
-    for (size_t i = 0; i < json_array_size(out->functions); i++)
-        fprintf(out->to, "%*s", out->width,
-                member_text(json_array_get(out->functions, i), "symbol"));
-    fprintf(out->to, "\n%-32s", "");
-    for (size_t i = 0; i < json_array_size(out->functions); i++)
-        fprintf(out->to, "%*s", out->width, library_of(json_array_get(out->functions, i)));
-    fputc('\n', out->to);
-}
-
-static void print_costs(const table *out, json_t *fastest)
-{
-    print_heading(out, "Core cycles");
-    print_row(out, "throughput, per element", "throughput", "cycles_per_element", 1, "%.3f");
-    print_row(out, "throughput, per call", "throughput", "cycles_per_call", 1, "%.2f");
-    print_row(out, "  of an empty function", "throughput", "empty_call_cycles", 1, "%.2f");
-    print_row(out, "latency, per element", "latency", "cycles_per_element", 1, "%.3f");
-    print_row(out, "latency, per call", "latency", "cycles_per_call", 1, "%.2f");
-    print_row(out, "spread (median over best)", "throughput", "spread", 100, "+%.0f%%");
-    print_row(out, "largest error, in ULP", "accuracy", "max_ulp", 1, "%.3g");
-    fputs("Per element, if the input is\n", out->to);
+    static const figure_row rows[] = {
+        {"throughput, per element", "throughput", "cycles_per_element", "%.3f", 1},
+        {"throughput, per call", "throughput", "cycles_per_call", "%.2f", 1},
+        {"  of an empty function", "throughput", "empty_call_cycles", "%.2f", 1},
+        {"latency, per element", "latency", "cycles_per_element", "%.3f", 1},
+        {"latency, per call", "latency", "cycles_per_call", "%.2f", 1},
+        {"spread (median over best)", "throughput", "spread", "+%.0f%%", 100},
+        {"largest error, in ULP", "accuracy", "max_ulp", "%.3g", 1}};
+    json_t *table = new_table("Core cycles", functions), *cost;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        add_figures(table, functions, rows[i]);
+    table_add_row(table, "Per element, if the input is");
     const char *kind;
-    json_t *cost;
     json_object_foreach (json_object_get(fastest, "special_inputs"), kind, cost) {
         char label[32];
         snprintf(label, sizeof label, "  %s", kind);
-        print_row(out, label, "special_inputs", kind, 1, "%.3f");
+        add_figures(table, functions, (figure_row){label, "special_inputs", kind, "%.3f", 1});
     }
+    table_print(to, table, COLUMN(0));
 }
 
-static void print_sweeps(const table *out, json_t *longest)
+static void print_sweeps(FILE *to, json_t *functions, json_t *longest)
 {
-    print_heading(out, "Cycles per element, by size");
+    json_t *table = new_table("Cycles per element, by size", functions), *function;
+    size_t i;
     FOR_EACH_IN (point, longest, "sweep") {
-        fprintf(out->to, "%10.0f elements%13s", member_number(point, "elements"), "");
-        for (size_t i = 0; i < json_array_size(out->functions); i++) {
-            json_t *own = json_array_get(
-                json_object_get(json_array_get(out->functions, i), "sweep"), point_index);
-            char cell[32] = "-";
+        table_add_row(table, "%10.0f elements", member_number(point, "elements"));
+        json_array_foreach (functions, i, function) {
+            const json_t *own = json_array_get(json_object_get(function, "sweep"), point_index);
             if (own)
-                snprintf(cell, sizeof cell, "%.3f %6s", member_number(own, "cycles_per_element"),
-                         member_text(own, "level"));
-            fprintf(out->to, "%*s", out->width, cell);
+                table_add_cells(table, "%.3f %6s", member_number(own, "cycles_per_element"),
+                                member_text(own, "level"));
+            else
+                table_add_name(table, "-");
         }
-        fputc('\n', out->to);
     }
+    table_print(to, table, COLUMN(0));
 }
 
 static void print_method(FILE *to, json_t *function)
@@ -119,7 +119,7 @@ static void print_method(FILE *to, json_t *function)
             member_text(function, "symbol"), member_text(function, "signature"),
             member_number(function, "elements"), json_number_value(json_array_get(range, 0)),
             json_number_value(json_array_get(range, 1)), member_number(function, "clock_ghz"));
-    if (json_is_true(json_object_get(function, "in_place")))
+    if (member_is_true(function, "in_place"))
         fputs("  It works in place, so its input was restored before each call, and that time "
               "taken off.\n",
               to);
@@ -128,37 +128,27 @@ static void print_method(FILE *to, json_t *function)
             fprintf(to, "  %s %s.\n", findings[i][1], member_text(function, findings[i][0]));
 }
 
-static size_t sweep_length(json_t *function)
-{
-    return json_array_size(json_object_get(function, "sweep"));
-}
-
 void print_functions(FILE *to, json_t *report)
 {
-    table out = {to, json_array(), 16};
-    json_t *fastest = NULL, *longest = NULL;
+    json_t *timed = json_array(), *fastest = NULL, *longest = NULL;
     FOR_EACH_IN (function, report, "functions") {
         if (member_text(function, "error"))
             continue;
-        json_array_append(out.functions, function);
-        const double longest_name =
-            fmax(strlen(member_text(function, "symbol")), strlen(library_of(function)));
-        out.width = (int)fmax(out.width, longest_name + 2);
-        if (!fastest || cost_of(function, "throughput", "cycles_per_element") <
-                            cost_of(fastest, "throughput", "cycles_per_element"))
+        json_array_append(timed, function);
+        if (!fastest || cycles_of(function) < cycles_of(fastest))
             fastest = function;
-        if (sweep_length(function) > sweep_length(longest))
+        if (member_length(function, "sweep") > member_length(longest, "sweep"))
             longest = function;
     }
     FOR_EACH_IN (function, report, "functions")
         print_answer(to, function, fastest);
     if (fastest)
-        print_costs(&out, fastest);
+        print_costs(to, timed, fastest);
     if (longest)
-        print_sweeps(&out, longest);
-    for (size_t i = 0; i < json_array_size(out.functions); i++) {
+        print_sweeps(to, timed, longest);
+    for (size_t i = 0; i < json_array_size(timed); i++) {
         fputs(i ? "" : "\n", to);
-        print_method(to, json_array_get(out.functions, i));
+        print_method(to, json_array_get(timed, i));
     }
-    json_decref(out.functions);
+    json_decref(timed);
 }

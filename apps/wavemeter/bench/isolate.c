@@ -34,7 +34,8 @@ static void save_instruction(int signal, siginfo_t *info, void *context)
 
 static _Noreturn void run_child(measurement *measure, const subject *function)
 {
-    /* The parent's handlers would remove its report, or turn a fault into an exit. */
+    /* The parent's handlers are not for this process, and a sanitizer's turn a fault into an exit.
+     */
     static const int handled[] = {SIGINT,  SIGTERM, SIGHUP, SIGPIPE, SIGQUIT,
                                   SIGXCPU, SIGSEGV, SIGBUS, SIGFPE};
     for (size_t i = 0; i < COUNT_OF(handled); i++)
@@ -67,7 +68,7 @@ static json_t *explain_illegal_instruction(void)
     return json_string("it uses an instruction that this CPU lacks");
 }
 
-static json_t *explain_end(int status)
+static json_t *explain_end(int status, const char *advice)
 {
     if (!WIFSIGNALED(status))
         return json_sprintf("it ended the process, with status %d", WEXITSTATUS(status));
@@ -75,7 +76,7 @@ static json_t *explain_end(int status)
         return explain_illegal_instruction();
     if (WTERMSIG(status) == SIGALRM)
         return json_sprintf("it did not finish in %d seconds", PATIENCE_SECONDS);
-    return json_sprintf("it crashed (%s); check the signature", strsignal(WTERMSIG(status)));
+    return json_sprintf("it crashed (%s); %s", strsignal(WTERMSIG(status)), advice);
 }
 
 json_t *isolated(measurement *measure, const subject *function)
@@ -93,8 +94,10 @@ json_t *isolated(measurement *measure, const subject *function)
             json_pack("{so}", "error", json_sprintf("cannot start a process: %s", strerror(errno)));
     else if (status == 0 && lseek(answer_file, 0, SEEK_SET) == 0)
         answer = json_loadfd(answer_file, 0, NULL);
+    const char *advice =
+        measure == locate_symbol ? "the file may be damaged" : "check the signature";
     if (!answer)
-        answer = json_pack("{so}", "error", explain_end(status));
+        answer = json_pack("{so}", "error", explain_end(status, advice));
     close(answer_file);
     return answer;
 }

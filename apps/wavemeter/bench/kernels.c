@@ -9,6 +9,7 @@
 #include "common/progress.h"
 #include "shared/ceilings.h"
 #include "shared/stopwatch.h"
+#include "shared/table.h"
 #include "workload.h"
 
 enum { ELEMENTS_IN_CACHE = 1024 };
@@ -169,15 +170,19 @@ void print_kernels(FILE *to, json_t *report)
 {
     print_machine(to, json_object_get(report, "machine"));
     const double threads = member_number(report, "threads");
-    fprintf(to, "Wavekern's %s kernels, on %.0f thread%s:\n\n", member_text(report, "isa"), threads,
+    fprintf(to, "Wavekern's %s kernels, on %.0f thread%s:\n", member_text(report, "isa"), threads,
             plural(threads));
-    fprintf(to, "%-22s %9s %-7s %14s %8s %7s %7s  %s\n", "kernel", "elements", "data in",
-            "cycles/element", "GFLOP/s", "GB/s", "spread", "share of ceiling");
+    json_t *table = json_array();
+    table_add_row(
+        table,
+        "kernel\telements\tdata in\tcycles/element\tGFLOP/s\tGB/s\tspread\tshare of ceiling");
     FOR_EACH_IN (kernel, report, "kernels")
-        fprintf(to, "%-22s %9.0f %-7s %14.3f %8.1f %7.1f %6.0f%%  %3.0f%% of %s\n",
-                member_text(kernel, "name"), member_number(kernel, "elements"),
-                member_text(kernel, "level"), member_number(kernel, "cycles_per_element"),
-                member_number(kernel, "gflops"), member_number(kernel, "gbs"),
-                100 * member_number(kernel, "spread"),
-                100 * member_number(kernel, "share_of_ceiling"), member_text(kernel, "ceiling"));
+        table_add_row(table, "%s\t%.0f\t%s\t%.3f\t%.1f\t%.1f\t%.0f%%\t%3.0f%% of %s",
+                      member_text(kernel, "name"), member_number(kernel, "elements"),
+                      member_text(kernel, "level"), member_number(kernel, "cycles_per_element"),
+                      member_number(kernel, "gflops"), member_number(kernel, "gbs"),
+                      100 * member_number(kernel, "spread"),
+                      100 * member_number(kernel, "share_of_ceiling"),
+                      member_text(kernel, "ceiling"));
+    table_print(to, table, COLUMN(0) | COLUMN(2) | COLUMN(7));
 }

@@ -7,6 +7,8 @@
 
 #include <wavekern/functions.h>
 
+#include "shared/words.h"
+
 static long double inverse_root(long double x)
 {
     return 1 / sqrtl(x);
@@ -53,12 +55,6 @@ static const known_function *known_by(const char *name, size_t length)
 const known_function *known_function_named(const char *name)
 {
     return known_by(name, strlen(name));
-}
-
-/* What follows `prefix`, or NULL. */
-static const char *after(const char *prefix, const char *text)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
 /* A function of registers, as a name describes it. */
@@ -160,6 +156,32 @@ static char *register_signature(register_function found)
                     type);
 }
 
+/* The functions of <math.h> that have no reference here, or take more than numbers. */
+static char *irregular_signature(const char *symbol)
+{
+    static const struct {
+        const char *names, *form; /* names lie between spaces, and %1$s is the type */
+    } forms[] = {{" sincos ", "void(%1$s, %1$s*, %1$s*)"},
+                 {" modf ", "%1$s(%1$s, %1$s*)"},
+                 {" frexp ", "%1$s(%1$s, int*)"},
+                 {" remquo ", "%1$s(%1$s, %1$s, int*)"},
+                 {" ldexp scalbn scalbln ", "%1$s(%1$s, 3)"},
+                 {" jn yn ", "%1$s(3, %1$s)"},
+                 {" ilogb lrint llrint lround llround ", "int(%1$s)"},
+                 {" j0 j1 y0 y1 significand roundeven nextup nextdown ", "%1$s(%1$s)"},
+                 {" nextafter ", "%1$s(%1$s, %1$s)"},
+                 {" fma ", "%1$s(%1$s, %1$s, %1$s)"}};
+    const int length = (int)strlen(symbol);
+    for (int is_f32 = 0; is_f32 <= (length && symbol[length - 1] == 'f'); is_f32++) {
+        char name[32];
+        snprintf(name, sizeof name, " %.*s ", length - is_f32, symbol);
+        for (size_t i = 0; i < COUNT_OF(forms); i++)
+            if (!strchr(symbol, ' ') && strstr(forms[i].names, name))
+                return new_text(forms[i].form, is_f32 ? "f32" : "f64");
+    }
+    return NULL;
+}
+
 static char *catalog_signature(const wk_function *function)
 {
     static const char *const types[] = {[WK_TYPE_F32] = "f32",
@@ -185,5 +207,5 @@ char *infer_signature(const char *symbol)
     if (read_register_name(symbol, &found))
         return register_signature(found);
     const wk_function *ours = after("wk_", symbol) ? wk_function_named(after("wk_", symbol)) : NULL;
-    return ours ? catalog_signature(ours) : NULL;
+    return ours ? catalog_signature(ours) : irregular_signature(symbol);
 }

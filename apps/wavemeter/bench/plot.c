@@ -9,7 +9,7 @@
 
 static plot_series sweep_series(json_t *function, array_pool *pool, double *highest)
 {
-    const size_t count = json_array_size(json_object_get(function, "sweep"));
+    const size_t count = member_length(function, "sweep");
     double *bytes = pool_array(pool, count, sizeof(double)),
            *cycles = pool_array(pool, count, sizeof(double));
     FOR_EACH_IN (point, function, "sweep") {

@@ -42,11 +42,18 @@ REGISTER_TARGET static void SIZED(overlapped)(void *context, size_t repeats)
 }
 
 /* Gives *next, but not before `result` is ready, so that inputs stay in their range. The link is
- * long on purpose: it outlasts the call and return, which would otherwise hide a short latency. */
-REGISTER_TARGET static inline vector SIZED(once_ready)(vector result, const vector *next)
+ * long on purpose: it outlasts the call and return, which would otherwise hide a short latency.
+ * It starts with an add, as a user of the result would: some cores pass a result on to logic a
+ * cycle later than to arithmetic. */
+REGISTER_TARGET static inline vector SIZED(once_ready)(vector result, const vector *next,
+                                                       bool is_f32)
 {
+    typedef float floats __attribute__((vector_size(REGISTER_BYTES)));
+    typedef double doubles __attribute__((vector_size(REGISTER_BYTES)));
     vector zero = {0};
     HIDE_VALUE(zero);
+    result = is_f32 ? (vector)((floats)result + (floats)zero)
+                    : (vector)((doubles)result + (doubles)zero);
 #pragma GCC unroll 7
     for (int i = 0; i < 7; i++) {
         result &= zero;
@@ -55,27 +62,39 @@ REGISTER_TARGET static inline vector SIZED(once_ready)(vector result, const vect
     return result | *next;
 }
 
-REGISTER_TARGET static void SIZED(chained)(void *context, size_t repeats)
+/* `calls` is false to time the links alone. */
+REGISTER_TARGET __attribute__((always_inline)) static inline void
+SIZED(run_chain)(const trial *run, size_t repeats, bool is_f32, bool calls)
 {
-    const trial *run = context;
     callee *const function = (callee *)run->function;
     const vector *x = run->registers[0], *y = run->registers[1], *z = run->registers[2];
     vector result = {0};
-    for (size_t repeat = 0; repeat < repeats; repeat++)
-        for (size_t i = 0; i < run->calls; i++)
-            result = function(SIZED(once_ready)(result, &x[i]), y[i], z[i], run->integers[0],
-                              run->integers[1]);
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        for (size_t i = 0; i < run->calls; i++) {
+            result = SIZED(once_ready)(result, &x[i], is_f32);
+            if (calls)
+                result = function(result, y[i], z[i], run->integers[0], run->integers[1]);
+        }
+    }
+    HIDE_VALUE(result);
+}
+
+REGISTER_TARGET static void SIZED(chained)(void *context, size_t repeats)
+{
+    const trial *run = context;
+    if (run->output.real_size == sizeof(float))
+        SIZED(run_chain)(run, repeats, true, true);
+    else
+        SIZED(run_chain)(run, repeats, false, true);
 }
 
 REGISTER_TARGET static void SIZED(links_alone)(void *context, size_t repeats)
 {
     const trial *run = context;
-    const vector *x = run->registers[0];
-    vector result = {0};
-    for (size_t repeat = 0; repeat < repeats; repeat++)
-        for (size_t i = 0; i < run->calls; i++)
-            result = SIZED(once_ready)(result, &x[i]);
-    HIDE_VALUE(result);
+    if (run->output.real_size == sizeof(float))
+        SIZED(run_chain)(run, repeats, true, false);
+    else
+        SIZED(run_chain)(run, repeats, false, false);
 }
 
 static void SIZED(choose_loops)(trial *run)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "shared/grow.h"
+#include "shared/words.h"
 
 static const struct {
     const char *name;
@@ -18,14 +19,6 @@ static const struct {
     {"cf32", 4, 2, true},   {"wk_cf32", 4, 2, true},  {"cf64", 8, 2, true},   {"wk_cf64", 8, 2, true},
     /* clang-format on */
 };
-
-static bool is_one_of(const char *word, const char *const *words)
-{
-    for (; *words; words++)
-        if (strcasecmp(word, *words) == 0)
-            return true;
-    return false;
-}
 
 static wk_status parse_reals(const char *word, bool is_pointer, bool is_const, parameter *parsed)
 {
@@ -44,20 +37,17 @@ static wk_status parse_reals(const char *word, bool is_pointer, bool is_const, p
 /* One declaration, which is cut up. Words after the type are its name. */
 static wk_status parse_parameter(char *text, parameter *parsed)
 {
-    static const char *const counts[] = {"n", "size_t", "int", "long", "unsigned", NULL};
-    static const char *const qualifiers[] = {"const", "restrict", "__restrict", NULL};
-    static const char *const unsupported[] = {"double", "complex", "_Complex", NULL};
     const size_t before_star = strcspn(text, "*[");
     const bool is_pointer = text[before_star] != '\0';
     bool is_const = false;
     const char *type = NULL;
     for (char *rest, *word = strtok_r(text, " \t*[]", &rest); word;
          word = strtok_r(NULL, " \t*[]", &rest)) {
-        if (is_one_of(word, qualifiers))
+        if (equals_any(word, WORDS("const", "restrict", "__restrict")))
             is_const |= strcasecmp(word, "const") == 0 && (size_t)(word - text) < before_star;
         else if (!type)
             type = word;
-        else if (is_one_of(word, unsupported))
+        else if (equals_any(word, WORDS("double", "complex", "_Complex")))
             return wk_fail(WK_ERROR_ARGUMENT, "'%s %s' is not a type that can be passed", type,
                            word);
     }
@@ -65,9 +55,11 @@ static wk_status parse_parameter(char *text, parameter *parsed)
         return wk_fail(WK_ERROR_ARGUMENT, "a type is missing");
     char *end;
     *parsed = (parameter){.by = PASS_LITERAL, .literal = strtol(type, &end, 0)};
+    if (is_pointer && !is_const && strcasecmp(type, "int") == 0)
+        type = "f32"; /* a result that is not looked at, of the same size */
     if (is_pointer)
         return parse_reals(type, true, is_const, parsed);
-    if (is_one_of(type, counts))
+    if (equals_any(type, WORDS("n", "size_t", "int", "long", "unsigned")))
         parsed->by = PASS_COUNT;
     else if (strcasecmp(type, "bytes") == 0)
         parsed->by = PASS_BYTES;

@@ -90,12 +90,11 @@ static diagnosis misaligned(const fault *crash, memory_access access, unsigned a
     const char *fix =
         strstr(x86_mnemonic(&crash->instruction), "movnt")
             ? "A streaming access has no unaligned form. Use plain unaligned stores up to the "
-              "first boundary, "
-              "or allocate with aligned_alloc and keep every row a whole number of vectors."
+              "first boundary, or allocate with aligned_alloc and keep every row a whole number of "
+              "vectors."
             : "Use the unaligned intrinsic (loadu for load, storeu for store), also in place of a "
-              "cast to a vector "
-              "type; on aligned data it is as fast. Or allocate with aligned_alloc and keep every "
-              "offset a whole number of vectors.";
+              "cast to a vector type; on aligned data it is as fast. Or allocate with "
+              "aligned_alloc and keep every offset a whole number of vectors.";
     diagnosis found = of_access(access, "misaligned",
                                 new_text("which is misaligned: it needs %u, and is %u past",
                                          alignment, (unsigned)(access.address % alignment)),
@@ -119,8 +118,7 @@ static diagnosis wild_pointer(memory_access access)
                                   ? "through a wild pointer: nothing is mapped near there"
                                   : "through a wild pointer: no memory can have that address"),
                      "Look for a pointer that is uninitialised, freed or overwritten, or an index "
-                     "that overflowed. "
-                     "Building with -fsanitize=address finds the first misuse.");
+                     "that overflowed. Building with -fsanitize=address finds the first misuse.");
 }
 
 static diagnosis bad_jump(bool has_address, uint64_t target)
@@ -133,8 +131,7 @@ static diagnosis bad_jump(bool has_address, uint64_t target)
                        target, is_null ? "null" : "wild")
             : new_text("jumps through a wild pointer: no memory can have that address"),
         "Check the function pointer; if this is a return, an overrun of a local array has "
-        "overwritten the "
-        "stack, which -fsanitize=address finds.",
+        "overwritten the stack, which -fsanitize=address finds.",
         has_address,
         target,
         0};
@@ -214,11 +211,11 @@ static diagnosis out_of_bounds(const fault *crash, memory_access access, const m
                           beyond == 1 ? "" : "s", is_past ? "end" : "start", name);
     free(name);
     return of_access(access, is_past ? "overrun" : "underrun", rest,
-                     is_past ? "Check the loop's bound against the array's length. A vector loop "
-                               "must finish with a masked or "
-                               "scalar tail, since a whole vector reaches past the last element. "
-                               "If the bound is right, the memory was freed."
-                             : "Check for an index below zero, and for memory that was freed.");
+                     is_past
+                         ? "Check the loop's bound against the array's length. A vector loop must "
+                           "finish with a masked or scalar tail, since a whole vector reaches past "
+                           "the last element. If the bound is right, the memory was freed."
+                         : "Check for an index below zero, and for memory that was freed.");
 }
 
 static bool overflows_stack(const fault *crash)

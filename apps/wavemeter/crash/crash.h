@@ -4,9 +4,9 @@
 
 #include "shared/report.h"
 
-/* The report has `exit_status` and `crashes`. NULL, after a message, if the program cannot be
- * run. */
-json_t *watch_for_crashes(const char *const *command);
+/* The report has `exit_status`, `killed_by` and `crashes`. */
+wk_status watch_for_crashes(const char *const *command, json_t **report);
+
 report_printer print_crashes;
 
 #endif

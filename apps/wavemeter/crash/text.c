@@ -6,7 +6,7 @@ enum { FRAMES_SHOWN = 16 };
 static void print_answer(FILE *to, json_t *crash)
 {
     json_t *source = json_object_get(crash, "source");
-    const bool was_caught = json_is_true(json_object_get(crash, "caught"));
+    const bool was_caught = member_is_true(crash, "caught");
     fprintf(to, "%s %s at %s: ", member_text(crash, "program"),
             was_caught ? "caught a fault" : "crashed", member_text(source, "position"));
     fputs(member_text(crash, "mnemonic") ? member_text(crash, "mnemonic") : "it", to);
@@ -35,9 +35,9 @@ static void print_detail(FILE *to, json_t *crash)
         const char *library = member_text(frame, "library");
         fprintf(to, "  %-12s %s at %s (%s)\n", frame_index ? "" : "stack",
                 short_name(member_text(frame, "function")).text, member_text(frame, "position"),
-                json_is_true(json_object_get(frame, "inlined")) ? "inlined"
-                : library                                       ? library
-                                                                : "no file");
+                member_is_true(frame, "inlined") ? "inlined"
+                : library                        ? library
+                                                 : "no file");
     }
 }
 
@@ -48,7 +48,7 @@ void print_crashes(FILE *to, json_t *report)
         print_answer(to, crash);
         print_detail(to, crash);
     }
-    if (json_array_size(json_object_get(report, "crashes")))
+    if (member_length(report, "crashes"))
         return;
     if (member_text(report, "killed_by"))
         fprintf(to, "The program did not fault: a signal ended it (%s).\n",

@@ -7,7 +7,6 @@
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
-#include "common/cli.h"
 #include "crash.h"
 #include "fault.h"
 #include "shared/child.h"
@@ -18,7 +17,7 @@ typedef LIST(fault *) fault_list;
 static bool is_crash_signal(int signal)
 {
     return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
-           signal == SIGABRT;
+           signal == SIGABRT || signal == SIGTRAP;
 }
 
 /* After a stack overflow the stack pointer lies below the stack. */
@@ -32,6 +31,16 @@ static uint64_t first_stack_byte(const address_space *space, uint64_t stack_poin
     return stack_pointer;
 }
 
+/* A trap, unlike a fault, leaves the thread just after its instruction. */
+static void step_back_to_breakpoint(fault *crash)
+{
+    enum { INT3 = 0xcc };
+    uint8_t last = 0;
+    if (crash->signal == SIGTRAP && crash->code > 0)
+        tracer_read(crash->thread, crash->registers.rip - 1, &last, 1);
+    crash->registers.rip -= last == INT3;
+}
+
 static fault *capture(pid_t process, pid_t thread, const siginfo_t *info)
 {
     fault *crash = new_array(1, sizeof *crash);
@@ -42,6 +51,7 @@ static fault *capture(pid_t process, pid_t thread, const siginfo_t *info)
     crash->reported_address = (uintptr_t)info->si_addr;
     tracer_program_name(process, crash->program, sizeof crash->program);
     ptrace(PTRACE_GETREGS, thread, NULL, &crash->registers);
+    step_back_to_breakpoint(crash);
     crash->space.binaries = &crash->binaries;
     address_space_read(&crash->space, thread);
     crash->state = tracer_thread_state(thread, &crash->registers,
@@ -112,12 +122,13 @@ static void note_end(fault_list *faults, const trace_event *event, json_t *crash
     discard(crash);
 }
 
-static json_t *watch(pid_t child)
+static json_t *watch(child_process *child)
 {
     fault_list faults = {0};
     json_t *crashes = json_array();
     trace_event event = {0};
-    while (!(event.kind == TRACE_ENDED && event.thread == child) && tracer_next(&event, true)) {
+    while (!(event.kind == TRACE_ENDED && event.thread == child->pid) &&
+           tracer_next(&event, true)) {
         if (event.kind == TRACE_SIGNAL && is_crash_signal(event.signal))
             note_signal(&faults, event.thread);
         else if (event.kind == TRACE_EXEC)
@@ -129,26 +140,22 @@ static json_t *watch(pid_t child)
     for (size_t i = 0; i < faults.count; i++)
         discard(faults.items[i]);
     free(faults.items);
-    const int signal = WIFSIGNALED(event.wait_status) ? WTERMSIG(event.wait_status) : 0;
-    return json_pack("{si ss? so}", "exit_status", child_exit_status(event.wait_status),
-                     "killed_by", signal ? strsignal(signal) : NULL, "crashes", crashes);
+    child_finish(child, event.wait_status);
+    return json_pack("{si ss? so}", "exit_status", child->exit_status, "killed_by",
+                     child->signal ? strsignal(child->signal) : NULL, "crashes", crashes);
 }
 
-json_t *watch_for_crashes(const char *const *command)
+wk_status watch_for_crashes(const char *const *command, json_t **report)
 {
     child_process child;
-    int error = child_start(&child, command, NULL, NULL);
-    const int refusal = error ? 0 : tracer_attach(child.pid);
+    WK_TRY(child_start(&child, command, NULL, NULL));
+    const int refusal = tracer_attach(child.pid);
     if (refusal) {
         child_abandon(&child);
-        cli_note("cannot watch %s, since ptrace is denied here: %s", command[0], strerror(refusal));
-        return NULL;
+        return wk_fail(WK_ERROR_UNSUPPORTED, "cannot watch %s, since ptrace is denied here: %s",
+                       command[0], strerror(refusal));
     }
-    if (error || (error = child_release(&child))) {
-        cli_note("cannot run %s: %s", command[0], strerror(error));
-        return NULL;
-    }
-    json_t *report = watch(child.pid);
-    child_finish(&child);
-    return report;
+    WK_TRY(child_release(&child));
+    *report = watch(&child);
+    return WK_OK;
 }

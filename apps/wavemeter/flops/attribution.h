@@ -5,13 +5,12 @@
 #include <jansson.h>
 
 #include "ledger.h"
-#include "shared/binary.h"
-#include "shared/grow.h"
+#include "shared/address_space.h"
 
 typedef struct {
     json_t *libraries; /* tables for file_entry */
     json_t *functions; /* only those that did FLOPs */
-    LIST(binary *) files;
+    binary_cache files;
 } attribution;
 
 void attribution_start(attribution *sums);

@@ -5,6 +5,7 @@
 
 #include "common/json.h"
 #include "results.h"
+#include "shared/frames.h"
 
 void attribution_start(attribution *sums)
 {
@@ -13,24 +14,9 @@ void attribution_start(attribution *sums)
 
 void attribution_end(attribution *sums)
 {
-    for (size_t i = 0; i < sums->files.count; i++)
-        binary_close(sums->files.items[i]);
-    free(sums->files.items);
+    binary_cache_free(&sums->files);
     json_decref(sums->libraries);
     json_decref(sums->functions);
-}
-
-/* NULL for generated code, and for a file that is gone. */
-static binary *open_file(attribution *sums, const char *path)
-{
-    for (size_t i = 0; i < sums->files.count; i++)
-        if (strcmp(binary_path(sums->files.items[i]), path) == 0)
-            return sums->files.items[i];
-    const char *why;
-    binary *file = path[0] == '/' ? binary_open(path, &why) : NULL;
-    if (file)
-        LIST_ADD(sums->files, file);
-    return file;
 }
 
 static void file_work(json_t *table, const char *name, const char *path, const tally *work)
@@ -45,13 +31,6 @@ typedef struct {
     uint64_t end;   /* as far as it may reach */
     tally work;
 } counted_function;
-
-typedef LIST(counted_function) function_list;
-
-static int by_start(const void *a, const void *b)
-{
-    return ORDER(((const counted_function *)a)->start, ((const counted_function *)b)->start);
-}
 
 static uint64_t address_of(const binary *file, const tick_charge *charge)
 {
@@ -69,29 +48,10 @@ static counted_function function_around(binary *file, uint64_t address)
                               .end = UINT64_MAX};
 }
 
-/* The last of the sorted functions to start at or before `address`, or NULL. */
-static counted_function *last_up_to(const function_list *functions, uint64_t address)
-{
-    size_t low = 0;
-    for (size_t high = functions->count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (functions->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? &functions->items[low - 1] : NULL;
-}
-
 static void file_function(attribution *sums, binary *file, const char *path, uint64_t address,
                           const tally *work)
 {
-    const binary_symbol *symbol = address ? binary_function_at(file, address) : NULL;
-    if (!symbol && address)
-        symbol = binary_symbol_at(file, address);
-    char *name = symbol    ? new_text("%s", symbol->name)
-                 : address ? new_text("(code at 0x%llx)", (unsigned long long)address)
-                           : new_text("(no symbols)");
+    char *name = frame_function_name((code_location){address ? file : NULL, address});
     file_work(sums->functions, name, path, work);
     free(name);
 }
@@ -103,18 +63,18 @@ static void attribute_functions(attribution *sums, const ledger_book *book, uint
 {
     const char *path = book_module_name(book, module);
     const tick_charge *charges = book->charges;
-    binary *file = open_file(sums, path);
-    function_list functions = {0};
+    binary *file = binary_cache_open(&sums->files, path);
+    LIST(counted_function) functions = {0};
     for (uint32_t i = 0; i < count; i++)
         if (ticks[i] && charges[i].module == module && charges[i].flops)
             LIST_ADD(functions, function_around(file, address_of(file, &charges[i])));
-    LIST_SORT(functions, by_start);
+    LIST_SORT_BY_START(functions);
 
     for (uint32_t i = 0; i < count; i++) {
         if (!ticks[i] || charges[i].module != module)
             continue;
         const uint64_t address = address_of(file, &charges[i]);
-        counted_function *function = last_up_to(&functions, address);
+        counted_function *function = LIST_LAST_UP_TO(functions, address);
         if (function && address < function->end &&
             function_around(file, address).start == function->start)
             tally_charge(&function->work, &charges[i], ticks[i]);

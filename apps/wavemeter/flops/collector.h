@@ -22,8 +22,9 @@ typedef struct {
 /* `collector` starts zeroed. */
 wk_status collector_open(ledger_collector *collector);
 
-/* Takes in the threads and programs that have ended, and frees their room. */
-void collect_finished(ledger_collector *collector);
+/* Takes in the threads and programs that have ended, and frees their room. Returns whether
+ * any program is still running. */
+bool collect_finished(ledger_collector *collector);
 
 /* Takes in all the rest, and sets the report's counts and lists. */
 void collector_report(ledger_collector *collector, json_t *report);

@@ -190,15 +190,23 @@ static bool program_has_ended(const ledger_header *ledger, const ledger_entry *p
     return process_has_ended(program->id);
 }
 
-void collect_finished(ledger_collector *collector)
+bool collect_finished(ledger_collector *collector)
 {
     ledger_header *ledger = collector->ledger;
     for (uint32_t i = 0; i < ledger->banks_used; i++)
         if (ledger->banks[i].state == ENTRY_CLOSED)
             collect_bank(collector, i);
-    for (uint32_t i = 0; i < ledger->books_used; i++)
-        if (ledger->books[i].state == ENTRY_OPEN && program_has_ended(ledger, &ledger->books[i]))
+    bool some_run = false;
+    for (uint32_t i = 0; i < ledger->books_used; i++) {
+        const ledger_entry *program = &ledger->books[i];
+        if (program->state != ENTRY_OPEN)
+            continue;
+        if (program_has_ended(ledger, program))
             collect_book(collector, i);
+        else
+            some_run |= !program->foreign;
+    }
+    return some_run;
 }
 
 static void report_problems(const ledger_collector *collector, json_t *report)

@@ -140,15 +140,13 @@ static void report_readings(json_t *report, const event_set *set, const event_re
 static wk_status run_counted(const event_set *set, const char *const *command, json_t *report)
 {
     child_process child;
-    const int error = child_start(&child, command, NULL, NULL);
-    if (error)
-        return wk_fail(WK_ERROR_IO, "cannot run %s: %s", command[0], strerror(error));
+    WK_TRY(child_start(&child, command, NULL, NULL));
     int fds[MAX_EVENTS];
     size_t opened = 0;
     while (opened < set->count && (fds[opened] = open_event(&set->events[opened], child.pid)) >= 0)
         opened++;
     const wk_status status =
-        opened < set->count ? refusal(errno) : run_timed(&child, command[0], (chore){0}, report);
+        opened < set->count ? refusal(errno) : run_timed(&child, (chore){0}, report);
     if (opened < set->count)
         child_abandon(&child);
 

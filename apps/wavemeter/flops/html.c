@@ -1,4 +1,7 @@
 /* One page that needs no other file, no network and no script. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "results.h"
 #include "wording.h"
 
@@ -63,10 +66,41 @@ static void print_table(FILE *to, const json_t *table)
         fprintf(to, "<p class=more>and %.0f more</p>\n", member_number(table, "omitted"));
 }
 
+static void print_quoted(FILE *to, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./,:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, to);
+        return;
+    }
+    fputc('\'', to);
+    for (; *word; word++)
+        fprintf(to, *word == '\'' ? "'\\%c'" : "%c", *word);
+    fputc('\'', to);
+}
+
+/* The command's words, quoted as for a shell. */
+static json_t *command_line(const json_t *report)
+{
+    char *text = NULL;
+    size_t size, index;
+    json_t *word;
+    FILE *line = require_memory(open_memstream(&text, &size));
+    json_array_foreach (json_object_get(report, "command"), index, word) {
+        fputs(index ? " " : "", line);
+        print_quoted(line, json_is_string(word) ? json_string_value(word) : "");
+    }
+    fclose(line);
+    json_t *string = json_string(text);
+    free(text);
+    return string;
+}
+
 void print_html_report(FILE *to, json_t *report)
 {
     json_t *command = command_line(report), *sentences = summary_sentences(report);
-    json_t *tables = report_tables(report, MAX_ROWS), *item;
+    json_t *tables = report_tables(report, (table_limit){MAX_ROWS, 0}), *item;
     size_t index;
     fputs("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
           "<meta name=viewport content='width=device-width,initial-scale=1'>\n",

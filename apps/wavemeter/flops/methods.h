@@ -12,15 +12,18 @@
 wk_status count_by_translation(const char *const *command, json_t *report);
 wk_status count_by_counters(const char *const *command, json_t *report);
 
-/* Runs the command again with no meter, and adds its time to the report. */
-void time_natively(const char *const *command, json_t *report);
+/* Runs the command again with no meter, with standard input wound back to that position, and adds
+ * its time to the report; or else a warning. */
+void time_natively(const char *const *command, off_t input_position, json_t *report);
 
 typedef struct {
-    void (*call)(void *context); /* made every so often while the command runs; may be NULL */
+    /* Made every so often while the command runs. Returns whether any of its processes is left. */
+    bool (*call)(void *context);
     void *context;
 } chore;
 
-/* Releases a paused child and waits for it. Sets the report's exit status, seconds and cores. */
-wk_status run_timed(child_process *child, const char *name, chore meanwhile, json_t *report);
+/* Releases a paused child and waits for it. Sets the report's exit status, times and cores.
+ * `meanwhile.call` may be NULL. */
+wk_status run_timed(child_process *child, chore meanwhile, json_t *report);
 
 #endif

@@ -9,9 +9,6 @@
 #include "common/json.h"
 #include "shared/grow.h"
 
-const char *const precision_names[PRECISION_COUNT] = {"f16", "bf16", "f32", "f64", "f80"};
-const char *const width_names[WIDTH_COUNT] = {"scalar", "128", "256", "512"};
-
 static const char *const count_keys[] = {"flops", "widths", "bytes", "instructions",
                                          "unknown_instructions"};
 
@@ -129,11 +126,6 @@ void file_entry(json_t *table, json_t *entry, bool concurrent)
     free(key);
 }
 
-double number_at(const json_t *entry, const char *group, const char *key)
-{
-    return member_number(json_object_get(entry, group), key);
-}
-
 const char *text_at(const json_t *entry, const char *key)
 {
     const char *text = member_text(entry, key);
@@ -142,33 +134,18 @@ const char *text_at(const json_t *entry, const char *key)
 
 double bytes_moved(const json_t *entry)
 {
-    return number_at(entry, "bytes", "loaded") + number_at(entry, "bytes", "stored");
-}
-
-static int most_work_first(const void *first, const void *second)
-{
-    const json_t *a = *(json_t *const *)first, *b = *(json_t *const *)second;
-    const int order = ORDER(number_at(b, "flops", "total"), number_at(a, "flops", "total"));
-    return order ? order
-                 : ORDER(member_number(b, "instructions"), member_number(a, "instructions"));
+    return nested_number(entry, "bytes", "loaded") + nested_number(entry, "bytes", "stored");
 }
 
 json_t *ranked(json_t *entries)
 {
-    LIST(json_t *) sorted = {0};
+    json_t *list = json_is_array(entries) ? json_copy(entries) : json_array(), *entry;
     const char *key;
-    size_t index;
-    json_t *entry;
     json_object_foreach (entries, key, entry)
-        LIST_ADD(sorted, entry);
-    json_array_foreach (entries, index, entry)
-        LIST_ADD(sorted, entry);
-    LIST_SORT(sorted, most_work_first);
-    json_t *list = json_array();
-    for (size_t i = 0; i < sorted.count; i++)
-        json_array_append(list, sorted.items[i]);
-    free(sorted.items);
+        json_array_append(list, entry);
     json_decref(entries);
+    sort_by_member(list, "instructions");
+    sort_by_nested(list, "flops", "total");
     return list;
 }
 
@@ -188,11 +165,11 @@ void add_warning(json_t *report, bool spoils, const char *format, ...)
  * an unknown mix to that of f64. */
 static double peak_for_mix(const json_t *report)
 {
-    const double f32_peak = number_at(report, "machine", "f32_gflops");
-    const double f64_peak = number_at(report, "machine", "f64_gflops");
-    const double total = number_at(report, "flops", "total");
+    const double f32_peak = nested_number(report, "machine", "f32_gflops");
+    const double f64_peak = nested_number(report, "machine", "f64_gflops");
+    const double total = nested_number(report, "flops", "total");
     const double wide =
-        number_at(report, "flops", "f64") + fmax(number_at(report, "flops", "f80"), 0);
+        nested_number(report, "flops", "f64") + fmax(nested_number(report, "flops", "f80"), 0);
     const double wide_share = isnan(wide / total) ? 1 : fmin(wide / total, 1);
     return 1 / (wide_share / f64_peak + (1 - wide_share) / f32_peak);
 }
@@ -201,7 +178,7 @@ void set_rates(json_t *report)
 {
     const double native = member_number(report, "native_seconds");
     const double seconds = isnan(native) ? member_number(report, "seconds") : native;
-    const double gflops = number_at(report, "flops", "total") / seconds / 1e9;
+    const double gflops = nested_number(report, "flops", "total") / seconds / 1e9;
     const double peak = peak_for_mix(report) * member_number(report, "cores");
     const bool slowed = isnan(native) && strcmp(text_at(report, "method"), "counters") != 0;
     json_object_set_new(
@@ -212,6 +189,6 @@ void set_rates(json_t *report)
 
     FOR_EACH_IN (region, report, "regions")
         json_object_set_new(region, "gflops",
-                            json_number_or_null(number_at(region, "flops", "total") /
+                            json_number_or_null(nested_number(region, "flops", "total") /
                                                 member_number(region, "seconds") / 1e9));
 }

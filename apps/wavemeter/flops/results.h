@@ -13,9 +13,6 @@
 #include "shared/report.h"
 #include "tally.h"
 
-extern const char *const precision_names[PRECISION_COUNT];
-extern const char *const width_names[WIDTH_COUNT];
-
 /* A report in which nothing is known yet: every count and list is null. */
 json_t *new_report(const char *const *command);
 
@@ -32,9 +29,6 @@ void file_entry(json_t *table, json_t *entry, bool concurrent);
 
 /* Takes over a table or a list, and returns its entries in a list, most FLOPs first. */
 json_t *ranked(json_t *entries);
-
-/* The number at entry[group][key]. NaN if it is not known. */
-double number_at(const json_t *entry, const char *group, const char *key);
 
 /* The string at entry[key], or "". */
 const char *text_at(const json_t *entry, const char *key);

@@ -58,7 +58,7 @@ static void widen(axis *along, double value)
 
 static void add_mark(roofline_plot *plot, const json_t *entry, plot_mark mark)
 {
-    mark.intensity = number_at(entry, "flops", "total") / bytes_moved(entry);
+    mark.intensity = nested_number(entry, "flops", "total") / bytes_moved(entry);
     if (!(mark.intensity > 0 && isfinite(mark.intensity)) || mark.gflops <= 0)
         return;
     widen(&plot->x, mark.intensity);
@@ -74,7 +74,7 @@ static void gather_marks(roofline_plot *plot, const json_t *report)
              (plot_mark){.kind = "program",
                          .name = "whole program",
                          .gflops = member_number(rate, "gflops") / cores,
-                         .is_lower_bound = json_is_true(json_object_get(rate, "lower_bound"))});
+                         .is_lower_bound = member_is_true(rate, "lower_bound")});
     size_t index;
     json_t *entry;
     json_array_foreach (json_object_get(report, "regions"), index, entry)
@@ -84,9 +84,9 @@ static void gather_marks(roofline_plot *plot, const json_t *report)
                                  .name = text_at(entry, "name"),
                                  .gflops = member_number(entry, "gflops") / cores,
                                  .is_lower_bound = true});
-    const double least_flops = 0.01 * number_at(report, "flops", "total");
+    const double least_flops = 0.01 * nested_number(report, "flops", "total");
     json_array_foreach (json_object_get(report, "functions"), index, entry)
-        if (index < MAX_FUNCTIONS && number_at(entry, "flops", "total") >= least_flops)
+        if (index < MAX_FUNCTIONS && nested_number(entry, "flops", "total") >= least_flops)
             add_mark(
                 plot, entry,
                 (plot_mark){.kind = "function", .name = text_at(entry, "name"), .gflops = NAN});
@@ -196,8 +196,8 @@ static void print_mark(roofline_plot *plot, size_t index)
 void print_roofline(FILE *to, const json_t *report)
 {
     const json_t *levels = json_object_get(json_object_get(report, "machine"), "levels");
-    const double f32_peak = number_at(report, "machine", "f32_gflops");
-    const double f64_peak = number_at(report, "machine", "f64_gflops");
+    const double f32_peak = nested_number(report, "machine", "f32_gflops");
+    const double f64_peak = nested_number(report, "machine", "f64_gflops");
     const double fastest = member_number(json_array_get(levels, 0), "read_gbs");
     if (!(f32_peak > 0 && f64_peak > 0 && fastest > 0)) {
         fputs("<p>This machine's ceilings were not measured.</p>\n", to);

@@ -8,6 +8,7 @@
 #include "collector.h"
 #include "launch.h"
 #include "methods.h"
+#include "shared/words.h"
 
 typedef struct {
     ledger_collector collector;
@@ -42,33 +43,24 @@ static int prepare_file(translation_session *session, const char *path,
 /* Searches as execvp does. */
 static int prepare_command(translation_session *session, const char *const *command)
 {
-    if (strchr(command[0], '/')) {
-        snprintf(session->path, sizeof session->path, "%s", command[0]);
-        return prepare_file(session, command[0], command);
+    char **paths = search_path(command[0]);
+    int result = -ENOENT;
+    bool was_denied = false, goes_on = true;
+    for (char **path = paths; *path && goes_on; path++) {
+        snprintf(session->path, sizeof session->path, "%s", *path);
+        result = prepare_file(session, session->path, command);
+        was_denied |= result == -EACCES;
+        goes_on = result == -ENOENT || result == -ENOTDIR || result == -EACCES;
     }
-    int error = -ENOENT;
-    const char *folder = getenv("PATH");
-    folder = folder ? folder : "/bin:/usr/bin";
-    for (bool more = command[0][0]; more; more = *folder++) {
-        const int length = (int)strcspn(folder, ":");
-        snprintf(session->path, sizeof session->path, "%.*s%s%s", length, folder, length ? "/" : "",
-                 command[0]);
-        const int result = prepare_file(session, session->path, command);
-        if (result != -ENOENT && result != -ENOTDIR && result != -EACCES)
-            return result;
-        error = result == -EACCES ? result : error;
-        folder += length;
-    }
-    return error;
+    free_words(paths);
+    return goes_on && was_denied ? -EACCES : result;
 }
 
 /* A text file with no "#!" line is for the shell. */
 static int prepare_with_shell(translation_session *session, const char *const *command,
                               const char ***words)
 {
-    size_t count = 0;
-    while (command[count])
-        count++;
+    const size_t count = count_words(command);
     *words = new_array(count + 2, sizeof **words);
     memcpy(*words + 1, command, count * sizeof *command);
     (*words)[0] = "/bin/sh";
@@ -84,36 +76,41 @@ static void exec_translator(const char *const *command, void *context)
            (char *const *)session->launch.environment);
 }
 
-static void collect_meanwhile(void *collector)
+static bool collect_meanwhile(void *collector)
 {
-    collect_finished(collector);
+    return collect_finished(collector);
+}
+
+static wk_status start(translation_session *session, const char *const *command,
+                       child_process *child)
+{
+    const char **shell_words = NULL;
+    int error = -prepare_command(session, command);
+    if (error == ENOEXEC)
+        error = -prepare_with_shell(session, command, &shell_words);
+    wk_status status;
+    if (error == ENOTSUP) {
+        status = wk_fail(WK_ERROR_UNSUPPORTED, "%s cannot be translated: %s", command[0],
+                         session->launch.obstacle);
+    } else if (error) {
+        status = child_cannot_run(command[0], error);
+    } else {
+        status = child_start(child, command, exec_translator, session);
+        launch_cancel(&session->launch);
+    }
+    free(shell_words);
+    return status;
 }
 
 static wk_status run(translation_session *session, const char *const *command, json_t *report)
 {
-    const char **shell_words = NULL;
     child_process child;
-    int error = -prepare_command(session, command);
-    if (error == ENOEXEC)
-        error = -prepare_with_shell(session, command, &shell_words);
-    if (!error) {
-        error = child_start(&child, command, exec_translator, session);
-        launch_cancel(&session->launch);
-    }
-    free(shell_words);
-    if (error == ENOTSUP)
-        return wk_fail(WK_ERROR_UNSUPPORTED, "%s cannot be translated: %s", command[0],
-                       session->launch.obstacle);
-    if (error)
-        return wk_fail(WK_ERROR_IO, "cannot run %s: %s", command[0], strerror(error));
-
-    const wk_status status =
-        run_timed(&child, command[0], (chore){collect_meanwhile, &session->collector}, report);
-    if (status == WK_OK) {
-        json_object_set_new(report, "method", json_string("translation"));
-        collector_report(&session->collector, report);
-    }
-    return status;
+    WK_TRY(find_translator(session->collector.ledger));
+    WK_TRY(start(session, command, &child));
+    WK_TRY(run_timed(&child, (chore){collect_meanwhile, &session->collector}, report));
+    json_object_set_new(report, "method", json_string("translation"));
+    collector_report(&session->collector, report);
+    return WK_OK;
 }
 
 wk_status count_by_translation(const char *const *command, json_t *report)
@@ -121,9 +118,7 @@ wk_status count_by_translation(const char *const *command, json_t *report)
     translation_session *session = new_array(1, sizeof *session);
     wk_status status = collector_open(&session->collector);
     if (status == WK_OK) {
-        status = find_translator(session->collector.ledger);
-        if (status == WK_OK)
-            status = run(session, command, report);
+        status = run(session, command, report);
         collector_close(&session->collector);
     }
     free(session);

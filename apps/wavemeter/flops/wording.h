@@ -15,17 +15,23 @@ figure with_prefix(double value, const char *unit);
 /* Three digits and no exponent. */
 figure rounded(double value);
 
+/* To one decimal. A dash where that is no number. */
+figure percent(double part, double whole);
+
 /* The answer, then the peak, then what the FLOPs and bytes were made of. A list of strings. */
 json_t *summary_sentences(const json_t *report);
 
-/* A list of {"title", "rows", "omitted"}. Rows are lists of strings, the headings first, and the
- * last column holds names. Each table has at most `limit` rows after its headings. */
-json_t *report_tables(const json_t *report, size_t limit);
+/* How many rows a table may have after its headings, and the share of the FLOPs that one needs. */
+typedef struct {
+    size_t rows;
+    double least_share;
+} table_limit;
 
-/* A string of the command's words, quoted as for a shell. */
-json_t *command_line(const json_t *report);
+/* A list of {"title", "rows", "omitted"}. Rows are as in shared/table.h, with the headings first
+ * and names in the last column. */
+json_t *report_tables(const json_t *report, table_limit limit);
 
-void print_text_report(FILE *to, const json_t *report, size_t rows);
+void print_text_report(FILE *to, const json_t *report, table_limit limit);
 void print_html_report(FILE *to, json_t *report);
 
 /* An SVG element and its caption, or a paragraph that says why there is none. */

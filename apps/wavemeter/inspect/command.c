@@ -2,14 +2,11 @@
 #include <elf.h>
 #include <string.h>
 
-#include "common/cli.h"
-#include "common/json.h"
+#include "common/progress.h"
 #include "inspect.h"
-#include "shared/destinations.h"
 
 static inspection request;
-static const char *output_path;
-static int wants_json, wants_listing;
+static int wants_listing;
 
 static const struct poptOption options[] = {
     {"function", 0, POPT_ARG_STRING, &request.function, 0,
@@ -20,8 +17,7 @@ static const struct poptOption options[] = {
      "only the code for this: x86-64, or a GPU such as sm_90", "ARCH"},
     {"cuda-tools", 0, POPT_ARG_STRING, &request.tool_folder, 0,
      "the folder of cuobjdump and nvdisasm", "FOLDER"},
-    {"json", 0, POPT_ARG_NONE, &wants_json, 0, "write JSON in place of text", NULL},
-    {"output", 'o', POPT_ARG_STRING, &output_path, 0, "write the report here", "FILE"},
+    REPORT_OPTIONS(report_options),
     POPT_TABLEEND};
 
 static bool starts_with(const char *path, const char *magic)
@@ -46,8 +42,9 @@ static wk_status check_for_code(binary *file)
         return WK_OK;
     if (binary_section_bytes(file, ".gnu.lto_.opts", &size))
         return wk_fail(WK_ERROR_DATA, "%s", only_intermediate_code);
-    return wk_fail(WK_ERROR_DATA,
-                   "no machine code is to be found: it is cut short, or holds only data");
+    return wk_fail(
+        WK_ERROR_DATA,
+        "no machine code is to be found: it holds only data, or its section headers are gone");
 }
 
 static wk_status inspect_elf(binary *file, json_t *functions)
@@ -76,20 +73,20 @@ static wk_status inspect_elf(binary *file, json_t *functions)
 
 static wk_status inspect_file(const char *path, json_t *functions)
 {
-    const char *why;
-    binary *file = binary_open(path, &why);
-    if (file) {
-        const wk_status status = inspect_elf(file, functions);
+    binary *file;
+    wk_status status = binary_open(path, &file);
+    if (status == WK_OK) {
+        status = inspect_elf(file, functions);
         binary_close(file);
-        return status;
+    } else if (status == WK_ERROR_UNSUPPORTED) {
+        if (starts_with(path, "\x50\xed\x55\xba")) /* a bare fat binary */
+            return inspect_cuda(path, false, &request, functions);
+        if (starts_with(path, "!<arch>"))
+            return wk_fail(status, "it is an archive; take the object out with 'ar x'");
+        if (starts_with(path, "BC\xc0\xde")) /* LLVM's bitcode */
+            return wk_fail(status, "%s", only_intermediate_code);
     }
-    if (strstr(why, "ELF") && starts_with(path, "\x50\xed\x55\xba")) /* a bare fat binary */
-        return inspect_cuda(path, false, &request, functions);
-    if (strstr(why, "ELF") && starts_with(path, "!<arch>"))
-        why = "it is an archive; take the object out with 'ar x'";
-    if (strstr(why, "ELF") && starts_with(path, "BC\xc0\xde")) /* LLVM's bitcode */
-        why = only_intermediate_code;
-    return wk_fail(WK_ERROR_DATA, "%s", why);
+    return status;
 }
 
 /* The function that has the very name, as C or C++ spells it, goes before those that only hold
@@ -111,41 +108,45 @@ static void prefer_exact_names(json_t *functions, const char *wanted)
     json_decref(exact);
 }
 
+static wk_status inspect(const char *path, json_t *functions)
+{
+    const wk_status status = inspect_file(path, functions);
+    if (status != WK_OK)
+        return wk_fail(status, "%s: %s", path, wk_last_error());
+    if (json_array_size(functions) == 0 && request.function)
+        return wk_fail(WK_ERROR_DATA, "%s has no function %s; if it was inlined, name its caller",
+                       path, request.function);
+    if (json_array_size(functions) == 0 && request.architecture)
+        return wk_fail(WK_ERROR_DATA, "%s has no loops for %s", path, request.architecture);
+    if (request.function)
+        prefer_exact_names(functions, request.function);
+    return WK_OK;
+}
+
 static int run(int argc, const char **argv)
 {
     const char **operands = cli_parse(argc, argv, options, 1, 1);
     request.with_listing = wants_listing;
-    check_destinations(&output_path, 1, operands);
-    wk_output *output = report_open(output_path);
-    json_t *functions = json_array(),
-           *report = json_pack("{so so}", "file", json_text(operands[0]), "functions", functions);
-    int status = CLI_DONE;
-    if (inspect_file(operands[0], functions) != WK_OK)
-        status = cli_fail("%s: %s", operands[0], wk_last_error());
-    else if (json_array_size(functions) == 0 && request.function)
-        status = cli_fail("%s has no function %s; if it was inlined, name its caller", operands[0],
-                          request.function);
-    else if (json_array_size(functions) == 0 && request.architecture)
-        status = cli_fail("%s has no loops for %s", operands[0], request.architecture);
-    if (request.function)
-        prefer_exact_names(functions, request.function);
-    if (status == CLI_DONE &&
-        !report_write(output, stdout, wants_json ? report_print_json : print_inspection, report))
-        status = CLI_FAILED;
-    json_decref(report);
-    return status;
+    report_check(NULL, 0, operands, NO_RANK);
+    json_t *functions = json_array();
+    progress_start("Inspecting");
+    if (cli_finish(inspect(operands[0], functions)) != CLI_DONE) {
+        json_decref(functions);
+        return CLI_FAILED;
+    }
+    json_t *report = json_pack("{so so}", "file", json_text(operands[0]), "functions", functions);
+    return report_finish(report, print_inspection, stdout, CLI_DONE);
 }
 
 const cli_command inspect_command = {
     .name = "inspect",
-    .summary = "Show what the compiler made of each loop, in x86-64 or CUDA code.",
+    .summary = "Show what the compiler made of each loop, in x86-64 or CUDA code",
     .operands = "FILE",
-    .details = "FILE is an object, library, program, cubin or fat binary. For each loop it gives "
-               "the mix of\n"
-               "instructions, the vector width, FLOPs and bytes, spills, accesses that must be "
-               "aligned, and\n"
-               "multiplies and adds that were not fused. Build with -g, or -lineinfo for nvcc, to "
-               "see lines.",
+    .details =
+        "FILE is an object, library, program, cubin or fat binary. For each loop it gives the mix\n"
+        "of instructions, the vector width, FLOPs and bytes, spills, accesses that must be\n"
+        "aligned, and multiplies and adds that were not fused. Build with -g, or -lineinfo for\n"
+        "nvcc, to see lines.",
     .example = "wavemeter inspect gridder.o --function grid_row\n"
                "wavemeter inspect trace_sums.cubin --listing",
     .run = run,

@@ -1,14 +1,14 @@
 #include "cuda_tools.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include <wavekern/output.h>
+
+#include "shared/child.h"
 #include "shared/grow.h"
 
 /* The absolute path of the first match, on the heap; or NULL. */
@@ -42,41 +42,40 @@ static char *find_tool(const char *name)
     return found;
 }
 
-/* Returns 0 or an errno. */
-static int spawn_and_wait(const char *path, const char *directory, const char *const *command,
-                          FILE *output, FILE *errors, int *status)
+typedef struct {
+    const char *path, *directory;
+    FILE *output, *errors;
+} tool_run;
+
+static void launch_tool(const char *const *command, void *context)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(errors), STDERR_FILENO);
-    if (directory)
-        posix_spawn_file_actions_addchdir_np(&actions, directory);
-    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the tool's status is lost */
-    pid_t child;
-    const int error = posix_spawn(&child, path, &actions, NULL, (char *const *)command, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error ? error : waitpid(child, status, 0) == child ? 0 : errno;
+    const tool_run *run = context;
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    dup2(fileno(run->output), STDOUT_FILENO);
+    dup2(fileno(run->errors), STDERR_FILENO);
+    if (!run->directory || chdir(run->directory) == 0)
+        execv(run->path, (char *const *)command);
 }
 
-static wk_status run_at(const char *path, const char *directory, const char *const *command,
-                        FILE *output)
+/* The caller closes the files. */
+static wk_status run_tool(tool_run *run, const char *const *command)
 {
-    FILE *errors = output ? tmpfile() : NULL;
-    if (!errors)
-        return wk_fail(WK_ERROR_IO, "cannot make a temporary file: %s", strerror(errno));
-    int status = 0;
-    const int error = spawn_and_wait(path, directory, command, output, errors, &status);
+    child_process tool;
+    WK_TRY(wk_temporary_file(&run->output));
+    WK_TRY(wk_temporary_file(&run->errors));
+    WK_TRY(child_start(&tool, command, launch_tool, run));
+    WK_TRY(child_release(&tool));
+    child_wait(&tool, -1);
+    if (tool.signal)
+        return wk_fail(WK_ERROR_DATA, "%s was killed (%s)", command[0], strsignal(tool.signal));
     char message[512] = "";
-    if (fseek(errors, 0, SEEK_SET) == 0 && fgets(message, sizeof message, errors))
+    if (fseek(run->errors, 0, SEEK_SET) == 0 && fgets(message, sizeof message, run->errors))
         message[strcspn(message, "\n")] = '\0';
-    fclose(errors);
-    if (error)
-        return wk_fail(WK_ERROR_IO, "cannot run %s: %s", path, strerror(error));
-    if (status != 0)
+    if (tool.exit_status != 0)
         return wk_fail(WK_ERROR_DATA, "%s failed: %s", command[0], message);
-    rewind(output);
-    return WK_OK;
+    return fseek(run->output, 0, SEEK_SET) == 0 ? WK_OK : wk_temporary_file_failed();
 }
 
 wk_status run_cuda_tool(const char *tool_folder, const char *directory, const char *const *command,
@@ -85,15 +84,18 @@ wk_status run_cuda_tool(const char *tool_folder, const char *directory, const ch
     char *path = tool_folder ? find_below(tool_folder, "", command[0]) : find_tool(command[0]);
     if (!path)
         return wk_fail(WK_ERROR_UNSUPPORTED,
-                       "reading CUDA code needs NVIDIA's %s, which is not %s%s. Run 'pip install "
-                       "nvidia-cuda-cuobjdump "
-                       "nvidia-cuda-nvdisasm', or name its folder with --cuda-tools",
+                       "reading CUDA code needs NVIDIA's %s, which is not %s%s. "
+                       "Run 'pip install nvidia-cuda-cuobjdump nvidia-cuda-nvdisasm', "
+                       "or name its folder with --cuda-tools",
                        command[0], tool_folder ? "in " : "installed",
                        tool_folder ? tool_folder : "");
-    *output = tmpfile();
-    const wk_status status = run_at(path, directory, command, *output);
-    if (status != WK_OK && *output)
-        fclose(*output);
+    tool_run run = {path, directory, NULL, NULL};
+    const wk_status status = run_tool(&run, command);
+    if (run.errors)
+        fclose(run.errors);
+    if (status != WK_OK && run.output)
+        fclose(run.output);
+    *output = run.output;
     free(path);
     return status;
 }

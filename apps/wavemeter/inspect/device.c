@@ -1,10 +1,13 @@
 /* Finds the cubins in a file, and what each kernel in them needs of the GPU. */
 #include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <wavekern/output.h>
 
+#include "common/progress.h"
 #include "cuda_tools.h"
 #include "disassembly.h"
 #include "inspect.h"
@@ -63,10 +66,9 @@ static wk_status disassemble(binary *cubin, const inspection *request, json_t *r
 
 static wk_status inspect_cubin(const char *path, const inspection *request, json_t *functions)
 {
-    const char *why;
-    binary *cubin = binary_open(path, &why);
-    if (!cubin)
-        return wk_fail(WK_ERROR_DATA, "cannot read its device code: %s", why);
+    binary *cubin;
+    if (binary_open(path, &cubin) != WK_OK)
+        return wk_fail(WK_ERROR_DATA, "cannot read its device code: %s", wk_last_error());
     json_t *resources = json_object();
     wk_status status = read_resources(cubin, request, resources);
     if (status == WK_OK && json_object_size(resources) > 0)
@@ -79,6 +81,21 @@ static wk_status inspect_cubin(const char *path, const inspection *request, json
 static int is_visible(const struct dirent *entry)
 {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static const int stop_signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
+
+static bool is_told_to_stop(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        struct sigaction action;
+        if (sigismember(&pending, stop_signals[i]) &&
+            sigaction(stop_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            return true;
+    }
+    return false;
 }
 
 /* cuobjdump writes the cubins into its working directory. Leaves `folder` empty. */
@@ -98,6 +115,9 @@ static wk_status extract_and_inspect(const char *path, const char *folder,
                                         "with an option such as -arch=sm_90");
     for (int i = 0; i < count; i++) {
         char *cubin = new_text("%s/%s", folder, entries[i]->d_name);
+        progress_update((double)i / count, NULL);
+        if (status == WK_OK && is_told_to_stop())
+            status = wk_fail(WK_ERROR_IO, "interrupted");
         /* Disassembly is slow, and the name tells the architecture. */
         if (status == WK_OK &&
             (!request->architecture || strcasestr(entries[i]->d_name, request->architecture)))
@@ -110,6 +130,24 @@ static wk_status extract_and_inspect(const char *path, const char *folder,
     return status;
 }
 
+/* A signal to stop has to wait until the folder is removed. */
+static wk_status inspect_fat_binary(const char *path, const inspection *request, json_t *functions)
+{
+    sigset_t held, original;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        sigaddset(&held, stop_signals[i]);
+    sigprocmask(SIG_BLOCK, &held, &original);
+    const char *parent = getenv("TMPDIR");
+    char *folder = new_text("%s/wavemeter-XXXXXX", parent && *parent ? parent : P_tmpdir);
+    const wk_status status = mkdtemp(folder) ? extract_and_inspect(path, folder, request, functions)
+                                             : wk_temporary_file_failed();
+    rmdir(folder);
+    free(folder);
+    sigprocmask(SIG_SETMASK, &original, NULL);
+    return status;
+}
+
 wk_status inspect_cuda(const char *path, bool is_cubin, const inspection *request,
                        json_t *functions)
 {
@@ -117,17 +155,8 @@ wk_status inspect_cuda(const char *path, bool is_cubin, const inspection *reques
     char *absolute = realpath(path, NULL);
     if (!absolute)
         return wk_fail(WK_ERROR_IO, "%s", strerror(errno));
-    char *folder = new_text("%s/wavemeter-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    wk_status status;
-    if (is_cubin) {
-        status = inspect_cubin(absolute, request, functions);
-    } else if (mkdtemp(folder)) {
-        status = extract_and_inspect(absolute, folder, request, functions);
-        rmdir(folder);
-    } else {
-        status = wk_fail(WK_ERROR_IO, "cannot make %s: %s", folder, strerror(errno));
-    }
-    free(folder);
+    const wk_status status =
+        (is_cubin ? inspect_cubin : inspect_fat_binary)(absolute, request, functions);
     free(absolute);
     return status;
 }

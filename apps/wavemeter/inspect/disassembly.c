@@ -114,10 +114,10 @@ static void read_instruction(reader *in, char *address)
 }
 
 /* What follows `prefix` and any blanks, or NULL. */
-static char *after(const char *prefix, char *text)
+static char *value_after(const char *prefix, char *text)
 {
-    const size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? text + length + strspn(text + length, " \t") : NULL;
+    char *rest = (char *)after(prefix, text);
+    return rest ? rest + strspn(rest, " \t") : NULL;
 }
 
 static void read_line(reader *in, char *line)
@@ -126,17 +126,17 @@ static void read_line(reader *in, char *line)
     line += strspn(line, " \t");
     const size_t length = strlen(line);
     char *rest;
-    if ((rest = after(".target", line))) {
+    if ((rest = value_after(".target", line))) {
         snprintf(in->architecture, sizeof in->architecture, "%s", rest);
-    } else if ((rest = after(".section\t", line))) {
+    } else if ((rest = value_after(".section\t", line))) {
         finish_function(in);
-        if ((rest = after(".text.", rest)))
+        if ((rest = value_after(".text.", rest)))
             start_function(in, rest);
     } else if (!in->linkage_name) {
         return;
-    } else if ((rest = after("//## File \"", line))) {
+    } else if ((rest = value_after("//## File \"", line))) {
         read_position(in, rest);
-    } else if ((rest = after("/*", line))) {
+    } else if ((rest = value_after("/*", line))) {
         read_instruction(in, rest);
     } else if (length && line[length - 1] == ':') {
         json_object_setn_new(in->labels, line, length - 1,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/json.h"
+#include "common/progress.h"
 #include "inspect.h"
 #include "shared/frames.h"
 
@@ -139,13 +140,16 @@ void inspect_x86(binary *file, const inspection *request, json_t *functions)
      * launcher. */
     const bool needs_loop = !request->function || json_array_size(functions) > 0;
     json_t *backward = json_array();
-    for (uint64_t start = UINT64_MAX, end; binary_code_before(file, start, &start, &end);) {
+    for (uint64_t start = UINT64_MAX, end, top = 0;
+         binary_code_before(file, start, &start, &end);) {
+        top = top ? top : end;
+        progress_update(1 - (double)end / (double)top, NULL);
         const binary_symbol *symbol = binary_function_at(file, start);
         char *name = frame_function_name((code_location){file, start});
         json_t *report = is_wanted(request, name, symbol ? symbol->linkage_name : name)
                              ? inspect_function(file, name, start, end, request)
                              : NULL;
-        if (report && (!needs_loop || json_array_size(json_object_get(report, "loops"))))
+        if (report && (!needs_loop || member_length(report, "loops")))
             json_array_append(backward, report);
         json_decref(report);
         free(name);

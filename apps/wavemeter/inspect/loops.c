@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-static int compare_addresses(const void *address, const void *instruction)
-{
-    return ORDER(*(const uint64_t *)address, ((const listed_instruction *)instruction)->address);
-}
-
 static void add_edge(flow_graph *graph, size_t from, size_t to)
 {
     LIST_ADD(graph->next[from], to);
@@ -43,7 +38,7 @@ flow_graph flow_graph_of(const listing *function)
         if (i + 1 < count && (flow == FLOW_NEXT || flow == FLOW_CALL || flow == FLOW_BRANCH))
             add_edge(&graph, i, i + 1);
         const listed_instruction *target =
-            bsearch(&code[i].target, code, count, sizeof *code, compare_addresses);
+            bsearch(&code[i].target, code, count, sizeof *code, compare_starts);
         /* A GPU kernel ends with a jump to itself, which never runs. */
         if (target && target != &code[i])
             add_edge(&graph, i, (size_t)(target - code));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fusion.h"
+#include "shared/words.h"
 
 /* Whether the compiler's recorded options hold that text. A final space also matches their end. */
 static bool was_given(const listing *function, const char *option)
@@ -20,8 +21,6 @@ static bool was_given_any(const listing *function, const char *const *options)
             return true;
     return false;
 }
-
-#define ANY(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The last -O option counts. */
 static bool optimises_fully(const char *options)
@@ -48,10 +47,10 @@ static unfused_reason host_option_reason(const listing *function, const unfused_
     /* gcc records its options in the debug data, and clang does so only on request. */
     const bool is_gcc = was_given(function, "GNU ") && was_given(function, " -");
     const bool targets_old_cpu =
-        was_given_any(function, ANY("-march=x86-64 ", "-march=x86-64-v2 ", "bridge ")) ||
+        was_given_any(function, WORDS("-march=x86-64 ", "-march=x86-64-v2 ", "bridge ")) ||
         !was_given(function, "-march=");
     if (pair->multiply->predates_fma || was_given(function, "-mno-fma ") ||
-        (is_gcc && targets_old_cpu && !was_given_any(function, ANY("-mfma ", "-mavx512")) &&
+        (is_gcc && targets_old_cpu && !was_given_any(function, WORDS("-mfma ", "-mavx512")) &&
          !has_fused(function)))
         return no_fma;
     if (was_given(function, "-ffp-contract=off"))
@@ -61,12 +60,11 @@ static unfused_reason host_option_reason(const listing *function, const unfused_
     if (is_gcc && was_given(function, "-ffp-contract=on"))
         return (unfused_reason){"contraction-off",
                                 "With -ffp-contract=on, gcc fuses only within one expression, and "
-                                "before version 14 not at all. "
-                                "Use -ffp-contract=fast."};
+                                "before version 14 not at all. Use -ffp-contract=fast."};
     if (is_gcc && !optimises_fully(function->compiler))
         return (unfused_reason){"low-optimisation", "gcc fuses only from -O2 on."};
-    if (is_gcc && was_given_any(function, ANY("-std=c1", "-std=c2", "-std=c9", "-std=iso")) &&
-        !was_given_any(function, ANY("-ffp-contract=fast", "-ffast-math", "-Ofast")))
+    if (is_gcc && was_given_any(function, WORDS("-std=c1", "-std=c2", "-std=c9", "-std=iso")) &&
+        !was_given_any(function, WORDS("-ffp-contract=fast", "-ffast-math", "-Ofast")))
         return (unfused_reason){"iso-mode", "gcc does not fuse in an ISO mode such as -std=c11. "
                                             "Add -ffp-contract=fast, or use -std=gnu11."};
     return (unfused_reason){0};
@@ -78,7 +76,7 @@ static unfused_reason device_option_reason(const listing *function, const unfuse
         return (unfused_reason){
             "contraction-off",
             "-fmad=false forbids fusing. Drop it, or call fmaf() where you want it."};
-    if (was_given_any(function, ANY("-g ", "-O 0", "-O0")))
+    if (was_given_any(function, WORDS("-g ", "-O 0", "-O0")))
         return (unfused_reason){
             "low-optimisation",
             "A debug build (-G) is not optimised. Use -lineinfo for source lines."};
@@ -96,11 +94,10 @@ static unfused_reason pair_reason(const unfused_pair *pair)
                                 "The product changes precision before the add. Keep to one type: "
                                 "write 0.5f for 0.5, or widen the factors."};
     if (pair->multiply->facts.bits > 0 && pair->add->facts.bits == 0)
-        return (unfused_reason){
-            "ordered-sum",
-            "The products are added one lane at a time, to keep the order of the sum. "
-            "Allow another order with -ffast-math, or with "
-            "'#pragma omp simd reduction(+:sum)' and -fopenmp-simd."};
+        return (unfused_reason){"ordered-sum",
+                                "The products are added one lane at a time, to keep the order of "
+                                "the sum. Allow another order with -ffast-math, or with '#pragma "
+                                "omp simd reduction(+:sum)' and -fopenmp-simd."};
     if (pair->is_shared)
         return (unfused_reason){"product-shared",
                                 "The rounded product is also used elsewhere, so the multiply must "
@@ -125,14 +122,14 @@ static unfused_reason remaining_reason(const listing *function, const unfused_pa
     const bool accumulates = pair->add->result != pair->multiply->result &&
                              has_register(&pair->add->reads, (unsigned)pair->add->result);
     if (accumulates && was_given(function, "GNU "))
-        return (unfused_reason){"tuning", "The add is a running sum, which gcc keeps apart for "
-                                          "CPUs whose add is quicker than their FMA. "
-                                          "Use several sums, or --param avoid-fma-max-bits=0."};
+        return (unfused_reason){
+            "tuning", "The add is a running sum, which gcc keeps apart for CPUs whose add is "
+                      "quicker than their FMA. Use several sums, or --param avoid-fma-max-bits=0."};
     if (was_given(function, "clang"))
         return (unfused_reason){
             "separate-statements",
-            "clang fuses only within one expression, and never across intrinsics. "
-            "Add -ffp-contract=fast (with -mfma), or write the fused form."};
+            "clang fuses only within one expression, and never across intrinsics. Add "
+            "-ffp-contract=fast (with -mfma), or write the fused form."};
     if (!function->compiler && !has_fused(function))
         return (unfused_reason){"options", "Nothing here is fused, so -mfma is missing or "
                                            "-ffp-contract is off. Build with -g to learn which."};

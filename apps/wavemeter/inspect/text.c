@@ -5,16 +5,6 @@
 
 #include "inspect.h"
 
-static size_t count_of(json_t *object, const char *key)
-{
-    return json_array_size(json_object_get(object, key));
-}
-
-static const char *position_of(json_t *pair, const char *member)
-{
-    return member_text(json_object_get(pair, member), "position");
-}
-
 /* An unrolled loop repeats each finding, so those that read the same are counted and said once. */
 static void count_line(json_t *lines, char *text)
 {
@@ -48,22 +38,23 @@ static void print_findings(FILE *to, json_t *region)
                                      member_number(access, "alignment")));
     }
     FOR_EACH_IN (pair, region, "unfused")
-        count_line(unfused, new_text("the multiply at %s feeds the add at %s\n%14s%s",
-                                     position_of(pair, "multiply"), position_of(pair, "add"), "",
-                                     member_text(pair, "advice")));
+        count_line(unfused,
+                   new_text("the multiply at %s feeds the add at %s\n%14s%s",
+                            nested_text(pair, "multiply", "position"),
+                            nested_text(pair, "add", "position"), "", member_text(pair, "advice")));
     print_counted(to, "aligned", aligned);
     print_counted(to, "unfused", unfused);
 }
 
 static void print_region(FILE *to, json_t *region, bool is_loop)
 {
-    fprintf(
-        to, "    %-9s %.0f instructions, %.0f FLOP%s, %.0f bytes loaded and %.0f stored%s%s\n",
-        is_loop ? "each pass" : "in all", member_number(region, "instructions"),
-        member_number(region, "flops"), plural(member_number(region, "flops")),
-        member_number(region, "bytes_loaded"), member_number(region, "bytes_stored"),
-        json_is_false(json_object_get(region, "is_innermost")) ? ", besides its inner loops" : "",
-        json_is_true(json_object_get(region, "has_branches")) ? ", summed over all branches" : "");
+    fprintf(to, "    %-9s %.0f instructions, %.0f FLOP%s, %.0f bytes loaded and %.0f stored%s%s\n",
+            is_loop ? "each pass" : "in all", member_number(region, "instructions"),
+            member_number(region, "flops"), plural(member_number(region, "flops")),
+            member_number(region, "bytes_loaded"), member_number(region, "bytes_stored"),
+            json_is_false(json_object_get(region, "is_innermost")) ? ", besides its inner loops"
+                                                                   : "",
+            member_is_true(region, "has_branches") ? ", summed over all branches" : "");
     fprintf(to, "    %-9s", "mix");
     const char *kind, *separator = " ";
     json_t *count;
@@ -94,7 +85,7 @@ static json_t *main_region(json_t *function)
         const double work = 1e6 * member_number(loop, "flops") +
                             member_number(loop, "bytes_loaded") +
                             member_number(loop, "bytes_stored");
-        if (json_is_true(json_object_get(loop, "is_innermost")) && work > most) {
+        if (member_is_true(loop, "is_innermost") && work > most) {
             most = work;
             best = loop;
         }
@@ -112,12 +103,12 @@ static void print_answer(FILE *to, json_t *function)
         fputs(" holds no instructions.\n", to);
         return;
     }
-    if (count_of(function, "loops"))
-        fprintf(to, ": the %sloop at %s %s", count_of(function, "loops") > 1 ? "main " : "",
+    if (member_length(function, "loops"))
+        fprintf(to, ": the %sloop at %s %s", member_length(function, "loops") > 1 ? "main " : "",
                 member_text(region, "position"), member_text(region, "does"));
     else
         fprintf(to, " has no loop, and %s", member_text(region, "does"));
-    const size_t unfused = count_of(region, "unfused");
+    const size_t unfused = member_length(region, "unfused");
     if (unfused)
         fprintf(to, "; %zu %s not fused", unfused,
                 unfused == 1 ? "multiply feeds an add and is" : "multiplies feed adds and are");
@@ -157,12 +148,13 @@ static void print_function(FILE *to, json_t *function)
         print_region(to, loop, true);
     }
     json_t *outside = json_object_get(function, "outside_loops");
-    if (json_is_object(outside) && (!count_of(function, "loops") || count_of(outside, "unfused"))) {
-        fputs(count_of(function, "loops") ? "  Outside the loops\n" : "", to);
+    if (json_is_object(outside) &&
+        (!member_length(function, "loops") || member_length(outside, "unfused"))) {
+        fputs(member_length(function, "loops") ? "  Outside the loops\n" : "", to);
         print_region(to, outside, false);
     }
     /* The loop that the user is after may be in one of these. */
-    if (!count_of(function, "loops"))
+    if (!member_length(function, "loops"))
         FOR_EACH_IN (callee, function, "callees")
             fprintf(to, "    %-9s %s\n", callee_index ? "" : "calls",
                     short_name(json_string_value(callee)).text);
@@ -193,7 +185,7 @@ static void print_glossary(FILE *to, json_t *glossary)
 
 void print_inspection(FILE *to, json_t *report)
 {
-    if (!count_of(report, "functions"))
+    if (!member_length(report, "functions"))
         fprintf(to, "%s has no loops.\n", member_text(report, "file"));
     json_t *glossary = json_object();
     FOR_EACH_IN (function, report, "functions") {

@@ -1,15 +1,9 @@
 /* Finds the loop around a hot instruction. It needs no symbols, only the code itself. */
 #include "analysis.h"
+#include "shared/classify.h"
 #include "shared/mix.h"
 
 enum { MAX_LOOP_INSTRUCTIONS = 4096 };
-
-static bool is_repeated(const x86_instruction *instruction)
-{
-    return instruction->info.meta.category == ZYDIS_CATEGORY_STRINGOP &&
-           instruction->info.attributes &
-               (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE);
-}
 
 /* The loop ends at the first jump from after the place to before it, within the function. */
 static bool find_loop(code_location place, uint64_t *start, uint64_t *end)
@@ -20,7 +14,7 @@ static bool find_loop(code_location place, uint64_t *start, uint64_t *end)
         const control_flow flow = x86_flow(&at);
         *start = at.address;
         *end = at.next;
-        if (i == 0 && is_repeated(&at))
+        if (i == 0 && classify_instruction(&at.info, at.operands).repeated)
             return true;
         if (flow == FLOW_RETURN || flow == FLOW_TRAP ||
             binary_function_at(place.file, at.address) != function)

@@ -6,13 +6,12 @@
 
 typedef enum { METHOD_AUTO, METHOD_PERF, METHOD_PTRACE } sampling_method;
 
-/* Returns the report, and the named stacks unless `stacks` is NULL. Returns NULL, after a message,
- * if the program cannot be run. */
-json_t *profile_program(const char *const *command, sampling_method method, int hertz,
-                        json_t **stacks);
+/* Makes the report, and the named stacks unless `stacks` is NULL. */
+wk_status profile_program(const char *const *command, sampling_method method, int hertz,
+                          json_t **report, json_t **stacks);
 
-/* Of the report. */
-report_printer print_profile;
+/* Of the report, with at most so many rows in its table. */
+void print_profile(FILE *to, json_t *report, size_t rows);
 /* Of the stacks. */
 report_printer print_folded, print_speedscope;
 

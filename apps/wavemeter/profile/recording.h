@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     int hertz;
     size_t samples, lost;
-    tally stacks;
+    key_counts stacks;
     key_index threads, process_ids;
     LIST(process *) processes; /* for each ID */
     binary_cache binaries;
@@ -36,11 +36,11 @@ void recording_add(recording *record, const process *owner, pid_t thread, const 
 void recording_free(recording *record);
 
 /* A sampler attaches to the paused child, and returns NULL with errno set if it may not. Then it
- * records until the released child ends, and returns the child's wait status. */
+ * records until the released child ends, and finishes it. */
 typedef struct {
     const char *name;
     void *(*attach)(pid_t child, int hertz);
-    int (*record)(void *attached, child_process *child, recording *record);
+    void (*record)(void *attached, child_process *child, recording *record);
     void (*detach)(void *attached);
 } sampler;
 

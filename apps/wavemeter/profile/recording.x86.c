@@ -22,7 +22,7 @@ void recording_add(recording *record, const process *owner, pid_t thread, const 
     key->is_whole = stack->is_whole;
     key->depth = stack->depth;
     memcpy(key->frames, stack->frames, stack->depth * sizeof(code_location));
-    tally_add(&record->stacks, key, size, 1);
+    key_counts_add(&record->stacks, key, size, 1);
     free(key);
     record->samples++;
     index_of(&record->threads, &thread, sizeof thread);
@@ -35,7 +35,7 @@ void recording_free(recording *record)
         free(record->processes.items[i]);
     }
     free(record->processes.items);
-    tally_free(&record->stacks);
+    key_counts_free(&record->stacks);
     index_free(&record->threads);
     index_free(&record->process_ids);
     unwinder_free(&record->unwinder);

@@ -273,7 +273,7 @@ static void drain(session *events, recording *record)
     }
 }
 
-static int record_until_end(void *attached, child_process *child, recording *record)
+static void record_until_end(void *attached, child_process *child, recording *record)
 {
     enum { POLL_MILLISECONDS = 10 };
     session *events = attached;
@@ -283,15 +283,13 @@ static int record_until_end(void *attached, child_process *child, recording *rec
     for (size_t i = 0; i < count; i++)
         waiting[i] = (struct pollfd){events->rings.items[i].descriptor, POLLIN, 0};
     waiting[count] = (struct pollfd){(int)syscall(SYS_pidfd_open, child->pid, 0), POLLIN, 0};
-    int status = 0;
     for (bool has_ended = false; !has_ended; drain(events, record)) {
         /* The first samples are looked at promptly, so that their stacks are mapped early. */
         poll(waiting, count + 1, record->samples ? POLL_MILLISECONDS : 1);
-        has_ended = child_wait(child, 0, &status);
+        has_ended = child_wait(child, 0);
     }
     close(waiting[count].fd);
     free(waiting);
-    return status;
 }
 
 const sampler perf_sampler = {"perf", attach, record_until_end, detach};

@@ -175,7 +175,7 @@ static bool should_stay_awake(const session *traced, double seconds_since_tick)
     return expects_stop;
 }
 
-static int record_until_end(void *attached, child_process *child, recording *record)
+static void record_until_end(void *attached, child_process *child, recording *record)
 {
     sigset_t thread_stopped, original;
     sigemptyset(&thread_stopped);
@@ -199,8 +199,7 @@ static int record_until_end(void *attached, child_process *child, recording *rec
                          &(struct timespec){(time_t)wait, (long)(fmod(wait, 1) * 1e9)});
     }
     sigprocmask(SIG_SETMASK, &original, NULL);
-    child_finish(child);
-    return event.wait_status;
+    child_finish(child, event.wait_status);
 }
 
 const sampler ptrace_sampler = {"ptrace", attach, record_until_end, detach};

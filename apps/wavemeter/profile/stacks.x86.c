@@ -33,12 +33,10 @@ static void push_frame(namer *named, const sampled_stack *stack, size_t index,
     if (was_called_by_user)
         push_unless(named, frame_callee_name(stack->frames, index + 1), function);
     push(named, function);
-    source_frame sources[32];
-    const size_t count =
-        place.file ? binary_source_at(place.file, place.address, sources, COUNT_OF(sources)) : 0;
-    for (size_t i = count; i > 1; i--)
-        if (sources[i - 2].function)
-            push(named, sources[i - 2].function);
+    const source_chain sources = frame_sources(place);
+    for (size_t i = sources.count; i > 1; i--)
+        if (sources.items[i - 2].function)
+            push(named, sources.items[i - 2].function);
     if (index == 0)
         push_unless(named, frame_symbol_name(place), function);
     free(function);
@@ -47,7 +45,7 @@ static void push_frame(namer *named, const sampled_stack *stack, size_t index,
 json_t *name_stacks(const recording *record)
 {
     namer named = {0};
-    tally paths = {0};
+    key_counts paths = {0};
     for (size_t i = 0; i < record->stacks.counts.count; i++) {
         const sampled_stack *stack = index_key(&record->stacks.keys, i, NULL);
         const size_t caller = calling_frame(stack);
@@ -55,8 +53,8 @@ json_t *name_stacks(const recording *record)
         push(&named, stack->program);
         for (size_t k = stack->depth; k-- > 0;)
             push_frame(&named, stack, k, k + 1 == caller && caller < stack->depth);
-        tally_add(&paths, named.path.items, named.path.count * sizeof(size_t),
-                  record->stacks.counts.items[i]);
+        key_counts_add(&paths, named.path.items, named.path.count * sizeof(size_t),
+                       record->stacks.counts.items[i]);
     }
     json_t *names = json_array(), *stacks = json_array();
     for (size_t i = 0; i < named.names.entries.count; i++)
@@ -70,7 +68,7 @@ json_t *name_stacks(const recording *record)
         json_array_append_new(stacks, json_pack("{so sI}", "frames", frames, "samples",
                                                 (json_int_t)paths.counts.items[i]));
     }
-    tally_free(&paths);
+    key_counts_free(&paths);
     index_free(&named.names);
     free(named.path.items);
     return json_pack("{si so so}", "hertz", record->hertz, "frames", names, "stacks", stacks);

@@ -51,8 +51,8 @@ size_t calling_frame(const sampled_stack *stack)
 
 typedef struct {
     size_t samples, without_user;
-    tally places;    /* of the sampled instructions */
-    json_t *callers; /* by entry point and position */
+    key_counts places; /* of the sampled instructions */
+    json_t *callers;   /* by entry point and position */
 } symbol;
 
 static void add_samples(json_t *object, size_t samples)
@@ -97,7 +97,7 @@ static json_t *ranked_lines(json_t *lines, bool with_entry, size_t total)
     return ranked;
 }
 
-static code_location hottest_place(const tally *places)
+static code_location hottest_place(const key_counts *places)
 {
     size_t hottest = 0;
     for (size_t i = 1; i < places->counts.count; i++)
@@ -125,7 +125,7 @@ static json_t *symbol_json(const symbol *hot, size_t total)
 static bool charge(symbol *hot, const sampled_stack *stack, size_t samples)
 {
     hot->samples += samples;
-    tally_add(&hot->places, &stack->frames[0], sizeof(code_location), samples);
+    key_counts_add(&hot->places, &stack->frames[0], sizeof(code_location), samples);
     const size_t caller = calling_frame(stack);
     if (caller == stack->depth) {
         hot->without_user += stack->is_whole ? samples : 0;
@@ -155,7 +155,7 @@ json_t *find_hot_symbols(const recording *record)
     json_t *ranked = json_array();
     for (size_t i = 0; i < symbols.count; i++) {
         json_array_append_new(ranked, symbol_json(&symbols.items[i], record->samples));
-        tally_free(&symbols.items[i].places);
+        key_counts_free(&symbols.items[i].places);
         json_decref(symbols.items[i].callers);
     }
     sort_by_member(ranked, "samples");

@@ -1,9 +1,10 @@
-/* The profile in sentences, and the stacks in the formats of flame graph viewers. */
+/* The profile in sentences. */
 #include <string.h>
 
 #include "profile.h"
+#include "shared/table.h"
 
-enum { MAX_SENTENCES = 8, MAX_ROWS = 20, MAX_LINES_NAMED = 4 };
+enum { MAX_SENTENCES = 8, MAX_LINES_NAMED = 4 };
 static const double LEAST_SHARE_FOR_SENTENCE = 0.02, LEAST_SHARE_NAMED = 0.01;
 
 static bool same_entry(const json_t *a, const json_t *b)
@@ -86,24 +87,28 @@ static void print_sentence(FILE *to, json_t *symbol)
             "; for %.0f%% of it no code of yours is on the stack, as on a library's own threads",
             100 * member_number(symbol, "share_without_user"));
     fputs(".\n", to);
-    const char *does = member_text(json_object_get(symbol, "loop"), "does");
+    const char *does = nested_text(symbol, "loop", "does");
     if (does)
         fprintf(to, "  Its hot loop %s.\n", does);
 }
 
-static void print_table(FILE *to, json_t *report)
+static void print_table(FILE *to, json_t *report, size_t rows)
 {
-    fprintf(to, "\n%7s %8s  %-28s %s\n", "share", "samples", "file", "symbol");
+    json_t *table = json_array();
+    table_add_row(table, "share\tsamples\tfile\tsymbol");
     FOR_EACH_IN (symbol, report, "symbols") {
+        if (symbol_index >= rows)
+            continue;
         const char *library = member_text(symbol, "library");
-        if (symbol_index < MAX_ROWS)
-            fprintf(to, "%6.1f%% %8.0f  %-28s %s\n", 100 * member_number(symbol, "share"),
-                    member_number(symbol, "samples"), library ? library : "-",
-                    short_name(member_text(symbol, "name")).text);
+        table_add_row(table, "%.1f%%\t%.0f", 100 * member_number(symbol, "share"),
+                      member_number(symbol, "samples"));
+        table_add_name(table, library ? library : "-");
+        table_add_name(table, short_name(member_text(symbol, "name")).text);
     }
+    table_print(to, table, COLUMN(2) | COLUMN(3));
 }
 
-void print_profile(FILE *to, json_t *report)
+void print_profile(FILE *to, json_t *report, size_t rows)
 {
     const double samples = member_number(report, "samples"),
                  threads = member_number(report, "threads");
@@ -118,7 +123,8 @@ void print_profile(FILE *to, json_t *report)
         if (symbol_index == 0 || (symbol_index < MAX_SENTENCES &&
                                   member_number(symbol, "share") >= LEAST_SHARE_FOR_SENTENCE))
             print_sentence(to, symbol);
-    print_table(to, report);
+    if (rows)
+        print_table(to, report, rows);
     fprintf(to,
             "\n%.0f sample%s of %.0f thread%s in %.2f s, by %s at %.0f Hz. %.1f%% of the stacks "
             "are whole.\n",
@@ -136,42 +142,4 @@ void print_profile(FILE *to, json_t *report)
     if (member_number(report, "kernel_seconds") > 0.1 * member_number(report, "user_seconds"))
         fprintf(to, "The program also spent %.2f s in the kernel, which is not sampled.\n",
                 member_number(report, "kernel_seconds"));
-}
-
-void print_folded(FILE *to, json_t *stacks)
-{
-    const json_t *names = json_object_get(stacks, "frames");
-    FOR_EACH_IN (stack, stacks, "stacks") {
-        FOR_EACH_IN (frame, stack, "frames") {
-            fputs(frame_index ? ";" : "", to);
-            /* The format has no escapes for its two separators. */
-            for (const char *c =
-                     json_string_value(json_array_get(names, (size_t)json_integer_value(frame)));
-                 *c; c++)
-                fputc(strchr(";\n\r", *c) ? '_' : *c, to);
-        }
-        fprintf(to, " %.0f\n", member_number(stack, "samples"));
-    }
-}
-
-void print_speedscope(FILE *to, json_t *stacks)
-{
-    json_t *frames = json_array(), *samples = json_array(), *weights = json_array();
-    FOR_EACH_IN (name, stacks, "frames")
-        json_array_append_new(frames, json_pack("{sO}", "name", name));
-    double total = 0;
-    FOR_EACH_IN (stack, stacks, "stacks") {
-        const double seconds = member_number(stack, "samples") / member_number(stacks, "hertz");
-        json_array_append(samples, json_object_get(stack, "frames"));
-        json_array_append_new(weights, json_real(seconds));
-        total += seconds;
-    }
-    json_t *file = json_pack("{ss ss s{so} s[{ss ss ss si sf so so}]}", "$schema",
-                             "https://www.speedscope.app/file-format-schema.json", "exporter",
-                             "wavemeter", "shared", "frames", frames, "profiles", "type", "sampled",
-                             "name", "all threads", "unit", "seconds", "startValue", 0, "endValue",
-                             total, "samples", samples, "weights", weights);
-    json_dumpf(file, to, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    fputc('\n', to);
-    json_decref(file);
 }

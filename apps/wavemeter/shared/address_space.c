@@ -38,12 +38,12 @@ static binary *open_vdso(const char *name)
 static binary *contents_of(mapped_file *file)
 {
     if (!file->was_opened) {
-        const char *why;
+
         file->was_opened = true;
         if (strcmp(file->path, "[vdso]") == 0)
             file->contents = open_vdso(file->path);
         else if (file->path[0] == '/')
-            file->contents = binary_open(file->path, &why);
+            binary_open(file->path, &file->contents);
     }
     return file->contents;
 }
@@ -114,6 +114,11 @@ code_location address_space_locate(const address_space *space, uint64_t address)
 const char *mapping_path(const mapping *region)
 {
     return region->file->path;
+}
+
+binary *binary_cache_open(binary_cache *binaries, const char *path)
+{
+    return contents_of(file_named(binaries, path));
 }
 
 void binary_cache_free(binary_cache *binaries)

@@ -43,6 +43,8 @@ code_location address_space_locate(const address_space *space, uint64_t address)
 /* A path, a name such as "[stack]", or "". */
 const char *mapping_path(const mapping *region);
 
+/* NULL for generated code, and for a file that cannot be read. */
+binary *binary_cache_open(binary_cache *binaries, const char *path);
 void binary_cache_free(binary_cache *binaries);
 
 #endif

@@ -27,4 +27,7 @@ typedef enum {
     OPERATION_COUNT
 } operation;
 
+extern const char *const precision_names[PRECISION_COUNT];
+extern const char *const width_names[WIDTH_COUNT];
+
 #endif

@@ -9,10 +9,29 @@
 #include <unistd.h>
 
 #include "binary_internal.h"
+#include "words.h"
+
+/* Some distributions name a debuginfod server for every user. libdw would then wait for downloads
+ * while samples are being lost. The program under test keeps the variable. */
+static int find_local_debug_file(Dwfl_Module *module, void **user, const char *name,
+                                 Dwarf_Addr base, const char *path, const char *link,
+                                 GElf_Word checksum, char **found)
+{
+    static const char variable[] = "DEBUGINFOD_URLS";
+    const char *given = getenv(variable);
+    char *servers = given ? new_text("%s", given) : NULL;
+    unsetenv(variable);
+    const int descriptor =
+        dwfl_standard_find_debuginfo(module, user, name, base, path, link, checksum, found);
+    if (servers)
+        setenv(variable, servers, true);
+    free(servers);
+    return descriptor;
+}
 
 static const Dwfl_Callbacks callbacks = {
     .find_elf = dwfl_build_id_find_elf,
-    .find_debuginfo = dwfl_standard_find_debuginfo,
+    .find_debuginfo = find_local_debug_file,
     .section_address = dwfl_offline_section_address,
 };
 
@@ -30,9 +49,26 @@ static void index_sections(binary *file)
     }
 }
 
-/* Takes over `descriptor`. */
-static binary *open_descriptor(const char *path, int descriptor, const char **why)
+static bool is_whole(const binary *file, uint64_t size)
 {
+    const GElf_Ehdr *header = &file->header;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && segment.p_filesz &&
+            segment.p_offset + segment.p_filesz > size)
+            return false;
+    return header->e_shoff + (uint64_t)header->e_shnum * header->e_shentsize <= size;
+}
+
+/* Takes over `descriptor`. */
+static wk_status open_descriptor(const char *path, int descriptor, binary **opened)
+{
+    char magic[SELFMAG];
+    if (pread(descriptor, magic, SELFMAG, 0) != SELFMAG || memcmp(magic, ELFMAG, SELFMAG) != 0) {
+        close(descriptor);
+        return wk_fail(WK_ERROR_UNSUPPORTED, "it is not an ELF object, library or program");
+    }
+    const uint64_t size = (uint64_t)lseek(descriptor, 0, SEEK_END);
     binary *file = new_array(1, sizeof *file);
     file->path = new_text("%s", path);
     file->session = dwfl_begin(&callbacks);
@@ -42,41 +78,36 @@ static binary *open_descriptor(const char *path, int descriptor, const char **wh
     dwfl_report_end(file->session, NULL, NULL);
     Dwarf_Addr bias;
     file->elf = file->module ? dwfl_module_getelf(file->module, &bias) : NULL;
-    if (!file->elf || !gelf_getehdr(file->elf, &file->header)) {
-        *why = "not an ELF object, library or program";
+    if (!file->elf || !gelf_getehdr(file->elf, &file->header) || !is_whole(file, size)) {
         binary_close(file);
-        return NULL;
+        return wk_fail(WK_ERROR_DATA, "it is cut short or damaged");
     }
     index_sections(file);
-    return file;
+    *opened = file;
+    return WK_OK;
 }
 
-binary *binary_open(const char *path, const char **why)
+wk_status binary_open(const char *path, binary **opened)
 {
+    *opened = NULL;
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        *why = "not a regular file";
-        return NULL;
-    }
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return wk_fail(WK_ERROR_IO, "it is not a regular file");
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        *why = strerror(errno);
-        return NULL;
-    }
-    return open_descriptor(path, descriptor, why);
+    if (descriptor < 0)
+        return wk_fail(WK_ERROR_IO, "%s", strerror(errno));
+    return open_descriptor(path, descriptor, opened);
 }
 
 binary *binary_open_image(const char *name, const void *image, size_t size)
 {
+    binary *file = NULL;
     const int descriptor = memfd_create(name, MFD_CLOEXEC);
-    if (descriptor < 0)
-        return NULL;
-    if (pwrite(descriptor, image, size, 0) != (ssize_t)size) {
+    if (pwrite(descriptor, image, size, 0) == (ssize_t)size)
+        open_descriptor(name, descriptor, &file);
+    else
         close(descriptor);
-        return NULL;
-    }
-    const char *why;
-    return open_descriptor(name, descriptor, &why);
+    return file;
 }
 
 void binary_close(binary *file)
@@ -151,13 +182,10 @@ bool binary_is_interpreter(const binary *file)
 
 bool binary_is_installed(const binary *file)
 {
-    static const char *const prefixes[] = {"/usr/lib", "/usr/bin/", "/lib/",
-                                           "/lib64/",  "/bin/",     "["};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(file->path, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    return strstr(file->path, "/site-packages/") || strstr(file->path, "/dist-packages/") ||
-           strstr(file->path, "/lib-dynload/") || binary_is_interpreter(file);
+    return starts_with_any(file->path,
+                           WORDS("/usr/lib", "/usr/bin/", "/lib/", "/lib64/", "/bin/", "[")) ||
+           holds_any(file->path, WORDS("/site-packages/", "/dist-packages/", "/lib-dynload/")) ||
+           binary_is_interpreter(file);
 }
 
 bool binary_address_of_offset(const binary *file, uint64_t offset, uint64_t *address)

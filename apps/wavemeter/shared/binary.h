@@ -8,13 +8,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <wavekern/core.h>
 
 typedef struct binary binary;
 
 typedef struct {
+    uint64_t start, size;     /* a label's size is 0 */
     const char *name;         /* as in the source: C++ names are demangled */
     const char *linkage_name; /* as the linker knows it */
-    uint64_t start, size;     /* a label's size is 0 */
     bool is_label;            /* an assembler label and not a function */
     bool is_exported;         /* in the dynamic symbol table */
 } binary_symbol;
@@ -25,9 +26,10 @@ typedef struct {
     int line;
 } source_frame;
 
-/* Separate debug files are found by build ID and debug link. On failure: NULL, and `*why`. */
-binary *binary_open(const char *path, const char **why);
-/* The same for an ELF image in memory, such as the vDSO. The image is copied. */
+/* Separate debug files are found by build ID and debug link, on this machine alone. A failure is
+ * WK_ERROR_UNSUPPORTED if the file is of another format. Its sentence does not name the file. */
+wk_status binary_open(const char *path, binary **opened);
+/* The same for an ELF image in memory, such as the vDSO, which is copied. NULL on failure. */
 binary *binary_open_image(const char *name, const void *image, size_t size);
 void binary_close(binary *file);
 

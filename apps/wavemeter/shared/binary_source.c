@@ -5,13 +5,9 @@
 #include <string.h>
 
 #include "binary_internal.h"
+#include "words.h"
 
 enum { MAX_INLINE_DEPTH = 64 };
-
-static int compare_ranges(const void *a, const void *b)
-{
-    return ORDER(((const debug_range *)a)->start, ((const debug_range *)b)->start);
-}
 
 static void add_ranges(const binary *file, debug_ranges *ranges, Dwarf_Die *entry)
 {
@@ -26,15 +22,8 @@ static void add_ranges(const binary *file, debug_ranges *ranges, Dwarf_Die *entr
 
 static debug_range *find_range(const debug_ranges *ranges, Dwarf_Addr address)
 {
-    size_t low = 0, high = ranges->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (ranges->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && address < ranges->items[low - 1].end ? &ranges->items[low - 1] : NULL;
+    debug_range *range = LIST_LAST_UP_TO(*ranges, address);
+    return range && address < range->end ? range : NULL;
 }
 
 static debug_range *unit_at(binary *file, uint64_t address)
@@ -46,7 +35,7 @@ static debug_range *unit_at(binary *file, uint64_t address)
         for (Dwarf_CU *unit = NULL;
              debug && dwarf_get_units(debug, unit, &unit, NULL, NULL, &entry, NULL) == 0;)
             add_ranges(file, &file->units, &entry);
-        LIST_SORT(file->units, compare_ranges);
+        LIST_SORT_BY_START(file->units);
     }
     return find_range(&file->units, address - file->debug_bias);
 }
@@ -73,7 +62,7 @@ static const debug_range *function_at(binary *file, debug_range *unit, Dwarf_Add
             if (file->units.items[i].entry.addr == unit->entry.addr)
                 file->units.items[i].functions_indexed = true;
         add_functions(file, &unit->entry, 0);
-        LIST_SORT(file->functions, compare_ranges);
+        LIST_SORT_BY_START(file->functions);
     }
     return find_range(&file->functions, address);
 }
@@ -148,12 +137,7 @@ size_t binary_source_at(binary *file, uint64_t address, source_frame *frames, si
 
 static bool is_system_header(const char *path)
 {
-    static const char *const folders[] = {"/usr/include/", "/lib/gcc/", "/lib/clang/",
-                                          "/include/c++/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (strstr(path, folders[i]))
-            return true;
-    return false;
+    return holds_any(path, WORDS("/usr/include/", "/lib/gcc/", "/lib/clang/", "/include/c++/"));
 }
 
 bool binary_user_source_at(binary *file, uint64_t address, source_frame *frame)

@@ -19,7 +19,7 @@ static void add_symbol(binary *file, const char *name, const GElf_Sym *symbol, u
     if (!section || !section->is_code)
         return;
     const bool is_label = type == STT_NOTYPE && GELF_ST_BIND(symbol->st_info) == STB_LOCAL;
-    LIST_ADD(file->symbols, (binary_symbol){name, name, address, is_label ? 0 : symbol->st_size,
+    LIST_ADD(file->symbols, (binary_symbol){address, is_label ? 0 : symbol->st_size, name, name,
                                             is_label, is_exported});
 }
 
@@ -48,30 +48,25 @@ static int compare_symbols(const void *left, const void *right)
 }
 
 /* In address order, one for each address. */
-static const binary_symbol *sorted_symbols(binary *file, size_t *count)
+static void index_symbols(binary *file)
 {
-    if (!file->symbols_indexed) {
-        file->symbols_indexed = true;
-        add_exported_symbols(file);
-        const int total = dwfl_module_getsymtab(file->module);
-        for (int i = 1; i < total; i++) {
-            GElf_Sym symbol;
-            GElf_Addr address = 0;
-            const char *name =
-                dwfl_module_getsym_info(file->module, i, &symbol, &address, NULL, NULL, NULL);
-            if (name)
-                add_symbol(file, name, &symbol, address, false);
-        }
-        LIST_SORT(file->symbols, compare_symbols);
-        binary_symbol *symbols = file->symbols.items;
-        size_t kept = 0;
-        for (size_t i = 0; i < file->symbols.count; i++)
-            if (kept == 0 || symbols[i].start != symbols[kept - 1].start)
-                symbols[kept++] = symbols[i];
-        file->symbols.count = kept;
+    add_exported_symbols(file);
+    const int total = dwfl_module_getsymtab(file->module);
+    for (int i = 1; i < total; i++) {
+        GElf_Sym symbol;
+        GElf_Addr address = 0;
+        const char *name =
+            dwfl_module_getsym_info(file->module, i, &symbol, &address, NULL, NULL, NULL);
+        if (name)
+            add_symbol(file, name, &symbol, address, false);
     }
-    *count = file->symbols.count;
-    return file->symbols.items;
+    LIST_SORT(file->symbols, compare_symbols);
+    binary_symbol *symbols = file->symbols.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < file->symbols.count; i++)
+        if (kept == 0 || symbols[i].start != symbols[kept - 1].start)
+            symbols[kept++] = symbols[i];
+    file->symbols.count = kept;
 }
 
 /* The C++ runtime is loaded only when a C++ name turns up. */
@@ -101,16 +96,10 @@ static const binary_symbol *with_plain_name(binary *file, binary_symbol *symbol)
 
 static binary_symbol *last_symbol_up_to(binary *file, uint64_t address)
 {
-    size_t low = 0, high;
-    const binary_symbol *symbols = sorted_symbols(file, &high);
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (symbols[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? &file->symbols.items[low - 1] : NULL;
+    if (!file->symbols_indexed)
+        index_symbols(file);
+    file->symbols_indexed = true;
+    return LIST_LAST_UP_TO(file->symbols, address);
 }
 
 /* The last function start up to `address` in the sorted table of .eh_frame_hdr, or 0. */
@@ -181,17 +170,21 @@ uint64_t binary_code_start(binary *file, uint64_t address)
 
 bool binary_code_before(binary *file, uint64_t limit, uint64_t *start, uint64_t *end)
 {
+    uint64_t lowest = 0;
     *end = 0;
     for (size_t i = 0; i < file->sections.count; i++) {
         const loaded_section *section = &file->sections.items[i];
         const uint64_t last = section->end < limit ? section->end : limit;
-        if (section->is_code && section->start < last && last > *end)
+        if (section->is_code && section->start < last && last > *end) {
+            lowest = section->start;
             *end = last;
+        }
     }
     if (*end == 0)
         return false;
     const binary_symbol *function = binary_function_at(file, *end - 1);
     *start = function ? function->start : binary_code_start(file, *end - 1);
+    *start = *start < lowest ? lowest : *start; /* whatever size a damaged symbol claims */
     return *start < *end;
 }
 

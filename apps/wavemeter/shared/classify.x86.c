@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#include "grow.h"
 
 /* An SSE or AVX mnemonic reads: an optional "v", a stem, a variant such as "sub231" or "14",
  * then "p" for packed or "s" for scalar, and a letter for the precision. */
@@ -33,7 +33,7 @@ static const family families[] = {
 static const family *find_family(const char *name)
 {
     name += name[0] == 'v';
-    for (size_t i = 0; i < LENGTH(families); i++) {
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
         const char *stem = families[i].stem;
         if (stem[0] == name[0] && strncmp(name, stem, strlen(stem)) == 0)
             return &families[i];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "grow.h"
+#include "words.h"
 
 bool x86_decode(const uint8_t *bytes, size_t size, uint64_t address, x86_instruction *instruction)
 {
@@ -128,33 +129,22 @@ const char *x86_callee_name(binary *file, const x86_instruction *call)
     return decoded && x86_flow(&stub) == FLOW_JUMP ? import_behind(file, &stub) : NULL;
 }
 
-static bool starts_with_any(const char *name, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++)
-        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
-            return true;
-    return false;
-}
-
 unsigned x86_required_alignment(const x86_instruction *instruction)
 {
-    static const char *const aligned[] = {"vmovap", "vmovdqa", "vmovnt", NULL};
-    static const char *const unaligned_sse[] = {"movup",    "movdqu",   "lddqu", "maskmovdqu",
-                                                "pcmpestr", "pcmpistr", NULL};
-    static const char *const state_64[] = {"xsave", "xrstor", NULL};
-    static const char *const state_16[] = {"fxsave", "fxrstor", NULL};
+    const char *const *unaligned_sse =
+        WORDS("movup", "movdqu", "lddqu", "maskmovdqu", "pcmpestr", "pcmpistr");
     const char *name = x86_mnemonic(instruction);
     for (unsigned i = 0; i < instruction->info.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &instruction->operands[i];
         if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY || operand->mem.type != ZYDIS_MEMOP_TYPE_MEM)
             continue;
-        if (starts_with_any(name, aligned))
+        if (starts_with_any(name, WORDS("vmovap", "vmovdqa", "vmovnt")))
             return operand->size / 8U;
-        if (starts_with_any(name, state_64))
+        if (starts_with_any(name, WORDS("xsave", "xrstor")))
             return 64;
         /* Before AVX, every 16-byte operand had to be aligned unless the name said otherwise. */
         const bool is_legacy = instruction->info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
-        if (starts_with_any(name, state_16) ||
+        if (starts_with_any(name, WORDS("fxsave", "fxrstor")) ||
             (is_legacy && operand->size == 128 && !starts_with_any(name, unaligned_sse)))
             return 16;
     }

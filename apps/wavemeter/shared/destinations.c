@@ -8,7 +8,7 @@
 #include <wavekern/output.h>
 
 #include "common/cli.h"
-#include "grow.h"
+#include "words.h"
 
 static bool find_folder(const char *path, struct stat *found)
 {
@@ -38,22 +38,13 @@ static void check_input(const char *input, const char *path)
         cli_usage_error("the command names %s too; choose another name for the report", path);
 }
 
-static void check_search_path(const char *program, const char *path)
-{
-    const char *folders = strchr(program, '/') ? NULL : getenv("PATH");
-    while (folders && *folders) {
-        const size_t length = strcspn(folders, ":");
-        char *candidate = new_text("%.*s/%s", (int)length, folders, program);
-        if (access(candidate, X_OK) == 0)
-            check_input(candidate, path);
-        free(candidate);
-        folders += length + (folders[length] == ':');
-    }
-}
-
 static void check_operands(const char *const *operands, const char *path)
 {
-    check_search_path(operands[0], path);
+    char **programs = search_path(operands[0]);
+    for (char **program = programs; *program; program++)
+        if (access(*program, X_OK) == 0)
+            check_input(*program, path);
+    free_words(programs);
     for (; *operands; operands++) {
         const char *equals = strchr(*operands, '=');
         check_input(*operands, path);
@@ -62,20 +53,29 @@ static void check_operands(const char *const *operands, const char *path)
     }
 }
 
-void check_destinations(const char *const *paths, size_t count, const char *const *operands)
+/* The file is not kept open, since the user's program might come across it. */
+static void check_writable(const char *path)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (!paths[i])
-            continue;
-        if (strcmp(paths[i], "--") == 0)
-            cli_usage_error("the option before '--' needs a file name");
+    struct stat existing;
+    if (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode))
+        return; /* closing it would end its reader */
+    wk_output *output;
+    if (wk_output_open(path, &output) != WK_OK)
+        exit(cli_finish(WK_ERROR_IO));
+    wk_output_discard(output);
+}
+
+void check_destinations(const char *const *paths, const char *const *operands)
+{
+    for (size_t i = 0; paths[i]; i++) {
         if (wk_output_check_distinct("-", paths[i]) != WK_OK)
             cli_usage_error("the output %s is standard input; choose another name", paths[i]);
         if (operands && *operands)
             check_operands(operands, paths[i]);
         for (size_t k = 0; k < i; k++)
-            if (paths[k] && is_one_file(paths[k], paths[i]))
+            if (is_one_file(paths[k], paths[i]))
                 cli_usage_error("two options both name %s; give each report its own file",
                                 paths[i]);
+        check_writable(paths[i]);
     }
 }

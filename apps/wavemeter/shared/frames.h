@@ -6,6 +6,13 @@
 
 #include "address_space.h"
 
+/* The source position of a place, then those of the calls that were inlined to reach it. */
+typedef struct {
+    size_t count; /* 0 without debug data */
+    source_frame items[32];
+} source_chain;
+source_chain frame_sources(code_location place);
+
 /* These return text on the heap. Stripped code is named by its start: "libm.so.6+0x2f3a0". */
 char *frame_symbol_name(code_location place);
 char *frame_function_name(code_location place);

@@ -7,7 +7,16 @@
 
 #include "common/json.h"
 #include "decode.h"
-#include "report.h"
+#include "members.h"
+
+source_chain frame_sources(code_location place)
+{
+    source_chain chain = {0};
+    if (place.file)
+        chain.count =
+            binary_source_at(place.file, place.address, chain.items, COUNT_OF(chain.items));
+    return chain;
+}
 
 char *frame_symbol_name(code_location place)
 {

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/cli.h"
+
 void *require_memory(void *memory)
 {
-    if (!memory) {
-        fputs("wavemeter: out of memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
+    if (!memory)
+        exit(cli_fail("out of memory"));
     return memory;
 }
 
@@ -26,6 +26,24 @@ void sort_array(void *items, size_t count, size_t item_size,
 {
     if (count > 1)
         qsort(items, count, item_size, compare);
+}
+
+int compare_starts(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+void *last_up_to(void *items, size_t count, size_t item_size, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (compare_starts((char *)items + middle * item_size, &address) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? (char *)items + (low - 1) * item_size : NULL;
 }
 
 void *new_array(size_t count, size_t item_size)

@@ -3,6 +3,7 @@
 #define WAVEMETER_GROW_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* A growing array. Start it zeroed and free `items`. */
 #define LIST(type)                                                                                 \
@@ -23,6 +24,12 @@
 #define LIST_SORT(list, compare)                                                                   \
     sort_array((list).items, (list).count, sizeof *(list).items, compare)
 
+/* For items whose first member is the uint64_t at which they start: sorts them, and finds the last
+ * one that starts at or before an address, or NULL. */
+#define LIST_SORT_BY_START(list) LIST_SORT(list, compare_starts)
+#define LIST_LAST_UP_TO(list, address)                                                             \
+    last_up_to((list).items, (list).count, sizeof *(list).items, address)
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* -1, 0 or 1, for comparison functions. */
@@ -31,6 +38,9 @@
 void *grow_array(void *items, size_t needed, size_t *capacity, size_t item_size);
 void sort_array(void *items, size_t count, size_t item_size,
                 int (*compare)(const void *, const void *));
+
+int compare_starts(const void *a, const void *b);
+void *last_up_to(void *items, size_t count, size_t item_size, uint64_t address);
 
 /* Returns `memory` unless that is NULL. */
 void *require_memory(void *memory) __attribute__((returns_nonnull));

@@ -45,7 +45,7 @@ void index_free(key_index *index)
     *index = (key_index){0};
 }
 
-void tally_add(tally *counted, const void *key, size_t size, size_t amount)
+void key_counts_add(key_counts *counted, const void *key, size_t size, size_t amount)
 {
     const size_t number = index_of(&counted->keys, key, size);
     if (number == counted->counts.count)
@@ -53,7 +53,7 @@ void tally_add(tally *counted, const void *key, size_t size, size_t amount)
     counted->counts.items[number] += amount;
 }
 
-void tally_free(tally *counted)
+void key_counts_free(key_counts *counted)
 {
     index_free(&counted->keys);
     free(counted->counts.items);

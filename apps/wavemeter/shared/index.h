@@ -22,9 +22,9 @@ void index_free(key_index *index);
 typedef struct {
     key_index keys;
     LIST(size_t) counts;
-} tally;
+} key_counts;
 
-void tally_add(tally *counted, const void *key, size_t size, size_t amount);
-void tally_free(tally *counted);
+void key_counts_add(key_counts *counted, const void *key, size_t size, size_t amount);
+void key_counts_free(key_counts *counted);
 
 #endif

@@ -35,6 +35,8 @@ void mix_add(instruction_mix *mix, const instruction_facts *facts)
     mix->stored += facts->stored;
     mix->stack_loads += facts->on_stack && facts->loaded;
     mix->stack_stores += facts->on_stack && facts->stored;
+    mix->gathers += facts->is_scattered && facts->loaded;
+    mix->scatters += facts->is_scattered && facts->stored;
 }
 
 unsigned mix_width(const instruction_mix *mix)
@@ -44,12 +46,11 @@ unsigned mix_width(const instruction_mix *mix)
 
 static const char *main_precision(const instruction_mix *mix)
 {
-    static const char *const names[PRECISION_COUNT] = {"f16", "bf16", "f32", "f64", "f80"};
     int most = 0;
     for (int i = 1; i < PRECISION_COUNT; i++)
         if (mix->flops_in[i] > mix->flops_in[most])
             most = i;
-    return mix->flops ? names[most] : NULL;
+    return mix->flops ? precision_names[most] : NULL;
 }
 
 typedef struct {
@@ -62,6 +63,11 @@ static activity activity_of(const instruction_mix *mix)
         return (activity){"arithmetic", "arithmetic"};
     if (mix->kinds[KIND_CALL])
         return (activity){"calls", "calls other functions"};
+    /* These come before logic and conversion, which set up their masks and indices. */
+    if (mix->scatters)
+        return (activity){"scatter", "scatters to memory"};
+    if (mix->gathers)
+        return (activity){"gather", "gathers from memory"};
     if (mix->kinds[KIND_CONVERT])
         return (activity){"convert", "converts numbers"};
     if (mix->kinds[KIND_OTHER_VECTOR] || mix->kinds[KIND_OTHER_FLOAT])
@@ -70,7 +76,9 @@ static activity activity_of(const instruction_mix *mix)
      * more. */
     const unsigned transfers = mix->kinds[KIND_LOAD] + mix->kinds[KIND_STORE];
     if (mix->stored && mix->kinds[KIND_INTEGER] <= 3 + (mix->bits ? transfers : 0)) {
-        if (mix->kinds[KIND_SHUFFLE] && mix->loaded)
+        const bool loads_indices = mix->kinds[KIND_LOAD] > mix->kinds[KIND_STORE] &&
+                                   mix->loaded > mix->stored && mix->kinds[KIND_INTEGER] <= 2;
+        if (loads_indices || (mix->kinds[KIND_SHUFFLE] && mix->loaded))
             return (activity){"rearrange", "rearranges memory"};
         if (mix->loaded == mix->stored && mix->kinds[KIND_STORE])
             return (activity){"copy", "copies memory"};

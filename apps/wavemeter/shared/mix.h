@@ -33,6 +33,7 @@ typedef struct {
     unsigned bits;           /* of the vector that it works on; 0 for a scalar */
     unsigned loaded, stored; /* bytes */
     bool on_stack;           /* those bytes are a slot in the stack frame */
+    bool is_scattered;       /* each lane has an address of its own */
 } instruction_facts;
 
 /* Start it zeroed. */
@@ -42,6 +43,7 @@ typedef struct {
     unsigned flop_bits, bits; /* the widest arithmetic, and the widest vector of any kind */
     unsigned loaded, stored;
     unsigned stack_loads, stack_stores;
+    unsigned gathers, scatters;
 } instruction_mix;
 
 void mix_add(instruction_mix *mix, const instruction_facts *facts);

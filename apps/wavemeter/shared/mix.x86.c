@@ -1,17 +1,8 @@
 /* Sorts x86-64 instructions into the kinds of mix.h. */
 #include "mix.h"
 
-#include <string.h>
-
 #include "classify.h"
-
-static bool holds_any(const char *name, const char *const *parts)
-{
-    for (; *parts; parts++)
-        if (strstr(name, *parts))
-            return true;
-    return false;
-}
+#include "words.h"
 
 static instruction_kind arithmetic_kind(operation done)
 {
@@ -42,17 +33,15 @@ static instruction_kind vector_kind(const x86_instruction *instruction,
     static const char *const shuffles[] = {"shuf",  "perm",  "unpck", "align",    "insert",
                                            "pinsr", "extr",  "pack",  "compress", "expand",
                                            "movhl", "movlh", NULL};
-    static const char *const spreads[] = {"broadcast", "dup", NULL};
-    static const char *const transfers[] = {"mov", "gather", "scatter", "lddqu", NULL};
-    static const char *const conversions[] = {"cvt", "pmovzx", "pmovsx", NULL};
     const char *name = x86_mnemonic(instruction);
-    if (holds_any(name, conversions))
+    if (holds_any(name, WORDS("cvt", "pmovzx", "pmovsx")))
         return KIND_CONVERT;
     if (holds_any(name, shuffles))
         return cost->stored ? KIND_STORE : KIND_SHUFFLE;
-    if (holds_any(name, spreads))
+    if (holds_any(name, WORDS("broadcast", "dup")))
         return cost->loaded ? KIND_LOAD : KIND_SHUFFLE;
-    return holds_any(name, transfers) ? transfer_kind(cost) : KIND_OTHER_VECTOR;
+    return holds_any(name, WORDS("mov", "gather", "scatter", "lddqu")) ? transfer_kind(cost)
+                                                                       : KIND_OTHER_VECTOR;
 }
 
 static instruction_kind kind_of(const x86_instruction *instruction, const instruction_cost *cost)
@@ -102,11 +91,12 @@ static unsigned vector_bits(const x86_instruction *instruction, const instructio
         return cost->width == WIDTH_SCALAR ? 0 : cost->register_bits;
     if (kind == KIND_LOAD || kind == KIND_STORE)
         return cost->loaded + cost->stored >= 16 ? cost->register_bits : 0;
-    static const char *const scalars[] = {"ss", "sd", NULL};
+
     const char *name = x86_mnemonic(instruction);
     const bool is_integer = name[name[0] == 'v'] == 'p';
-    return !is_integer && kind != KIND_SHUFFLE && holds_any(name, scalars) ? 0
-                                                                           : cost->register_bits;
+    const bool is_scalar =
+        !is_integer && kind != KIND_SHUFFLE && holds_any(name, WORDS("ss", "sd"));
+    return is_scalar ? 0 : cost->register_bits;
 }
 
 instruction_facts x86_facts(const x86_instruction *instruction, bool has_frame_pointer)
@@ -114,11 +104,13 @@ instruction_facts x86_facts(const x86_instruction *instruction, bool has_frame_p
     const instruction_cost cost = classify_instruction(&instruction->info, instruction->operands);
     const instruction_kind kind = kind_of(instruction, &cost);
     const bool moves_data = kind != KIND_CALL && kind != KIND_BRANCH;
-    return (instruction_facts){.kind = kind,
-                               .flops = cost.flops,
-                               .precision = cost.precision,
-                               .bits = vector_bits(instruction, &cost, kind),
-                               .loaded = moves_data ? cost.loaded : 0,
-                               .stored = moves_data ? cost.stored : 0,
-                               .on_stack = uses_stack_slot(instruction, has_frame_pointer)};
+    return (instruction_facts){
+        .kind = kind,
+        .flops = cost.flops,
+        .precision = cost.precision,
+        .bits = vector_bits(instruction, &cost, kind),
+        .loaded = moves_data ? cost.loaded : 0,
+        .stored = moves_data ? cost.stored : 0,
+        .on_stack = uses_stack_slot(instruction, has_frame_pointer),
+        .is_scattered = holds_any(x86_mnemonic(instruction), WORDS("gather", "scatter"))};
 }

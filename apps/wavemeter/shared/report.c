@@ -1,101 +1,116 @@
 #include "report.h"
 
-#include <math.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/cli.h"
-#include "common/json.h"
-#include "grow.h"
+#include <wavekern/output.h>
 
-void report_print_json(FILE *to, json_t *report)
+#include "destinations.h"
+
+static const char *text_path, *json_path;
+static int wants_json_for_text;
+static job_rank own_rank;
+static bool takes_standard_output, has_failed;
+
+const struct poptOption report_options[] = {
+    {"output", 'o', POPT_ARG_STRING, &text_path, 0, "write it here, not to standard output",
+     "FILE"},
+    {"json", 0, POPT_ARG_NONE, &wants_json_for_text, 0, "write JSON in place of text", NULL},
+    POPT_TABLEEND};
+
+const struct poptOption program_report_options[] = {
+    {"output", 'o', POPT_ARG_STRING, &text_path, 0, "write the text here, not to standard error",
+     "FILE"},
+    {"json", 0, POPT_ARG_STRING, &json_path, 0, "also write it as JSON", "FILE"},
+    POPT_TABLEEND};
+
+void report_check(const char *const *more_paths, size_t count, const char *const *operands,
+                  job_rank rank)
+{
+    own_rank = rank;
+    LIST(char *) paths = {0};
+    for (size_t i = 0; i < count + 2; i++) {
+        const char *path = i < count ? more_paths[i] : i == count ? text_path : json_path;
+        if (!path)
+            continue;
+        if (strcmp(path, "--") == 0)
+            cli_usage_error("the option before '--' needs a file name");
+        takes_standard_output |= strcmp(path, "-") == 0;
+        LIST_ADD(paths, path_for_rank(path, rank));
+    }
+    LIST_ADD(paths, NULL);
+    check_destinations((const char *const *)paths.items, operands);
+    free_words(paths.items);
+}
+
+bool report_has_json_file(void)
+{
+    return json_path;
+}
+
+bool report_takes_standard_output(void)
+{
+    return takes_standard_output;
+}
+
+/* On the heap. It is written in one piece, so that ranks do not run into each other. */
+static char *render(report_printer *print, json_t *report)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *memory = require_memory(open_memstream(&text, &size));
+    print(memory, report);
+    const bool is_whole = !ferror(memory);
+    return require_memory(fclose(memory) == 0 && is_whole ? text : NULL);
+}
+
+/* Frees `text`. */
+static void save(const char *path, char *text)
+{
+    char *own_path = path_for_rank(path, own_rank);
+    wk_output *output;
+    wk_status status = wk_output_open(own_path, &output);
+    if (status == WK_OK) {
+        fputs(text, wk_output_stream(output));
+        status = wk_output_commit(output);
+    }
+    has_failed |= cli_finish(status) != CLI_DONE;
+    free(own_path);
+    free(text);
+}
+
+void report_write(const char *path, report_printer *print, json_t *report)
+{
+    if (path)
+        save(path, render(print, report));
+}
+
+static void print_json(FILE *to, json_t *report)
 {
     json_dumpf(report, to, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     fputc('\n', to);
 }
 
-wk_output *report_open(const char *path)
+int report_finish(json_t *report, report_printer *print_text, FILE *usual, int status)
 {
-    wk_output *output = NULL;
-    const wk_status status = path ? wk_output_open(path, &output) : WK_OK;
-    if (status != WK_OK)
-        exit(cli_finish(status));
-    return output;
-}
-
-bool report_write(wk_output *output, FILE *otherwise, report_printer *print, json_t *report)
-{
-    FILE *to = output ? wk_output_stream(output) : otherwise;
-    if (to)
-        print(to, report);
-    return !output || cli_finish(wk_output_commit(output)) == CLI_DONE;
-}
-
-const char *member_text(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-double member_number(const json_t *object, const char *key)
-{
-    const json_t *member = json_object_get(object, key);
-    return json_is_number(member) ? json_number_value(member) : NAN;
-}
-
-typedef struct {
-    double value;
-    size_t position;
-    json_t *item;
-} ranked;
-
-static int compare_ranked(const void *left, const void *right)
-{
-    const ranked *a = left, *b = right;
-    return a->value != b->value ? ORDER(b->value, a->value) : ORDER(a->position, b->position);
-}
-
-void sort_by_member(json_t *array, const char *key)
-{
-    const size_t count = json_array_size(array);
-    ranked *order = new_array(count, sizeof *order);
-    for (size_t i = 0; i < count; i++) {
-        json_t *item = json_incref(json_array_get(array, i));
-        order[i] = (ranked){member_number(item, key), i, item};
+    /* The text comes last, since a closed pipe ends the command. */
+    report_write(json_path, print_json, report);
+    char *text = render(wants_json_for_text ? print_json : print_text, report);
+    json_decref(report);
+    /* Names come from the user's files, and must not steer the terminal. */
+    for (char *c = text; *c; c++)
+        *c = iscntrl((unsigned char)*c) && *c != '\n' ? '?' : *c;
+    if (text_path || usual == stdout) {
+        save(text_path ? text_path : "-", text);
+    } else {
+        fputs(text, usual);
+        free(text);
     }
-    sort_array(order, count, sizeof *order, compare_ranked);
-    for (size_t i = 0; i < count; i++)
-        json_array_set_new(array, i, order[i].item);
-    free(order);
+    return status == CLI_DONE && has_failed ? CLI_FAILED : status;
 }
 
-json_t *json_from_new_text(char *text)
+int report_program_status(const json_t *report)
 {
-    json_t *string = json_text(text);
-    free(text);
-    return string;
-}
-
-name_text short_name(const char *name)
-{
-    enum { LONG_NAME = 60 };
-    const bool is_long = strlen(name) > LONG_NAME && !strstr(name, "operator");
-    name_text brief = {""};
-    size_t length = 0, depth = 0;
-    for (const char *c = name; *c && length + 1 < sizeof brief.text; c++) {
-        depth -= is_long && depth > 0 && (*c == '>' || *c == ')');
-        if (depth == 0)
-            brief.text[length++] = *c;
-        depth += is_long && (*c == '<' || *c == '(');
-    }
-    return brief;
-}
-
-const char *list_separator(size_t index, size_t count)
-{
-    return index == 0 ? "" : index + 1 < count ? ", " : " and ";
-}
-
-const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
+    return (int)json_integer_value(json_object_get(report, "exit_status"));
 }

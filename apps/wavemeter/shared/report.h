@@ -2,52 +2,38 @@
 #ifndef WAVEMETER_REPORT_H
 #define WAVEMETER_REPORT_H
 
-#include <jansson.h>
-#include <stdbool.h>
 #include <stdio.h>
 
-#include <wavekern/output.h>
+#include "common/cli.h"
+#include "members.h"
+#include "rank.h"
+#include "words.h"
 
 typedef void report_printer(FILE *to, json_t *report);
 
-/* A report printer that writes the JSON itself. */
-void report_print_json(FILE *to, json_t *report);
+/* -o and --json. For an instrument that runs a program, --json names a further file. For the
+ * others it takes the place of the text. */
+extern const struct poptOption report_options[], program_report_options[];
+#define REPORT_OPTIONS(table) CLI_INCLUDE(table, "The report:")
 
-/* Opens `path` before the work starts, so that a bad path costs no run. A NULL path gives NULL.
- * Exits with a message on failure. Call check_destinations first. */
-wk_output *report_open(const char *path);
+/* Call this before the work, so that a bad path costs no run. It checks the files of those options
+ * and the `count` of `more_paths` as check_destinations does. In a job, every file gets the rank in
+ * its name from now on. */
+void report_check(const char *const *more_paths, size_t count, const char *const *operands,
+                  job_rank rank);
 
-/* Prints to `output` and puts it in place, or prints to `otherwise` if `output` is NULL. Both may
- * be NULL. Returns false after a message. */
-bool report_write(wk_output *output, FILE *otherwise, report_printer *print, json_t *report);
+/* Writes one of those further files, whole or not at all; nothing for a NULL path. */
+void report_write(const char *path, report_printer *print, json_t *report);
 
-/* Members of an object. A missing or null one gives NULL or NaN. */
-const char *member_text(const json_t *object, const char *key);
-double member_number(const json_t *object, const char *key);
+/* Whether --json names a file; and whether a checked path is for standard output. */
+bool report_has_json_file(void);
+bool report_takes_standard_output(void);
 
-/* Runs over the array that is the member `key`. Declares `item`, and its index `item_index`. */
-#define FOR_EACH_IN(item, object, key)                                                             \
-    for (size_t item##_index = 0; item##_index < json_array_size(json_object_get(object, key));    \
-         item##_index++)                                                                           \
-        for (json_t *item = json_array_get(json_object_get(object, key), item##_index); item;      \
-             item = NULL)
+/* Writes the JSON and the text, the latter to `usual` unless -o is given, and releases the report.
+ * Returns the command's exit status: `status`, unless that is 0 and some report was not written. */
+int report_finish(json_t *report, report_printer *print_text, FILE *usual, int status);
 
-/* Sorts an array of objects by a number in each, largest first. */
-void sort_by_member(json_t *array, const char *key);
-
-/* A JSON string from text on the heap, which is freed. */
-json_t *json_from_new_text(char *text);
-
-/* A name for a sentence: a long C++ name loses its template and function arguments. */
-typedef struct {
-    char text[256];
-} name_text;
-name_text short_name(const char *name);
-
-/* What goes before item `index` of `count` in a sentence: "", ", " or " and ". */
-const char *list_separator(size_t index, size_t count);
-
-/* "" for one, else "s". */
-const char *plural(double count);
+/* The `exit_status` of the program that the report is about. */
+int report_program_status(const json_t *report);
 
 #endif

@@ -1,4 +1,4 @@
-"""Fixtures for the tests of wavemeter bench, profile, crash and inspect."""
+"""Fixtures for the tests of wavemeter."""
 
 import functools
 import os
@@ -22,8 +22,16 @@ def x86():
 
 
 @pytest.fixture(scope="session")
+def unsanitized_build(build):
+    """The build, for tests that load its library into a plain program or limit its memory."""
+    if b"__asan_init" in (build / "bin/wavemeter").read_bytes():
+        pytest.skip("this build has a sanitizer")
+    return build
+
+
+@pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """Builds a file of programs/ with debug data, once for each compiler and set of flags."""
+    """Builds a file of programs/, or one at a full path, once for each compiler and flags."""
 
     @functools.cache
     def build(source, *flags, compiler="cc"):

@@ -116,6 +116,22 @@ def test_exact_functions_have_no_error(bench, symbol, signature):
     assert (function["signature"], function["accuracy"]["max_ulp"]) == (signature, 0)
 
 
+def test_infers_signatures_with_pointers_and_integers(bench):
+    signatures = {
+        "sincos": "void(f64, f64*, f64*)",
+        "modf": "f64(f64, f64*)",
+        "modff": "f32(f32, f32*)",
+        "frexp": "f64(f64, int*)",
+        "remquof": "f32(f32, f32, int*)",
+        "ldexp": "f64(f64, 3)",
+        "jn": "f64(3, f64)",
+        "lround": "int(f64)",
+        "fmaf": "f32(f32, f32, f32)",
+    }
+    functions = bench("--lib", "libm.so.6", *(f"--symbol={name}" for name in signatures))
+    assert {f["symbol"]: f["signature"] for f in functions["functions"]} == signatures
+
+
 def test_reads_svml_names(bench, x86, tmp_path):
     """Where the function's name ends and the lane count starts is not plain to see."""
     names = {
@@ -250,11 +266,13 @@ def test_sweep_reaches_memory_and_is_drawn(bench, tmp_path):
         ("--size 0", 2, "--size"),
         ("--size 99999999999", 2, "--size"),
         ("--seconds 0", 2, "--seconds"),
+        ("--seconds 1e300", 2, "--seconds"),
+        ("--threads 2000000000", 2, "--threads"),
         ("--device cuda", 2, "--device"),
         ("--lib libm.so.6", 2, "--symbol"),
         ("--symbol exp --lib absent.so", 1, "cannot load absent.so"),
         ("--symbol __svml_exp8 --lib libm.so.6", 1, "no symbol __svml_exp8"),
-        ("--symbol frexp", 2, "--signature"),
+        ("--symbol qsort", 2, "--signature"),
         ("--symbol _ZGVbN2vvv_sincos", 2, "--signature"),
         ("--symbol exp --signature f64", 2, "RESULT(PARAMETER"),
         ("--symbol exp --signature f64(f65)", 2, "'f65'"),

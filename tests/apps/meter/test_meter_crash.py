@@ -4,13 +4,14 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
 pytestmark = pytest.mark.usefixtures("x86")
-SEGV, BUS, ILL, FPE, ABRT = 139, 135, 132, 136, 134
+SEGV, BUS, ILL, FPE, ABRT, TRAP = 139, 135, 132, 136, 134, 133
 
 
 @pytest.fixture
@@ -52,6 +53,7 @@ def faults(built):
         ("recursion", SEGV, "stack overflow", "ulimit -s"),
         ("missing", ILL, "missing instruction", "which this CPU lacks"),
         ("trap", ILL, "trap", "ud2"),
+        ("breakpoint", TRAP, "trap", "int3 stops for a debugger"),
         ("division", FPE, "division", "by zero"),
         ("float_trap", FPE, "floating-point trap", "division by zero"),
         ("aborts", ABRT, "abort", "aborted"),
@@ -119,6 +121,12 @@ def test_without_debug_data_it_names_the_function(explain, built):
     assert "Build with -g" in done.stderr
 
 
+def test_in_a_python_script_the_c_library_is_not_blamed(explain):
+    done = explain(sys.executable, "-c", "import ctypes; ctypes.string_at(0)", status=SEGV)
+    (crash,) = done.report["crashes"]
+    assert (crash["source"]["library"][:7], crash["through"]) == ("_ctypes", "strlen")
+
+
 def test_passes_on_input_output_and_signals(explain):
     assert explain("cat", input=b"unchanged", status=0).stdout == b"unchanged"
     assert "did not fault" in explain("sh", "-c", "kill -TERM $$", status=143).stderr
@@ -134,16 +142,3 @@ def test_a_stopped_program_stays_stopped(build):
             os.kill(child, signal.SIGCONT)
             time.sleep(0.2)
     assert meter.returncode == 5
-
-
-@pytest.mark.parametrize("instrument", ["crash", "profile"])
-def test_refusals(wavemeter, tmp_path, instrument):
-    assert "cannot run" in wavemeter(instrument, "--", tmp_path / "absent", status=1).stderr
-    wavemeter(instrument, status=2)
-    assert "file name" in wavemeter(instrument, "--json", "--", "true", status=2).stderr
-    marker = tmp_path / "ran"
-    wavemeter(instrument, "--json", tmp_path / "no/folder", "--", "touch", marker, status=1)
-    assert list(tmp_path.iterdir()) == []
-    marker.write_text("input")
-    wavemeter(instrument, "-o", marker, "--", "cat", marker, status=2)
-    assert marker.read_text() == "input"

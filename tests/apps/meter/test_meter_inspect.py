@@ -1,7 +1,9 @@
 """wavemeter inspect, on loops whose machine code is known."""
 
 import json
+import os
 import shutil
+import signal
 
 import pytest
 
@@ -108,6 +110,17 @@ def test_width_and_aligned_accesses(host, line_of, compiler):
     ]
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_loops_that_only_move_by_an_index(host, compiler):
+    for name, does in [
+        ("looked_up", "rearranges memory"),
+        ("gathered", "gathers from memory with 256-bit vectors"),
+        ("scattered", "scatters to memory with 512-bit vectors"),
+    ]:
+        (loop,) = host(name, "-DINDEXED", compiler=compiler)["loops"]
+        assert loop["does"] == does
+
+
 def test_a_name_in_another_letter_case(host):
     assert host("AXPY", "-mfma")["name"] == "axpy"
 
@@ -201,12 +214,22 @@ def test_cuda_refusals(wavemeter, built, cuda_path, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_ctrl_c_leaves_no_extracted_files(wavemeter, tmp_path):
+    tool, scratch = tmp_path / "cuobjdump", tmp_path / "scratch"
+    tool.write_text("#!/bin/sh\ntouch a.cubin; kill -INT $PPID\n")
+    tool.chmod(0o755)
+    scratch.mkdir()
+    (tmp_path / "fat").write_bytes(b"\x50\xed\x55\xba" + bytes(60))
+    arguments = [tmp_path / "fat", "--cuda-tools", tmp_path, "-o", scratch / "report"]
+    wavemeter("inspect", *arguments, env={"TMPDIR": str(scratch)}, status=-signal.SIGINT)
+    assert os.listdir(scratch) == []
+
+
 def test_refusals(wavemeter, built, x86, tmp_path):
     code = shutil.copy(built("loops.c", *SCALAR), tmp_path)
     assert (
         "no function absent" in wavemeter("inspect", code, "--function", "absent", status=1).stderr
     )
-    assert "not an ELF" in wavemeter("inspect", __file__, status=1).stderr
-    assert "not a regular file" in wavemeter("inspect", tmp_path, status=1).stderr
     assert "No such file" in wavemeter("inspect", tmp_path / "absent", status=1).stderr
     wavemeter("inspect", code, "-o", code, status=2)
+    assert "No space" in wavemeter("inspect", code, "-o", "/dev/full", status=1).stderr

@@ -3,6 +3,7 @@
 import ctypes.util
 import json
 import shutil
+import socket
 import subprocess
 
 import pytest
@@ -170,6 +171,24 @@ def test_falls_back_where_perf_is_denied(build, built, spin):
     assert "by ptrace" in run_without(PERF_EVENT_OPEN).stderr
     refused = run_without(PERF_EVENT_OPEN, PTRACE)
     assert (refused.returncode, "both perf_event_open and ptrace" in refused.stderr) == (1, True)
+
+
+def test_debug_files_are_not_fetched(wavemeter, built, tmp_path):
+    program = built("spin.c", built("spinners.S", "-shared"), "-pthread", "-s")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        env = {"DEBUGINFOD_URLS": f"http://127.0.0.1:{server.getsockname()[1]}", "no_proxy": "*"}
+        env |= {"DEBUGINFOD_TIMEOUT": "1", "DEBUGINFOD_CACHE_PATH": str(tmp_path)}
+        wavemeter("profile", program, "own", env=env)
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_the_table_and_names_that_would_steer_the_terminal(wavemeter, spin, tmp_path):
+    program = shutil.copy(spin, tmp_path / "\033[2J")
+    text = wavemeter("profile", "--top", "1", program, "own").stderr
+    _, row = text.split("\n\n")[1].splitlines()
+    assert row.split()[2] == "?[2J"
 
 
 def test_a_short_program_and_bad_options(wavemeter):

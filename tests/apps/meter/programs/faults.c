@@ -138,6 +138,11 @@ CASE(trap)
     __builtin_trap(); /* trap */
 }
 
+CASE(breakpoint)
+{
+    __asm__ volatile("int3"); /* breakpoint */
+}
+
 CASE(division)
 {
     zero = 7 / zero; /* division */

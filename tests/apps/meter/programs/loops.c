@@ -89,4 +89,24 @@ float interpret(const char *code, float x)
         default: __builtin_unreachable();
         }
 }
+
+#ifdef INDEXED
+void looked_up(const float *x, const int *at, float *y, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = x[at[i]];
+}
+
+__attribute__((target("avx2"))) void gathered(const float *x, const __m256i *at, __m256 *y, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = _mm256_i32gather_ps(x, at[i], 4);
+}
+
+__attribute__((target("avx512f"))) void scattered(const __m512 *x, const __m512i *at, float *y, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        _mm512_i32scatter_ps(y, at[i], x[i], 4);
+}
+#endif
 /* clang-format on */

@@ -24,9 +24,9 @@ needs_blas = pytest.mark.skipif(not ctypes.util.find_library("openblas"), reason
     ],
 )
 def test_counts_equal_a_single_steppers(
-    counted, compiled, assert_as_stepped, request, cpu_flags, library, core, needs
+    counted, compiled, assert_as_stepped, request, x86, library, core, needs
 ):
-    if needs not in cpu_flags:
+    if needs not in x86:
         pytest.skip(f"this processor lacks {needs}")
     if library == "libwavekern":
         library = request.getfixturevalue("unsanitized_build") / "lib/libwavekern.so"
@@ -47,10 +47,8 @@ def test_dgemm_does_two_n_cubed(counted, compiled, threads):
         assert sum(entry["flops"]["total"] for entry in report[key]) == report["flops"]["total"]
 
 
-def test_our_kernels_do_the_flops_that_they_declare(
-    counted, compiled, unsanitized_build, cpu_flags
-):
-    if "avx512dq" not in cpu_flags:
+def test_our_kernels_do_the_flops_that_they_declare(counted, compiled, unsanitized_build, x86):
+    if "avx512dq" not in x86:
         pytest.skip("the declared FLOPs are those of the AVX-512 code")
     folder = unsanitized_build / "lib"
     done = counted(compiled("catalog.c", f"-L{folder}", f"-Wl,-rpath,{folder}", "-lwavekern"))

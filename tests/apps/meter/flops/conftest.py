@@ -1,58 +1,31 @@
 """Fixtures for the tests of wavemeter flops."""
 
-import functools
 import json
 import os
-import platform
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 PROGRAMS = Path(__file__).parent / "programs"
-INCLUDE = Path(__file__).parents[3] / "include"
+INCLUDE = Path(__file__).parents[4] / "include"
 
 
 @pytest.fixture(scope="session")
-def cpu_flags():
-    lines = Path("/proc/cpuinfo").read_text().splitlines()
-    return {flag for line in lines if line.startswith("flags") for flag in line.split()}
+def compiled(built, x86):
+    """As `built`, for this folder's programs."""
 
-
-@pytest.fixture(scope="session")
-def unsanitized_build(build):
-    """The build, for tests that load its library into a plain program or limit its memory."""
-    if b"__asan_init" in (build / "bin/wavemeter").read_bytes():
-        pytest.skip("this build has a sanitizer")
-    return build
-
-
-@pytest.fixture(scope="session")
-def compiled(tmp_path_factory):
-    """Builds a file of programs/, or one at an absolute path, once for each set of flags."""
-
-    @functools.cache
     def build(source, *flags):
-        source = PROGRAMS / source
-        compiler = "c++" if source.suffix == ".cpp" else "cc"
-        if platform.machine() != "x86_64":
-            pytest.skip("translation is for x86-64")
-        if not shutil.which(compiler):
-            pytest.skip(f"{compiler} is not installed")
-        program = tmp_path_factory.mktemp("program") / source.stem
-        common = ["-O2", "-D_GNU_SOURCE", "-pthread", f"-I{INCLUDE}", "-o", program]
-        subprocess.run([compiler, *common, source, *flags], check=True)
-        return program
+        compiler = "c++" if Path(source).suffix == ".cpp" else "cc"
+        common = ["-g0", "-pthread", f"-I{INCLUDE}"]
+        return built(PROGRAMS / source, *common, *flags, compiler=compiler)
 
     return build
 
 
 @pytest.fixture(scope="session")
-def counted(wavemeter, tmp_path_factory):
+def counted(wavemeter, x86, tmp_path_factory):
     """Runs a command under translation. The result has its `report`, and `regions` by name."""
-    if platform.machine() != "x86_64":
-        pytest.skip("translation is for x86-64")
     path = tmp_path_factory.mktemp("report") / "report.json"
 
     def run(*command, options=(), complete=True, **others):

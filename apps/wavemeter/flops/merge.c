@@ -1,4 +1,4 @@
-#include "ranks.h"
+#include "merge.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,41 +7,6 @@
 #include "common/json.h"
 #include "results.h"
 #include "shared/grow.h"
-
-static int variable_or(const char *name, int otherwise)
-{
-    const char *text = getenv(name);
-    char *end;
-    const long value = text ? strtol(text, &end, 10) : -1;
-    return value >= 0 && value <= INT32_MAX && end != text && !*end ? (int)value : otherwise;
-}
-
-job_rank rank_from_environment(void)
-{
-    /* A batch script has SLURM_PROCID too, but only a step of srun has the size. */
-    const int step_size = variable_or("SLURM_STEP_NUM_TASKS", 0);
-    const job_rank claims[] = {
-        {variable_or("OMPI_COMM_WORLD_RANK", -1), variable_or("OMPI_COMM_WORLD_SIZE", 0)},
-        {variable_or("PMI_RANK", -1), variable_or("PMI_SIZE", 0)},
-        {step_size > 1 ? variable_or("SLURM_PROCID", -1) : -1, step_size},
-        {variable_or("PMIX_RANK", -1), 0},
-    };
-    for (size_t i = 0; i < COUNT_OF(claims); i++)
-        if (claims[i].number >= 0)
-            return claims[i];
-    return (job_rank){-1, 0};
-}
-
-char *path_for_rank(const char *path, job_rank rank)
-{
-    if (!path)
-        return NULL;
-    if (rank.number < 0 || strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0)
-        return new_text("%s", path);
-    const char *extension = strrchr(basename(path), '.');
-    extension = extension ? extension : path + strlen(path);
-    return new_text("%.*s.rank%d%s", (int)(extension - path), path, rank.number, extension);
-}
 
 static wk_status load_report(const char *path, json_t *reports)
 {
@@ -144,7 +109,7 @@ static void take_in(json_t *merged, json_t *report, size_t index)
         if (json_is_string(warning))
             add_warning(merged, false, "rank %lld: %s", rank_of(report, index),
                         json_string_value(warning));
-    if (!json_is_true(json_object_get(report, "complete")))
+    if (!member_is_true(report, "complete"))
         json_object_set_new(merged, "complete", json_false());
     if (strcmp(text_at(merged, "method"), text_at(report, "method")) != 0)
         json_object_set_new(merged, "method", json_string("translation and counters"));

@@ -78,9 +78,9 @@ def marker(code, index):
     return f"lea name{index}(%rip),%rax; .byte 0x0f,0x1f,0x80; .long {code:#x}"
 
 
-def assembly(cases, cpu_flags):
+def assembly(cases, x86):
     lines = [".globl main; main: push %rbx; lea data(%rip),%rbx"]
-    if "avx512bw" in cpu_flags:
+    if "avx512bw" in x86:
         lines.append("mov $0x22222222,%eax; kmovd %eax,%k1; vzeroall")
     for index, case in enumerate(cases):
         lines += [
@@ -96,10 +96,10 @@ def assembly(cases, cpu_flags):
 
 
 @pytest.mark.parametrize("linking", ["-pie", "-no-pie", "-static"])
-def test_every_width_and_precision_is_exact(counted, compiled, cpu_flags, tmp_path, linking):
-    cases = [case for case in CASES if case.needs in cpu_flags]
+def test_every_width_and_precision_is_exact(counted, compiled, x86, tmp_path, linking):
+    cases = [case for case in CASES if case.needs in x86]
     source = tmp_path / "loops.s"
-    source.write_text(assembly(cases, cpu_flags))
+    source.write_text(assembly(cases, x86))
     done = counted(compiled(source, linking))
     for index, case in enumerate(cases):
         region = done.regions[str(index)]

@@ -122,6 +122,20 @@ static void identity(void)
     }
 }
 
+/* As Python's fork server does, it works on for a moment after the program has ended. */
+static void leaves_a_helper(void)
+{
+    int alive[2];
+    char byte;
+    EXPECT(pipe(alive) == 0);
+    if (fork() == 0) {
+        close(alive[1]);
+        EXPECT(read(alive[0], &byte, 1) == 0);
+        usleep(50000);
+        do_flops(50000000);
+    }
+}
+
 static void leaves_a_daemon(void)
 {
     int ready[2];
@@ -191,4 +205,5 @@ static void long_region_names(void)
 
 MAIN(SCENARIO(threads), SCENARIO(many_threads), SCENARIO(forks), SCENARIO(leaf), SCENARIO(execs),
      SCENARIO(main_exits_first), SCENARIO(reloads), SCENARIO(identity), SCENARIO(leaves_a_daemon),
-     SCENARIO(regions), SCENARIO(ends_without_beginning), SCENARIO(long_region_names))
+     SCENARIO(leaves_a_helper), SCENARIO(regions), SCENARIO(ends_without_beginning),
+     SCENARIO(long_region_names))

@@ -53,10 +53,10 @@ def random_program(seed, has_masks):
 
 
 @pytest.mark.parametrize("case", range(6))
-def test_random_code(counted, compiled, assert_as_stepped, cpu_flags, tmp_path, case):
+def test_random_code(counted, compiled, assert_as_stepped, x86, tmp_path, case):
     seed = f"{os.environ.get('WAVEKERN_TEST_SEED', '')}{case}"
     source = tmp_path / "random.s"
-    source.write_text(random_program(seed, "avx512f" in cpu_flags))
+    source.write_text(random_program(seed, "avx512f" in x86))
     program = compiled(source, "-no-pie" if case % 2 else "-pie")
     done = counted(program)
     assert done.stdout == subprocess.check_output([program])

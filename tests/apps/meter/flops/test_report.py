@@ -29,6 +29,12 @@ def test_text_gives_the_answer_first_and_marks_the_rate_as_a_bound(counted, prog
     )
 
 
+def test_rows_that_hardly_count_are_shown_on_request(counted, program):
+    command = ["sh", "-c", '"$0" threads; "$0" leaf', program]
+    for options, threads in [([], 4), (["--top", "8"], 5), (["--top", "1"], 1)]:
+        assert counted(*command, options=options).stderr.count(", thread ") == threads
+
+
 def test_names_cannot_steer_the_terminal(counted, program):
     assert '"ended"?' in counted(program, "regions").stderr
 
@@ -74,13 +80,6 @@ def test_a_native_run_that_would_differ_gives_no_rate(counted, tmp_path):
 def test_bad_usage(wavemeter, tmp_path, arguments, status, words):
     assert words in wavemeter("flops", *arguments, status=status, cwd=tmp_path).stderr
     assert not list(tmp_path.iterdir())
-
-
-def test_a_report_never_replaces_an_input(wavemeter, tmp_path):
-    source = tmp_path / "input"
-    source.write_text("precious")
-    wavemeter("flops", "--json", source, "cat", source, status=2)
-    assert source.read_text() == "precious"
 
 
 def test_a_truncated_program_is_explained(counted, program, tmp_path):
@@ -186,7 +185,7 @@ def test_the_page_in_a_browser(page, tmp_path):
 
 
 def test_the_example(counted, compiled):
-    example = Path(__file__).parents[3] / "examples/flops/regions.c"
+    example = Path(__file__).parents[4] / "examples/flops/regions.c"
     regions = counted(compiled(example, "-O3", "-march=native")).regions
     assert regions["horner"]["flops"]["f64"] == 1000 * 1024 * (2 * 8 + 1)
     assert regions["powers"]["flops"]["f64"] > regions["horner"]["flops"]["f64"]

@@ -174,6 +174,12 @@ def test_a_misplaced_marker_is_reported(counted, compiled):
     assert "stray" in done.stderr
 
 
+def test_a_helper_that_ends_after_the_program_counts_in_full(counted, compiled):
+    report = counted(compiled("processes.c"), "leaves_a_helper").report
+    assert report["flops"]["total"] == 50_000_000
+    assert report["processor_seconds"] > 50_000_000 * 2 / 7e9  # two cycles for an add, at 7 GHz
+
+
 def test_a_process_left_running_is_reported(counted, compiled):
     done = counted(compiled("processes.c"), "leaves_a_daemon", complete=False)
     os.kill(int(done.stdout), signal.SIGKILL)

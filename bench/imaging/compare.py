@@ -8,16 +8,16 @@ import argparse
 import os
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-WAVEKERN = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve() / "bin/wavekern"
-TURN_SECONDS = 3
+sys.path.insert(0, str(Path(__file__).parents[1] / "harness"))
+from timing import peak_megabytes, race, run
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # WSClean refuses to start otherwise
 
 
 @dataclass
@@ -27,36 +27,18 @@ class Case:
     arcseconds: float
     iterations: int = 0
     robust: float | None = None
+    rounds: int = 2
 
 
 CASES = {
     "medium": Case("--times 78 --channels 64", 2048, 2),
-    "medium-clean": Case("--times 78 --channels 64", 2048, 2, 10000),
-    "small": Case("--times 6 --channels 8", 512, 2),
+    "medium-clean": Case("--times 78 --channels 64", 2048, 2, 10000, rounds=1),
+    "small": Case("--times 6 --channels 8", 512, 2, rounds=5),
     "small-clean": Case("--times 6 --channels 8", 512, 2, 10000),
     "briggs": Case("--times 20 --channels 200 --declination -10deg", 1500, 1.5, robust=0),
 }
 # The others take WSClean a minute or two each.
 DEFAULT_CASES = ["medium", "small", "small-clean"]
-
-
-def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak resident megabytes."""
-    start = time.perf_counter()
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # WSClean refuses to start otherwise
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3
-
-
-def take_turn(command: list[str]) -> tuple[float, float]:
-    """The best run. A short command is repeated to fill the turn."""
-    runs = [measure(command)]
-    while sum(seconds for seconds, _ in runs) < TURN_SECONDS and len(runs) < 5:
-        runs.append(measure(command))
-    return min(runs)
 
 
 def simulate(case: Case) -> None:
@@ -66,14 +48,14 @@ def simulate(case: Case) -> None:
         f"--source={rng.uniform(-reach, reach)}arcsec,{rng.uniform(-reach, reach)}arcsec,{1 / k}"
         for k in range(1, 101)
     ]
-    measure([str(WAVEKERN), "simulate", "-o", "obs.ms", *case.observation.split(), *sources])
+    run(f"wavekern simulate -o obs.ms {case.observation} {' '.join(sources)}")
 
 
-def contenders(case: Case, threads: int) -> dict[str, list[str]]:
-    ours = f"image obs.ms -o ours --size {case.pixels} --cell {case.arcseconds}arcsec"
+def contenders(case: Case, threads: int) -> dict[str, str]:
+    ours = f"wavekern image obs.ms -o ours --size {case.pixels} --cell {case.arcseconds}arcsec"
     ours += f" --threads {threads} --niter {case.iterations}"
     ours += f" --robust {case.robust}" * (case.robust is not None)
-    commands = {"wavekern": [str(WAVEKERN), *ours.split()]}
+    commands = {"wavekern": ours}
     if not shutil.which("wsclean"):
         print("  WSClean is missing")
         return commands
@@ -83,24 +65,26 @@ def contenders(case: Case, threads: int) -> dict[str, list[str]]:
     if case.iterations:
         peer += f" -niter {case.iterations} -mgain 0.8 -no-update-model-required"
     else:
-        commands["WSClean, with its PSF"] = [*peer.split(), "-make-psf", "obs.ms"]
-    return commands | {"WSClean": [*peer.split(), "obs.ms"]}
+        commands["WSClean, with its PSF"] = f"{peer} -make-psf obs.ms"
+    return commands | {"WSClean": f"{peer} obs.ms"}
 
 
-def race(commands: dict[str, list[str]], rounds: int) -> None:
-    turns = [
-        {name: take_turn(command) for name, command in commands.items()} for _ in range(rounds)
-    ]
-    best = {name: min(turn[name] for turn in turns) for name in commands}
-    for name, (seconds, megabytes) in best.items():
-        ratio = seconds / best["wavekern"][0]
-        print(f"  {name:22}{seconds:8.3f} s{megabytes:7.0f} MB{ratio:7.2f}x", flush=True)
+def report(commands: dict[str, str], rounds: int) -> None:
+    megabytes: dict[str, float] = {}
+
+    def take_turn(name: str) -> None:
+        megabytes[name] = peak_megabytes(commands[name])
+
+    best = race(*(partial(take_turn, name) for name in commands), rounds=rounds)
+    for name, seconds in zip(commands, best, strict=True):
+        figures = f"{seconds:8.3f} s{megabytes[name]:7.0f} MB{seconds / best[0]:7.2f}x"
+        print(f"  {name:22}{figures}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--rounds", type=int, help="turns for each command; the best counts")
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     arguments = parser.parse_args()
     for name in arguments.cases or DEFAULT_CASES:
@@ -109,7 +93,7 @@ def main() -> None:
             simulate(CASES[name])
             for threads in arguments.threads:
                 print(f"{name}, {threads} thread{'s' * (threads > 1)}", flush=True)
-                race(contenders(CASES[name], threads), arguments.rounds)
+                report(contenders(CASES[name], threads), arguments.rounds or CASES[name].rounds)
 
 
 if __name__ == "__main__":

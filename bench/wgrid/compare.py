@@ -8,7 +8,6 @@ far the call raised the process's resident memory, its result included.
 import argparse
 import importlib
 import importlib.util
-import os
 import re
 import sys
 import time
@@ -22,9 +21,11 @@ import numpy as np
 from numpy.typing import NDArray
 from observations import LIGHT_SPEED, Observation, compact_array, long_baselines
 
-BUILD = Path(os.environ.get("WAVEKERN_BUILD", Path(__file__).parents[2] / "build"))
-sys.path.insert(0, str(BUILD / "python"))
-from wavekern import radio  # noqa: E402
+sys.path.insert(0, str(Path(__file__).parents[1] / "harness"))
+import timing  # noqa: F401
+
+# isort: split
+from wavekern import radio
 
 Array = NDArray[Any]
 Transform = Callable[[Observation, Array, float, bool, int], Array]

@@ -13,7 +13,10 @@ typedef enum wk_quantity {
     WK_QUANTITY_FLUX,      /* To janskys: Jy (the default), mJy, uJy. */
     WK_QUANTITY_UV,        /* To wavelengths: lambda (the default), klambda, Mlambda, Glambda. */
     WK_QUANTITY_FREQUENCY, /* To hertz: Hz (the default), kHz, MHz, GHz. */
-    WK_QUANTITY_BYTES      /* To bytes: kB, MB, GB, TB, KiB, MiB, GiB, TiB. A unit is required. */
+    WK_QUANTITY_BYTES,     /* To bytes: kB, MB, GB, TB, KiB, MiB, GiB, TiB. A unit is required. */
+    WK_QUANTITY_TIME,      /* To seconds: s (the default), ms, us. */
+    WK_QUANTITY_DISTANCE,  /* To metres: m (the default), km, ft. */
+    WK_QUANTITY_VELOCITY   /* To metres a second: m/s (the default), km/s, ft/s. */
 } wk_quantity;
 
 /* The result is finite. */

@@ -77,6 +77,13 @@ wk_status wk_driver_status(CUresult result, const char *call)
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
         return wk_fail(WK_ERROR_DEVICE, "this build has no kernels for this GPU; build Wavekern "
                                         "with its compute capability in WAVEKERN_CUDA_ARCHS");
+    if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+        return wk_fail(
+            WK_ERROR_DEVICE,
+            "the NVIDIA driver is too old to compile this build's kernels for this GPU; install "
+            "one "
+            "for CUDA %d.%d, or build Wavekern with its compute capability in WAVEKERN_CUDA_ARCHS",
+            CUDA_VERSION / 1000, CUDA_VERSION / 10 % 100);
     return wk_fail(result == CUDA_ERROR_OUT_OF_MEMORY ? WK_ERROR_MEMORY : WK_ERROR_DEVICE,
                    "the GPU failed in %s: %s", call, describe(result));
 }

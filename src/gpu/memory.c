@@ -78,10 +78,10 @@ void wk_gpu_free(wk_gpu *gpu, void *block)
 /* A buffer of the current piece, which will be delivered to `host` unless that is NULL. */
 static void *add_buffer(wk_gpu *gpu, CUstream stream, void *host, size_t bytes)
 {
-    void *device = allocate(gpu, stream, bytes);
-    gpu_buffer *buffer = device ? wk_alloc(1, sizeof *buffer) : NULL;
-    if (!buffer) {
-        wk_gpu_free(gpu, device);
+    gpu_buffer *buffer = wk_gpu_ok(gpu) ? wk_alloc(1, sizeof *buffer) : NULL;
+    void *device = buffer ? allocate(gpu, stream, bytes) : NULL;
+    if (!device) {
+        wk_free(buffer);
         wk_gpu_note(gpu, WK_ERROR_MEMORY);
         return NULL;
     }

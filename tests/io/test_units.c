@@ -20,6 +20,9 @@ TEST(quantities_as_people_type_them)
         {"3Mlambda", WK_QUANTITY_UV, 3e6},
         {"1.4GHz", WK_QUANTITY_FREQUENCY, 1.4e9},
         {"2GiB", WK_QUANTITY_BYTES, 2147483648.0},
+        {"40ms", WK_QUANTITY_TIME, 0.04},
+        {"100 ft", WK_QUANTITY_DISTANCE, 30.48},
+        {"1.5km/s", WK_QUANTITY_VELOCITY, 1500},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         double value = NAN;

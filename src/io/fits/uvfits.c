@@ -74,21 +74,24 @@ WK_INLINE double load_value(const unsigned char *group, size_t place, int bitpix
     return bitpix == 32 ? (double)(int32_t)value.bits32 : value.f32;
 }
 
-static void store_value(unsigned char *group, size_t place, const uvfits_layout *layout,
-                        double value)
+/* `bitpix` is -32 or -64. */
+WK_INLINE void store_value(unsigned char *group, size_t place, int bitpix, double value)
 {
     union {
+        uint32_t bits32;
+        uint64_t bits64;
         float f32;
-        uint32_t bits;
-    } narrow = {(float)((value - layout->zero) / layout->scale)};
-    union {
         double f64;
-        uint64_t bits;
-    } wide = {(value - layout->zero) / layout->scale};
-    if (layout->bitpix == -32)
-        memcpy(group + 4 * place, &(uint32_t){htobe32(narrow.bits)}, 4);
-    else
-        memcpy(group + 8 * place, &(uint64_t){htobe64(wide.bits)}, 8);
+    } stored;
+    if (bitpix == -32) {
+        stored.f32 = (float)value;
+        stored.bits32 = htobe32(stored.bits32);
+    } else {
+        stored.f64 = value;
+        stored.bits64 = htobe64(stored.bits64);
+    }
+    size_t size = (size_t)abs(bitpix) / 8;
+    memcpy(group + place * size, &stored, size);
 }
 
 /* `origin` is taken off before the terms are added, so that a Julian date keeps its digits. */
@@ -293,19 +296,22 @@ static wk_status read_samples(void *handle, const char *column, wk_row_range ran
     return WK_OK;
 }
 
-static const float *store_samples(const uvfits_layout *layout, unsigned char *group,
-                                  const float *data)
+WK_INLINE void store_samples(uvfits_layout layout, int bitpix, unsigned char *group,
+                             const float *data)
 {
-    const uvfits_axis *axes = layout->axes;
-    for (size_t w = 0; w < axes[AXIS_IF].length; w++)
-        for (size_t c = 0; c < axes[AXIS_FREQ].length; c++)
-            for (size_t p = 0; p < axes[AXIS_STOKES].length; p++)
-                for (size_t part = 0; part < 2; part++)
-                    store_value(group,
-                                channel_place(layout, w, c) + p * axes[AXIS_STOKES].stride +
-                                    part * axes[AXIS_COMPLEX].stride,
-                                layout, *data++);
-    return data;
+    const uvfits_axis *axes = layout.axes;
+    size_t part = axes[AXIS_COMPLEX].stride;
+    double per_unit = 1 / layout.scale;
+    for (size_t w = 0; w < axes[AXIS_IF].length; w++) {
+        for (size_t c = 0; c < axes[AXIS_FREQ].length; c++) {
+            size_t place = channel_place(&layout, w, c);
+            for (size_t p = 0; p < axes[AXIS_STOKES].length;
+                 p++, data += 2, place += axes[AXIS_STOKES].stride) {
+                store_value(group, place, bitpix, (data[0] - layout.zero) * per_unit);
+                store_value(group, place + part, bitpix, (data[1] - layout.zero) * per_unit);
+            }
+        }
+    }
 }
 
 static wk_status write_data(void *handle, const char *column, wk_row_range range, const float *data)
@@ -314,11 +320,14 @@ static wk_status write_data(void *handle, const char *column, wk_row_range range
     uvfits_file *file = handle;
     size_t size = file->layout.group_bytes, end = range.first + range.count;
     for (size_t row = range.first, count = 0; row < end; row += count) {
-        unsigned char *groups = NULL;
+        unsigned char *groups = file->buffer;
         WK_TRY(find_group(file, row, end, &groups));
         count = WK_MIN(end, file->first + file->count) - row;
-        for (size_t i = 0; i < count; i++)
-            data = store_samples(&file->layout, groups + i * size, data);
+        for (size_t i = 0; i < count; i++, data += 2 * wk_row_samples(range.setup))
+            if (file->layout.bitpix == -32)
+                store_samples(file->layout, -32, groups + i * size, data);
+            else
+                store_samples(file->layout, -64, groups + i * size, data);
         errno = ENOSPC; /* A short write sets no error of its own. */
         if (pwrite(file->descriptor, groups, count * size,
                    (off_t)(file->layout.data_start + row * size)) != (ssize_t)(count * size))

@@ -12,20 +12,10 @@ typedef struct {
     size_t shape[2];
 } cell;
 
-#define INT(column, value)                                                                         \
-    {                                                                                              \
-        column, MS_INT, &(int32_t){(int32_t)(value)},                                              \
-        {                                                                                          \
-            0, 0                                                                                   \
-        }                                                                                          \
-    }
-#define DOUBLE(column, value)                                                                      \
-    {                                                                                              \
-        column, MS_DOUBLE, &(double){value},                                                       \
-        {                                                                                          \
-            0, 0                                                                                   \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define INT(column, value) {column, MS_INT, &(int32_t){(int32_t)(value)}, {0, 0}}
+#define DOUBLE(column, value) {column, MS_DOUBLE, &(double){value}, {0, 0}}
+/* clang-format on */
 
 static wk_status put_row(ms_table *table, size_t row, const cell *cells, size_t count)
 {

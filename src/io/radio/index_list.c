@@ -17,13 +17,13 @@ static bool take_index(const char **text, size_t *index)
     return true;
 }
 
-/* CASA writes a range with a tilde. */
+/* CASA writes a range with a tilde, and the seismic commands take a colon. */
 static bool take_range(const char **text, size_t *first, size_t *last)
 {
     if (!take_index(text, first))
         return false;
     *last = *first;
-    if (**text != '-' && **text != '~')
+    if (**text != '-' && **text != '~' && **text != ':')
         return true;
     ++*text;
     return take_index(text, last) && *first <= *last;

@@ -1,6 +1,7 @@
 /* Stores model visibilities: in a copy of a UVFITS file, in a column, or in a new file. */
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
@@ -8,12 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <wavekern/output.h>
 
+#include "core/parallel.h"
 #include "io/radio/fill.h"
 
 static const char UNFINISHED_COLUMN[] = "WAVEKERN_UNFINISHED";
@@ -64,18 +67,19 @@ static wk_status commit_if_whole(wk_output *output, wk_status status)
     return status;
 }
 
-static wk_status copy_file(const char *path, wk_output *output)
+static wk_status copy_file(const char *path, wk_output *output, const wk_run *run)
 {
-    FILE *input = fopen(path, "rbe");
-    if (!input)
+    enum { BYTES_AT_ONCE = 64 << 20 };
+    int input = open(path, O_RDONLY | O_CLOEXEC);
+    if (input < 0)
         return wk_fail(WK_ERROR_IO, "%s: %s", path, strerror(errno));
-    char buffer[1 << 16];
     wk_status status = WK_OK;
-    while (status == WK_OK && !feof(input) && !ferror(input))
-        status = wk_output_write(output, buffer, fread(buffer, 1, sizeof buffer, input));
-    if (status == WK_OK && (ferror(input) || fflush(wk_output_stream(output)) != 0))
-        status = wk_fail(WK_ERROR_IO, "cannot copy %s: %s", path, strerror(errno));
-    fclose(input);
+    for (ssize_t copied = 1; copied > 0 && status == WK_OK;) {
+        copied = sendfile(fileno(wk_output_stream(output)), input, NULL, BYTES_AT_ONCE);
+        status = copied < 0 ? wk_fail(WK_ERROR_IO, "cannot copy %s: %s", path, strerror(errno))
+                            : wk_report(run, 0);
+    }
+    close(input);
     return status;
 }
 
@@ -92,7 +96,7 @@ static wk_status write_copy(const char *input, const wk_model_target *target, mo
     WK_TRY(wk_visfile_finish(writer->file, wk_fill_check(writer)));
     wk_output *output = NULL;
     WK_TRY(wk_output_open_seekable(target->output, &output));
-    wk_status status = copy_file(input, output);
+    wk_status status = copy_file(input, output, writer->run);
     if (status == WK_OK)
         status = fill_new_file(wk_output_temporary_path(output), WK_VIS_UVFITS, writer);
     return commit_if_whole(output, status);

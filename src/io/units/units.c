@@ -34,6 +34,10 @@ static const unit SIZES[] = {{"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9},     
                              {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40},
                              {"K", 0x1p10},   {"M", 0x1p20},   {"G", 0x1p30},   {"T", 0x1p40},
                              {NULL, 0}};
+static const unit TIMES[] = {{"", 1},      {"s", 1},     {"ms", 1e-3}, {"us", 1e-6},
+                             {"µs", 1e-6}, {"μs", 1e-6}, {NULL, 0}};
+static const unit DISTANCES[] = {{"", 1}, {"m", 1}, {"km", 1e3}, {"ft", 0.3048}, {NULL, 0}};
+static const unit VELOCITIES[] = {{"", 1}, {"m/s", 1}, {"km/s", 1e3}, {"ft/s", 0.3048}, {NULL, 0}};
 
 static const struct {
     const unit *units;
@@ -44,6 +48,9 @@ static const struct {
     [WK_QUANTITY_UV] = {SPACINGS, "a uv distance", "lambda, klambda, Mlambda or Glambda"},
     [WK_QUANTITY_FREQUENCY] = {FREQUENCIES, "a frequency", "Hz, kHz, MHz or GHz"},
     [WK_QUANTITY_BYTES] = {SIZES, "an amount of memory", "MB, GB, MiB or GiB"},
+    [WK_QUANTITY_TIME] = {TIMES, "a time", "s, ms or us"},
+    [WK_QUANTITY_DISTANCE] = {DISTANCES, "a distance", "m, km or ft"},
+    [WK_QUANTITY_VELOCITY] = {VELOCITIES, "a velocity", "m/s, km/s or ft/s"},
 };
 
 static const unit *find_unit(const unit *units, const char *name)

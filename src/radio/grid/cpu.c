@@ -95,9 +95,9 @@ wk_status wk_grid_on_cpu(const grid_job *job)
         WK_TRY(wk_grid_check_positions(job));
     schedule plan = {.job = *job,
                      .band_tops = wk_alloc(job->shape.grid_height + 1, sizeof *plan.band_tops)};
-    plan.job.count = WK_MIN(job->count, BATCH);
-    wk_status status =
-        plan.band_tops ? wk_grid_order_create(&plan.job, &plan.order) : WK_ERROR_MEMORY;
+    wk_status status = plan.band_tops
+                           ? wk_grid_order_create(job, WK_MIN(job->count, BATCH), &plan.order)
+                           : WK_ERROR_MEMORY;
     for (size_t done = 0; done < job->count && status == WK_OK; done += BATCH)
         status = run_batch(&plan, job, done);
     wk_grid_order_free(&plan.order);

@@ -17,15 +17,14 @@ typedef struct {
     atomic_bool misfit;
 } sorting;
 
-wk_status wk_grid_order_create(const grid_job *job, grid_order *order)
+wk_status wk_grid_order_create(const grid_job *job, size_t batch, grid_order *order)
 {
     size_t keys = WK_MAX(job->shape.grid_width, job->shape.grid_height);
     bool wide = job->shape.kernel_width > GRID_NARROW_KERNEL;
-    size_t shares =
-        wk_threads_for(&job->options.run, job->count / WK_MAX(keys, SAMPLES_PER_THREAD));
-    *order = (grid_order){.samples = wk_alloc(job->count, sizeof *order->samples),
+    size_t shares = wk_threads_for(&job->options.run, batch / WK_MAX(keys, SAMPLES_PER_THREAD));
+    *order = (grid_order){.samples = wk_alloc(batch, sizeof *order->samples),
                           .first_at = wk_alloc(keys + 1, sizeof *order->first_at),
-                          .by_column = wide ? wk_alloc(job->count, sizeof *order->by_column) : NULL,
+                          .by_column = wide ? wk_alloc(batch, sizeof *order->by_column) : NULL,
                           .shares = shares,
                           .cursors = wk_alloc(shares * keys, sizeof *order->cursors)};
     bool allocated =

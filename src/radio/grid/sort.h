@@ -13,8 +13,8 @@ typedef struct {
     uint32_t *cursors;   /* [share][key] */
 } grid_order;
 
-/* Makes room for batches like `job`. The caller frees it, after a failure too. */
-wk_status wk_grid_order_create(const grid_job *job, grid_order *order);
+/* Makes room for `batch` samples of the job. The caller frees it, after a failure too. */
+wk_status wk_grid_order_create(const grid_job *job, size_t batch, grid_order *order);
 void wk_grid_order_free(grid_order *order);
 
 /* Fails if a sample does not fit. */

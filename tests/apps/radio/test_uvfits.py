@@ -116,7 +116,7 @@ def test_selects_windows_channels_and_uv_range(image, tmp_path):
         "--windows",
         "0,2",
         "--channels",
-        "1-2",
+        "1:2",
         "--min-uv",
         500,
         "--max-uv",

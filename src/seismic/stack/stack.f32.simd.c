@@ -62,7 +62,7 @@ WK_INLINE void plan_moveout(const wk_stack_work *work, const float *trace, float
         vreal lags = lags_at(work, offset_squared, i);
         *(vint *)(work->steps + i) = v_to_int(v_fma(lags, v_set(STEPS), v_set(0.5F)));
         v_store(work->slopes + i, lags - v_previous(before, lags) + 1);
-        v_store(work->trace + i, v_load_samples(trace, i, work->samples) * work->scale);
+        v_store(work->trace + i, v_load_samples(trace, i, work->samples));
         before = lags;
     }
 }
@@ -73,9 +73,8 @@ WK_INLINE void copy_margins(const wk_stack_work *work, const float *trace)
     int above = work->from - LANES, end = (int)wk_round_up(work->to, LANES);
     int rest = WK_MAX(work->samples - end, 0);
     v_store(work->trace + above,
-            above < 0 ? v_set(0) : v_load_samples(trace, above, work->samples) * work->scale);
-    copy_scaled(trace + work->to, rest, work->scale, work->trace + end,
-                wk_round_up(rest, LANES) + PADDING);
+            above < 0 ? v_set(0) : v_load_samples(trace, above, work->samples));
+    copy_scaled(trace + work->to, rest, 1, work->trace + end, wk_round_up(rest, LANES) + PADDING);
 }
 
 /* The first sample from `first` on that is below the mute; `end` or more if none before it is. */
@@ -102,6 +101,8 @@ WK_INLINE int plan_trace(const wk_stack_work *work, const float *trace, float of
     }
     plan_moveout(work, trace, offset_squared, work->from, work->to);
     copy_margins(work, trace);
+    for (int i = work->from - LANES; work->scale != 1 && i < work->samples; i += LANES)
+        v_store(work->trace + i, v_load(work->trace + i) * work->scale);
     if (unmuted == work->from)
         unmuted = find_unmuted(work, work->from, work->to);
     return WK_MIN(unmuted, work->samples - 1);

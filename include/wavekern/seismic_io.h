@@ -196,8 +196,8 @@ typedef struct {
     bool keep_dead;     /* otherwise the samples of dead traces become 0 */
     bool needs_offsets; /* refuse offsets that are all zero, or (except for runs) that disagree */
     bool needs_moveout; /* also refuse a file in which no gather has two different offsets */
-    /* A batch takes no more gathers once it holds this much; 0: 128 MiB. Unsorted: 3 MiB at least.
-     */
+    /* A batch takes no more gathers once it holds this much. 0 means 128 MiB; an unsorted file
+       takes at least 3 MiB. */
     size_t batch_bytes;
     /* Spares a pass over the headers of a file that looks sorted, for callers that can start again
        without it: if the file is not, opening or loading fails with WK_ERROR_DATA. */
@@ -209,6 +209,9 @@ typedef struct {
     size_t every; /* take every Nth gather (3-D: every Nth line both ways) */
     size_t reach; /* add the traces of the locations up to this many steps away */
     wk_scan_team team;
+    /* Optional. Told of a pass over the headers, unless a team shares it. */
+    wk_progress progress;
+    void *progress_context;
 } wk_gather_options;
 
 /* One gather, with its headers. */

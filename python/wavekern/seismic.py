@@ -62,6 +62,8 @@ def trace_sums(
     `amplitudes` and `use` are [trace, sample], and `shifts` is [trial, trace] of SHIFT. On a GPU it
     is int32 [trial, trace, 4] with the same bytes.
     """
+    if length is not None and not (isinstance(length, int | np.integer) and 0 <= length <= 2**29):
+        raise ValueError(f"length must be an integer from 0 to 2**29, not {length!r}")
     call = Call(device, threads)
     traces, samples = check_shape("amplitudes", describe(amplitudes)[0], [None, None])
     layout: tuple[Any, list[int | None]] = (

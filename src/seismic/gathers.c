@@ -11,9 +11,9 @@ enum { MAX_TRACES = 1 << 24 };
 
 wk_status wk_check_time_axis(wk_time_axis axis)
 {
-    if (!(axis.dt > 0) || !isfinite(axis.dt))
-        return wk_fail(WK_ERROR_ARGUMENT, "the sample interval is %g s; it must be positive",
-                       axis.dt);
+    if (!(axis.dt >= 1e-15 && axis.dt <= 1e15))
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "the sample interval is %g s; it must be from 1e-15 to 1e15", axis.dt);
     if (axis.samples > WK_SEISMIC_MAX_SAMPLES)
         return wk_fail(WK_ERROR_ARGUMENT, "a trace has %zu samples; the limit is %d", axis.samples,
                        WK_SEISMIC_MAX_SAMPLES);

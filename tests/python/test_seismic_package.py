@@ -135,6 +135,9 @@ def test_trace_sums_follow_their_definition():
         ({"cdp": [1, 2]}, ValueError, "cdp has shape"),
         ({"velocities": [0]}, ValueError, "velocity"),
         ({"step": 0}, ValueError, "step"),
+        ({"window": 10**15, "data": np.ones((3, 9000))}, ValueError, "window"),
+        ({"dt": 1e-300}, ValueError, "sample interval"),
+        ({"t0": np.nan}, ValueError, "start time"),
         ({"window": 2.5}, TypeError, "window"),
         ({"coherence": "best"}, ValueError, "coherence"),
         ({"out": np.zeros(3, np.float32)}, ValueError, "out has shape"),
@@ -151,6 +154,17 @@ def test_a_wrong_argument_is_named(change, kind, words):
                 **change,
             }
         )
+
+
+def test_absurd_values_are_refused(tmp_path):
+    data = np.ones((2, 5))
+    with pytest.raises(ValueError, match="length"):
+        seismic.trace_sums(data, data, np.zeros((1, 2), seismic.SHIFT), 10**15)
+    with pytest.raises(ValueError, match="sample interval"):
+        seismic.write(tmp_path / "out.sgy", data, np.inf)
+    with pytest.raises(ValueError, match="start time"):
+        seismic.write(tmp_path / "out.sgy", data, 0.004, start_time=np.nan)
+    assert not any(tmp_path.iterdir())
 
 
 def test_ctrl_c_stops_long_work_while_other_threads_run():

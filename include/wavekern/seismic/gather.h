@@ -15,7 +15,7 @@ extern "C" {
 /* Sample i lies at time t0 + i dt. */
 typedef struct {
     size_t samples;
-    double dt;
+    double dt; /* from 1e-15 to 1e15 */
     double t0; /* may be negative */
 } wk_time_axis;
 

@@ -8,6 +8,9 @@
 extern "C" {
 #endif
 
+/* Every output sums its own window, so one may cover at most this many steps of a trace. */
+enum { WK_SEMBLANCE_MAX_STEPS = 1000 };
+
 typedef enum {
     WK_COHERENCE_SEMBLANCE, /* how well one amplitude fits all offsets */
     WK_COHERENCE_AB         /* how well A + B |offset| does: for events that change polarity */

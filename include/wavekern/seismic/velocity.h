@@ -28,8 +28,7 @@ WK_API wk_status wk_velocity_at_f32(const wk_velocity_function *functions, size_
                                     double cdp, wk_time_axis axis, float *velocities);
 
 /* Dix's interval velocity between each sample and the one before it. Where the RMS velocity falls
-   so fast that no real interval velocity exists, the one above is continued. interval may be rms.
- */
+   too fast for any real one, the one above is continued. interval may be rms. */
 WK_API wk_status wk_interval_velocity_f32(const float *rms, wk_time_axis axis, float *interval);
 
 #ifdef __cplusplus

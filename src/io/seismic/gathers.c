@@ -68,8 +68,11 @@ static wk_status check_moveout(const wk_gather_reader *gathers)
         return wk_fail(WK_ERROR_DATA,
                        "all offsets in %s are zero and it has no coordinates to give them%s, so "
                        "there is no moveout; if offsets are elsewhere in the header, give "
-                       "--offset-byte",
-                       name, index->count == index->traces ? ", and the fold is 1" : "");
+                       "--offset-byte%s",
+                       name, index->count == index->traces ? ", and the fold is 1" : "",
+                       index->count == index->traces
+                           ? ". 'wavekern stack --no-nmo' draws a section that is stacked already"
+                           : "");
     if (gathers->options.grouping != WK_GROUP_RUNS)
         WK_TRY(wk_seismic_check_offsets(gathers->reader));
     if (gathers->options.grouping == WK_GROUP_RUNS && is_scattered(index))
@@ -124,7 +127,7 @@ static wk_status build_index(wk_gather_reader *gathers)
     wk_seismic_reader *reader = gathers->reader;
     gathers->streams = gathers->options.grouping != WK_GROUP_BY_LOCATION;
     if (gathers->streams || (reader->source.is_pipe && gathers->options.stream)) {
-        WK_TRY(wk_index_build(reader, wk_opening_traces(reader), &gathers->index));
+        WK_TRY(wk_index_opening(reader, &gathers->index));
         gathers->streams = gathers->streams || may_stream(gathers);
     }
     if (gathers->streams)
@@ -138,7 +141,24 @@ static wk_status build_index(wk_gather_reader *gathers)
         return WK_OK;
     const wk_scan_team *team = &gathers->options.team;
     return team->size > 1 ? wk_index_build_shared(reader, team, &gathers->index)
-                          : wk_index_build(reader, UINT64_MAX, &gathers->index);
+                          : wk_index_build(reader, &gathers->options, &gathers->index);
+}
+
+static wk_status refuse_empty_range(const wk_gather_reader *gathers)
+{
+    const wk_seismic_layout *layout = &gathers->reader->layout;
+    wk_location first = gathers->index.entries[0].location,
+                last = gathers->index.entries[gathers->index.count - 1].location;
+    if (layout->geometry == WK_GEOMETRY_3D)
+        return wk_fail(WK_ERROR_DATA,
+                       "no gather of %s is in the range; it runs from inline %d, crossline %d (cdp "
+                       "%d) to inline %d, crossline %d (cdp %d)",
+                       layout->name, first.inline_number, first.crossline_number, first.cdp,
+                       last.inline_number, last.crossline_number, last.cdp);
+    bool names_lines = gathers->options.inlines.given || gathers->options.crosslines.given;
+    return wk_fail(WK_ERROR_DATA, "no gather of %s is in the range; its cdps run from %d to %d%s",
+                   layout->name, first.cdp, last.cdp,
+                   names_lines ? ", and it has no inlines or crosslines" : "");
 }
 
 static wk_status survey_file(wk_gather_reader *gathers)
@@ -167,9 +187,7 @@ static wk_status survey_file(wk_gather_reader *gathers)
         return WK_OK;
     }
     if (survey->gathers == 0)
-        return wk_fail(WK_ERROR_DATA, "no gather of %s is in the range; its cdps run from %d to %d",
-                       layout->name, index->entries[0].location.cdp,
-                       index->entries[index->count - 1].location.cdp);
+        return refuse_empty_range(gathers);
     if (!survey->sorted)
         gathers->options.batch_bytes = WK_MAX(gathers->options.batch_bytes, SCATTERED_BATCH_BYTES);
     return span_start_times(gathers);
@@ -177,6 +195,8 @@ static wk_status survey_file(wk_gather_reader *gathers)
 
 static wk_status check_options(const wk_gather_options *options)
 {
+    if (options->grouping > WK_GROUP_TRACES)
+        return wk_fail(WK_ERROR_ARGUMENT, "grouping %d is unknown", options->grouping);
     if (options->every > MOST_STEPS || options->reach > MOST_STEPS)
         return wk_fail(WK_ERROR_ARGUMENT, "steps between gathers are limited to %d", MOST_STEPS);
     const wk_scan_team *team = &options->team;

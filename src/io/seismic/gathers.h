@@ -68,10 +68,14 @@ struct wk_gather_reader {
     int64_t line_step, point_step; /* between neighbouring inlines, and crosslines or cdps */
 };
 
-/* Indexes the first `limit` traces, or all for UINT64_MAX. */
-wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index);
+/* Indexes the traces that a pipe can show without being used up. */
+wk_status wk_index_opening(wk_seismic_reader *reader, wk_index *index);
 
-/* The same for a whole file, with each member of the team reading a share of the headers. */
+/* Indexes a whole file. */
+wk_status wk_index_build(wk_seismic_reader *reader, const wk_gather_options *options,
+                         wk_index *index);
+
+/* The same, with each member of the team reading a share of the headers. */
 wk_status wk_index_build_shared(wk_seismic_reader *reader, const wk_scan_team *team,
                                 wk_index *index);
 

@@ -139,16 +139,36 @@ wk_status wk_index_complete(wk_index *index)
                : wk_temporary_file_failed();
 }
 
-wk_status wk_index_build(wk_seismic_reader *reader, uint64_t limit, wk_index *index)
+/* Only a whole file has its keys recorded. */
+static wk_status add_headers(wk_seismic_reader *reader, size_t most, bool is_whole, wk_index *index,
+                             size_t *count)
+{
+    wk_trace traces[SCAN_TRACES];
+    WK_TRY(wk_seismic_read(reader, index->traces, traces, NULL, WK_MIN(most, SCAN_TRACES), count));
+    for (size_t i = 0; i < *count; i++)
+        WK_TRY(is_whole ? wk_index_append(index, &traces[i])
+                        : add_trace(index, index->traces++, &traces[i]));
+    return WK_OK;
+}
+
+wk_status wk_index_opening(wk_seismic_reader *reader, wk_index *index)
 {
     wk_index_free(index);
-    wk_trace traces[SCAN_TRACES];
+    for (size_t count = SCAN_TRACES; count == SCAN_TRACES;)
+        WK_TRY(
+            add_headers(reader, wk_opening_traces(reader) - index->traces, false, index, &count));
+    return wk_index_complete(index);
+}
+
+wk_status wk_index_build(wk_seismic_reader *reader, const wk_gather_options *options,
+                         wk_index *index)
+{
+    wk_index_free(index);
     for (size_t count = SCAN_TRACES; count == SCAN_TRACES;) {
-        WK_TRY(wk_seismic_read(reader, index->traces, traces, NULL,
-                               WK_MIN(SCAN_TRACES, limit - index->traces), &count));
-        for (size_t i = 0; i < count; i++)
-            WK_TRY(limit == UINT64_MAX ? wk_index_append(index, &traces[i])
-                                       : add_trace(index, index->traces++, &traces[i]));
+        WK_TRY(add_headers(reader, SCAN_TRACES, true, index, &count));
+        double fraction = (double)index->traces / (double)WK_MAX(reader->layout.traces, 1);
+        if (options->progress && !options->progress(fraction, options->progress_context))
+            return wk_fail(WK_ERROR_CANCELLED, "cancelled by the caller");
     }
     return wk_index_complete(index);
 }

@@ -29,6 +29,10 @@ static wk_status check_options(const wk_seismic_options *options)
 {
     if (options->container > WK_CONTAINER_SU || options->endian > WK_ENDIAN_LITTLE)
         return wk_fail(WK_ERROR_ARGUMENT, "only SEG-Y and SU, big- or little-endian, can be read");
+    if (options->unit > WK_UNIT_FEET || options->offsets > WK_OFFSETS_COORDINATES ||
+        options->geometry > WK_GEOMETRY_3D)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "the unit, the source of offsets or the geometry is unknown");
     if (options->sample_format && !wk_sample_bytes(options->sample_format))
         return wk_fail(WK_ERROR_ARGUMENT, "%d is no sample format", options->sample_format);
     if (options->samples > WK_MAX_TRACE_SAMPLES)

@@ -45,8 +45,7 @@ typedef struct {
 } window_sums;
 
 /* wk_crs_square and wk_crs_is_live. A trace that is not live gives a window of zeros. Returns
- * whether any is live.
- */
+ * whether any is live. */
 WK_INLINE bool cross_trace(const wk_crs_problem *problem, const surfaces *tile, vreal mute,
                            float distance, const wk_crs_trace *trace, int32_t row, int32_t zeros,
                            crossing *at, vint *fold)
@@ -155,9 +154,10 @@ static measures try_surfaces(const wk_crs_problem *problem, const wk_crs_apertur
         for (int i = 0; i < LANES; i++)
             sums.sum[part][i] = sums.energy[part][i] = v_set(0);
     }
-    for (size_t x = aperture->first; x < aperture->end; x += TRACES_IN_CACHE)
-        WK_NAME(crs_add_traces)
-    (problem, &tile, aperture->midpoint, x, WK_MIN(TRACES_IN_CACHE, aperture->end - x), &sums);
+    for (size_t x = aperture->first; x < aperture->end; x += TRACES_IN_CACHE) {
+        size_t count = WK_MIN(TRACES_IN_CACHE, aperture->end - x);
+        WK_NAME(crs_add_traces)(problem, &tile, aperture->midpoint, x, count, &sums);
+    }
     return WK_NAME(crs_measure)(&sums, problem->window);
 }
 

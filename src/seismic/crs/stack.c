@@ -23,7 +23,8 @@
 #define SLOWEST_SHARE 0.88F
 #define FASTEST_SHARE 1.5F
 
-enum { STEPS_PER_OCTAVE = 96, SPECTRA_AT_ONCE = 16, MAX_SCAN_STEPS = 200, MAX_VOTES = 32 };
+enum { STEPS_PER_OCTAVE = 96, MAX_SCAN_STEPS = 200, MAX_VOTES = 32 };
+enum { SPECTRA_AT_ONCE = 16, SAMPLES_AT_ONCE = 1 << 17 }; /* each sample has hundreds of trials */
 
 typedef struct {
     const wk_crs_line *line;
@@ -129,8 +130,9 @@ static wk_status make_zero_offset_traces(crs_job *job)
     static const float zero = 0;
     wk_crs_line whole = {job->line->gathers, job->line->midpoints, job->line->gather_count, 0,
                          job->line->gather_count};
-    for (size_t first = 0; first < whole.count; first += SPECTRA_AT_ONCE)
-        WK_TRY(scan_velocities(job, first, WK_MIN(SPECTRA_AT_ONCE, whole.count - first)));
+    size_t most = WK_MIN(SPECTRA_AT_ONCE, wk_divide_up(SAMPLES_AT_ONCE, job->axis.samples));
+    for (size_t first = 0; first < whole.count; first += most)
+        WK_TRY(scan_velocities(job, first, WK_MIN(most, whole.count - first)));
     for (size_t g = 0; g < whole.count; g++)
         job->zero_offset_gathers[g] =
             (wk_gather){job->zero_offset + g * job->axis.samples, &zero, 1, 0, job->axis};

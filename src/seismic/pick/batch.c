@@ -6,6 +6,8 @@
 #include "seismic/arena.h"
 #include "seismic/pick/pick.h"
 
+enum { CELLS_AT_ONCE = 1 << 25 }; /* of spectra, which may be far larger than their gathers */
+
 typedef struct {
     wk_sorted_trace *order;
     float *spans;
@@ -112,8 +114,8 @@ static wk_status run_job(pick_job *job, wk_track *tracks)
     return WK_OK;
 }
 
-wk_status wk_pick_batch(const wk_pick_options *options, const wk_pick_scan *scan,
-                        const wk_gather *gathers, wk_track *tracks, size_t count)
+static wk_status pick_part(const wk_pick_options *options, const wk_pick_scan *scan,
+                           const wk_gather *gathers, wk_track *tracks, size_t count)
 {
     pick_job job = {options, scan, gathers, count, .samples = gathers->axis.samples};
     job.capacity = wk_max_candidates(scan, job.samples) + 2;
@@ -125,4 +127,16 @@ wk_status wk_pick_batch(const wk_pick_options *options, const wk_pick_scan *scan
     wk_free(job.guides);
     wk_free(job.events);
     return status;
+}
+
+wk_status wk_pick_batch(const wk_pick_options *options, const wk_pick_scan *scan,
+                        const wk_gather *gathers, wk_track *tracks, size_t count)
+{
+    size_t cells = scan->options.velocity_count *
+                   wk_semblance_samples(gathers->axis.samples, scan->options.step);
+    size_t most = wk_divide_up(CELLS_AT_ONCE, cells);
+    for (size_t first = 0; first < count; first += most)
+        WK_TRY(
+            pick_part(options, scan, gathers + first, tracks + first, WK_MIN(most, count - first)));
+    return WK_OK;
 }

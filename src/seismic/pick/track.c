@@ -235,7 +235,7 @@ size_t wk_keep_physical(const wk_pick_options *options, wk_event *events, size_t
     return kept;
 }
 
-/* Above the first event the trend of the first few goes on, by at most a tenth. */
+/* Above the first event the trend of the first few goes on, by at most 15%. */
 static double surface_velocity(const wk_event *events, size_t count, double time)
 {
     const wk_event *deeper = &events[WK_MIN(2, count - 1)];

@@ -68,6 +68,10 @@ wk_status wk_semblance_f32(const wk_gather *gathers, const wk_semblance_options 
     WK_TRY(check_quartic_term(gathers, options, count));
     if (count == 0 || wk_trial_count(options) == 0 || gathers[0].axis.samples == 0)
         return WK_OK;
+    size_t window = WK_MIN(options->window, gathers[0].axis.samples);
+    if (wk_divide_up(window, options->step) > WK_SEMBLANCE_MAX_STEPS)
+        return wk_fail(WK_ERROR_ARGUMENT, "the window is %zu samples; the limit is %d steps of %zu",
+                       options->window, WK_SEMBLANCE_MAX_STEPS, options->step);
     if (options->run.device == WK_DEVICE_CUDA)
         return WK_ON_CUDA(wk_semblance_cuda(gathers, options, spectra, count));
     return wk_semblance_cpu(gathers, options, spectra, count);

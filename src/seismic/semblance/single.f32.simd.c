@@ -1,6 +1,5 @@
 /* The velocity scan of one gather. A tile of consecutive samples stays in registers while the
- * traces pass. LANES trials take the same tile in turn, while its part of the gather is in cache.
- */
+ * traces pass. LANES trials take the same tile in turn, while its samples are in cache. */
 #include "seismic/semblance/windows.h"
 
 enum { VECTORS = V_REGISTERS / 8, TILE = VECTORS * LANES };

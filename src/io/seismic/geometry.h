@@ -1,0 +1,18 @@
+/* Where a trace's source and receiver stand. */
+#ifndef WK_IO_SEISMIC_GEOMETRY_H
+#define WK_IO_SEISMIC_GEOMETRY_H
+
+#include "io/seismic/reader.h"
+
+#define WK_EARTH_RADIUS 6371000.0
+
+typedef struct {
+    double midpoint[2], spread[2]; /* metres; the spread runs from source to receiver */
+    bool has_source, has_receiver;
+} wk_positions;
+
+/* `extension` is revision 2's first extra header, or NULL. */
+wk_positions wk_positions_of(const wk_seismic_reader *reader, const wk_trace *trace,
+                             const uint8_t *extension);
+
+#endif

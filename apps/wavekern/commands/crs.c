@@ -6,13 +6,9 @@
 #include <wavekern/output.h>
 
 #include "seismic/crs_line.h"
-#include "seismic/moveout_options.h"
-#include "seismic/picture.h"
 
-#define SHOWN POPT_ARGFLAG_SHOW_DEFAULT
-
-static const char *output, *velocity;
-static double v0, aperture, cdp_spacing, max_angle = 60, min_radius = 500, stretch_mute = 1.5;
+static const char *output, *velocity, *v0, *aperture, *cdp_spacing, *min_radius;
+static double max_angle = 60, stretch_mute = 1.5;
 static int window = 11, stack_only;
 
 static const struct poptOption options[] = {
@@ -20,16 +16,16 @@ static const struct poptOption options[] = {
      ".sgy, .su, .npy or .png (default: the stack alone, as SU on standard output)", "OUT"},
     {"stack-only", 0, POPT_ARG_NONE, &stack_only, 0, "write no coherence or attributes", NULL},
     {"velocity", 0, POPT_ARG_STRING, &velocity, 0, VELOCITY_HELP " (default: pick them)", "PICKS"},
-    {"v0", 0, POPT_ARG_DOUBLE, &v0, 0, "the velocity near the surface (default: the slowest pick)",
+    {"v0", 0, POPT_ARG_STRING, &v0, 0, "the velocity near the surface (default: the slowest pick)",
      "V"},
-    {"aperture", 0, POPT_ARG_DOUBLE, &aperture, 0, "how far to each side (default: 12 cdps)",
+    {"aperture", 0, POPT_ARG_STRING, &aperture, 0, "how far to each side (default: 12 cdps)",
      "METRES"},
-    {"cdp-spacing", 0, POPT_ARG_DOUBLE, &cdp_spacing, 0, "(default: from the coordinates)",
+    {"cdp-spacing", 0, POPT_ARG_STRING, &cdp_spacing, 0, "(default: from the coordinates)",
      "METRES"},
     {"max-angle", 0, POPT_ARG_DOUBLE | SHOWN, &max_angle, 0, "the steepest emergence to search",
      "DEGREES"},
-    {"min-radius", 0, POPT_ARG_DOUBLE | SHOWN, &min_radius, 0, "the tightest normal wave to search",
-     "METRES"},
+    {"min-radius", 0, POPT_ARG_STRING, &min_radius, 0,
+     "the tightest normal wave to search (default: 500)", "METRES"},
     {"window", 0, POPT_ARG_INT | SHOWN, &window, 0, "samples in the coherence window, odd", "N"},
     {"stretch-mute", 0, POPT_ARG_DOUBLE | SHOWN, &stretch_mute, 0,
      "leave out offsets that NMO would stretch by more", "RATIO"},
@@ -39,20 +35,22 @@ static const struct poptOption options[] = {
 static crs_request read_request(void)
 {
     crs_request request = {wk_crs_defaults(),
-                           .cdp_spacing = optional_number("--cdp-spacing", cdp_spacing, 0.01, 1e5)};
-    request.options.surface_velocity = optional_number("--v0", v0, 20, 1e5);
-    request.options.aperture = optional_number("--aperture", aperture, 0.01, 1e6);
+                           .cdp_spacing = option_quantity("--cdp-spacing", cdp_spacing,
+                                                          WK_QUANTITY_DISTANCE, 0, 0.01, 1e5)};
+    request.options.surface_velocity = option_velocity("--v0", v0);
+    request.options.aperture =
+        option_quantity("--aperture", aperture, WK_QUANTITY_DISTANCE, 0, 0.01, 1e6);
     request.options.max_angle = option_number("--max-angle", max_angle, 0, 89);
-    request.options.max_curvature = 1 / option_number("--min-radius", min_radius, 0.01, 1e12);
+    request.options.max_curvature =
+        1 / option_quantity("--min-radius", min_radius, WK_QUANTITY_DISTANCE, 500, 0.01, 1e12);
     request.options.window = option_count("--window", window, 1, WK_CRS_MAX_WINDOW);
-    request.options.stretch_mute = (float)option_number("--stretch-mute", stretch_mute, 1.001, 1e6);
+    request.options.stretch_mute = option_stretch_mute(stretch_mute);
     if (window % 2 == 0)
         cli_usage_error("--window must be odd, so that it is centred on its sample");
     return request;
 }
 
-/* The attributes go beside the stack: line.sgy, line-angle.sgy, ... The caller frees their names.
- */
+/* The attributes go beside the stack: line.sgy, line-angle.sgy, ... The caller frees `names`. */
 static wk_status name_outputs(const seismic_input *input, crs_request *request, char **names)
 {
     static const char *const suffixes[CRS_SECTIONS] = {"", "-coherence", "-angle", "-kn", "-knip"};
@@ -93,7 +91,7 @@ static wk_status estimate_surface_velocity(const velocity_field *field, double *
             surest = fmax(surest, pick->confidence);
         slowest[f] = INFINITY;
         for (const wk_pick *pick = picks; pick < end; pick++)
-            if (!(pick->confidence < 0.7 * surest))
+            if (surest == 0 || pick->confidence >= 0.7 * surest)
                 slowest[f] = fmin(slowest[f], pick->velocity);
     }
     qsort(slowest, count, sizeof *slowest, compare_doubles);
@@ -107,22 +105,23 @@ static wk_status stack(seismic_input *input, crs_request request, velocity_field
 {
     WK_TRY(seismic_input_open(input, output));
     WK_TRY(name_outputs(input, &request, names));
-    WK_TRY(velocity_field_read(velocity, input, output, field));
+    WK_TRY(velocity_field_read("--velocity", velocity, input, output, field));
     request.velocities = field;
-    if (!request.options.surface_velocity) {
+    bool assumes = !request.options.surface_velocity;
+    if (assumes)
         WK_TRY(estimate_surface_velocity(field, &request.options.surface_velocity));
-        if (request.paths[CRS_ANGLE])
-            cli_note("angles and curvatures assume %.0f m/s near the surface (see --v0)",
-                     request.options.surface_velocity);
-    }
-    return write_crs_sections(input, &request);
+    WK_TRY(write_crs_sections(input, &request));
+    if (assumes && request.paths[CRS_ANGLE])
+        cli_note("angles and curvatures assume %.0f m/s near the surface (see --v0)",
+                 request.options.surface_velocity);
+    return WK_OK;
 }
 
 static int run(int argc, const char **argv)
 {
-    seismic_input input = seismic_input_from_options(cli_parse(argc, argv, options, 1, 1)[0]);
+    seismic_input input = seismic_input_from_arguments(argc, argv, options);
     crs_request request = read_request();
-    output = seismic_output_path(output);
+    output = seismic_section_path(output);
     if (input.selection.reach)
         cli_usage_error("crs joins neighbouring gathers itself; use --aperture, not --supergather");
     velocity_field field = {0};

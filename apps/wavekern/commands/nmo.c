@@ -1,8 +1,8 @@
-#include "seismic/moveout_options.h"
-#include "seismic/section.h"
-#include "seismic/velocity_field.h"
+#include "seismic/moveout_job.h"
+#include "seismic/trace_output.h"
 
 static const char *output, *velocity;
+static wk_seismic_writer *writer;
 
 static const struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0,
@@ -12,28 +12,21 @@ static const struct poptOption options[] = {
     SEISMIC_INPUT_OPTIONS,
     POPT_TABLEEND};
 
-typedef struct {
-    seismic_input input;
-    wk_stack_options options;
-    velocity_field field;
-    wk_seismic_writer *writer;
-} nmo_job;
-
 static wk_status begin(void *context, const wk_survey *survey, size_t *result_bytes)
 {
-    nmo_job *job = context;
+    moveout_job *job = context;
     wk_seismic_writer_options format = {.samples = survey->samples,
                                         .dt = survey->dt,
                                         .unit = job->input.layout->unit,
                                         .label = job->input.layout->label,
                                         .description = "Corrected for normal moveout, by Wavekern"};
     *result_bytes = survey->samples * sizeof(float); /* for the velocities */
-    return wk_seismic_create(output, &format, &job->writer);
+    return wk_seismic_create(output, &format, &writer);
 }
 
 static wk_status correct_in_place(const void *context, const pipeline_batch *batch)
 {
-    const nmo_job *job = context;
+    const moveout_job *job = context;
     wk_stack_options settings = job->options;
     settings.run = batch->run;
     for (const wk_cmp *cmp = batch->cmps; cmp < batch->cmps + batch->count; cmp++)
@@ -47,16 +40,16 @@ static wk_status correct_in_place(const void *context, const pipeline_batch *bat
 
 static wk_status emit(void *context, const pipeline_batch *batch)
 {
-    nmo_job *job = context;
+    (void)context;
     for (const wk_cmp *cmp = batch->cmps; cmp < batch->cmps + batch->count; cmp++)
-        WK_TRY(wk_seismic_write(job->writer, cmp->traces, cmp->samples, cmp->fold));
+        WK_TRY(wk_seismic_write(writer, cmp->traces, cmp->samples, cmp->fold));
     return WK_OK;
 }
 
-static wk_status correct(nmo_job *job)
+static wk_status correct(moveout_job *job)
 {
     WK_TRY(seismic_input_open(&job->input, output));
-    WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
+    WK_TRY(velocity_field_read("--velocity", velocity, &job->input, output, &job->field));
     pipeline_job steps = {.label = "Moveout correction",
                           .needs = {.grouping = WK_GROUP_TRACES, .needs_offsets = true},
                           .context = job,
@@ -68,15 +61,15 @@ static wk_status correct(nmo_job *job)
 
 static int run(int argc, const char **argv)
 {
-    nmo_job job = {.input = seismic_input_from_options(cli_parse(argc, argv, options, 0, 1)[0])};
-    job.options = stack_options_from_command_line();
+    moveout_job job = moveout_job_from_arguments(argc, argv, options);
     if (!velocity)
         cli_usage_error("give the velocities with --velocity; 'wavekern pick' makes them");
+    if (job.input.selection.every > 1 || job.input.selection.reach)
+        cli_usage_error("nmo takes traces one by one, so --every and --supergather do not apply");
     require_cpu(job.input.run);
     output = seismic_output_path(output);
     wk_status status = correct(&job);
-    velocity_field_free(&job.field);
-    return seismic_input_finish(&job.input, writer_finish(job.writer, status));
+    return moveout_job_finish(&job, writer_finish(writer, status));
 }
 
 const cli_command nmo_command = {

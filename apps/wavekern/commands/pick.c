@@ -3,18 +3,16 @@
 
 #include "seismic/picking.h"
 
-#define SHOWN POPT_ARGFLAG_SHOW_DEFAULT
-
-static const char *output = "-", *guide;
-static double vmin, vmax, max_interval, stretch_mute, guide_width = 20;
+static const char *output = "-", *guide, *vmin, *vmax, *max_interval;
+static double stretch_mute, guide_width = 20;
 static int smoothing = 4;
 
 static const struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0,
      ".csv, or .par for sunmo (default: CSV on standard output)", "PICKS"},
-    {"vmin", 0, POPT_ARG_DOUBLE, &vmin, 0, "the lowest velocity (default: from the data)", "V"},
-    {"vmax", 0, POPT_ARG_DOUBLE, &vmax, 0, "the highest velocity (default: from the data)", "V"},
-    {"max-interval", 0, POPT_ARG_DOUBLE, &max_interval, 0,
+    {"vmin", 0, POPT_ARG_STRING, &vmin, 0, "the lowest velocity (default: from the data)", "V"},
+    {"vmax", 0, POPT_ARG_STRING, &vmax, 0, "the highest velocity (default: from the data)", "V"},
+    {"max-interval", 0, POPT_ARG_STRING, &max_interval, 0,
      "the highest interval velocity (default: 6800 m/s)", "V"},
     {"guide", 0, POPT_ARG_STRING, &guide, 0, "picks, or one velocity, to stay near", "PICKS"},
     {"guide-width", 0, POPT_ARG_DOUBLE | SHOWN, &guide_width, 0, "how near", "PERCENT"},
@@ -28,10 +26,12 @@ static const struct poptOption options[] = {
 static wk_pick_options read_options(void)
 {
     wk_pick_options chosen = wk_pick_defaults();
-    chosen.min_velocity = optional_number("--vmin", vmin, 20, 1e5);
-    chosen.max_velocity = optional_number("--vmax", vmax, fmax(1.01 * vmin, 40), 1e5);
-    chosen.max_interval_velocity = optional_number("--max-interval", max_interval, 20, 1e9);
-    chosen.stretch_mute = (float)optional_number("--stretch-mute", stretch_mute, 1.001, 1e6);
+    chosen.min_velocity = option_velocity("--vmin", vmin);
+    chosen.max_velocity = option_quantity("--vmax", vmax, WK_QUANTITY_VELOCITY, 0,
+                                          fmax(1.01 * chosen.min_velocity, 40), 1e5);
+    chosen.max_interval_velocity =
+        option_quantity("--max-interval", max_interval, WK_QUANTITY_VELOCITY, 0, 20, 1e9);
+    chosen.stretch_mute = stretch_mute ? option_stretch_mute(stretch_mute) : 0;
     chosen.guide_width = option_number("--guide-width", guide_width, 1, 90) / 100;
     chosen.smoothing = option_count("--smooth", smoothing, 0, WK_PICK_MAX_SMOOTHING);
     return chosen;
@@ -42,15 +42,15 @@ static wk_status pick(seismic_input *input, wk_pick_options chosen, velocity_fie
 {
     WK_TRY(seismic_input_open(input, output));
     if (guide)
-        WK_TRY(velocity_field_read(guide, input, output, field));
+        WK_TRY(velocity_field_read("--guide", guide, input, output, field));
     pick_request request = {chosen, guide ? field : NULL, .reports = true};
-    WK_TRY(pick_line_with(input, &request, table));
+    WK_TRY(pick_line(input, &request, table));
     return team_is_leader() ? wk_picks_write(output, input->layout->unit, table) : WK_OK;
 }
 
 static int run(int argc, const char **argv)
 {
-    seismic_input input = seismic_input_from_options(cli_parse(argc, argv, options, 1, 1)[0]);
+    seismic_input input = seismic_input_from_arguments(argc, argv, options);
     if (has_extension(output, ".png") || (strchr(output, '.') && wk_container_of_path(output)))
         cli_usage_error("picks go to a .csv or .par file; 'wavekern velocity' makes a field or a "
                         "picture of them");

@@ -1,8 +1,5 @@
-#include <string.h>
-#include <sys/stat.h>
-
 #include "seismic/flatness.h"
-#include "seismic/moveout_options.h"
+#include "seismic/moveout_job.h"
 #include "seismic/running_stack.h"
 
 static const char *output, *velocity;
@@ -15,58 +12,47 @@ static const struct poptOption options[] = {
     {"velocity", 0, POPT_ARG_STRING, &velocity, 0, VELOCITY_HELP " (default: pick them)", "PICKS"},
     {"no-nmo", 0, POPT_ARG_NONE, &already_flat, 0, "the traces were corrected by another program",
      NULL},
-    {"fold-power", 0, POPT_ARG_DOUBLE | POPT_ARGFLAG_SHOW_DEFAULT, &fold_power, 0,
+    {"fold-power", 0, POPT_ARG_DOUBLE | SHOWN, &fold_power, 0,
      "divide by the live fold to this power", "P"},
     MOVEOUT_OPTIONS,
     SEISMIC_INPUT_OPTIONS,
     POPT_TABLEEND};
 
 static const section_kind STACK = {.title = "Stack"};
-
-typedef struct {
-    seismic_input input;
-    wk_stack_options options;
-    velocity_field field;
-    section *section;
-} stack_job;
+static section *stacks;
 
 static wk_status begin(void *context, const wk_survey *survey, size_t *result_bytes)
 {
-    stack_job *job = context;
+    moveout_job *job = context;
     *result_bytes = 2 * survey->samples * sizeof(float); /* the stack and its velocities */
-    return section_open(output, STACK, &job->input, survey, &job->section);
+    return section_open(output, STACK, &job->input, survey, &stacks);
 }
 
 static wk_status compute(const void *context, const pipeline_batch *batch)
 {
-    const stack_job *job = context;
+    const moveout_job *job = context;
     wk_stack_options settings = job->options;
     settings.run = batch->run;
-    float *stacks = batch->results, *velocities = stacks + batch->count * batch->survey->samples;
+    float *sums = batch->results, *velocities = sums + batch->count * batch->survey->samples;
     if (already_flat)
-        return wk_stack_f32(batch->gathers, &settings, stacks, batch->count);
+        return wk_stack_f32(batch->gathers, &settings, sums, batch->count);
     WK_TRY(velocity_field_sample(&job->field, batch, velocities));
-    return wk_nmo_stack_f32(batch->gathers, velocities, &settings, stacks, batch->count);
+    return wk_nmo_stack_f32(batch->gathers, velocities, &settings, sums, batch->count);
 }
 
 static wk_status emit(void *context, const pipeline_batch *batch)
 {
-    return section_add_batch(((stack_job *)context)->section, batch, batch->results);
+    (void)context;
+    return section_add_batch(stacks, batch, batch->results);
 }
 
-static bool can_start_again(const char *path)
-{
-    struct stat file;
-    return strcmp(path, "-") != 0 && (stat(path, &file) != 0 || S_ISREG(file.st_mode));
-}
-
-static wk_status choose_correction(stack_job *job)
+static wk_status choose_correction(moveout_job *job)
 {
     already_flat |= !velocity && job->input.layout->corrected;
     job->input.expects_flat = already_flat;
     if (already_flat)
         return WK_OK;
-    WK_TRY(velocity_field_read(velocity, &job->input, output, &job->field));
+    WK_TRY(velocity_field_read("--velocity", velocity, &job->input, output, &job->field));
     bool flat = false;
     if (!velocity)
         WK_TRY(is_already_flat(&job->input, &job->field, &flat));
@@ -76,7 +62,7 @@ static wk_status choose_correction(stack_job *job)
     return WK_OK;
 }
 
-static wk_status stack_by_gathers(stack_job *job)
+static wk_status stack_by_gathers(moveout_job *job)
 {
     pipeline_job steps = {.label = "Stacking",
                           .needs = {.needs_offsets = !already_flat},
@@ -85,20 +71,19 @@ static wk_status stack_by_gathers(stack_job *job)
                           .compute = compute,
                           .emit = emit};
     /* A pass over the headers would cost a quarter of the job, so try first without one. */
-    steps.needs.assume_sorted =
-        job->input.layout->traces != WK_UNKNOWN_COUNT && can_start_again(output);
+    steps.needs.assume_sorted = job->input.layout->traces != WK_UNKNOWN_COUNT && !is_stream(output);
     WK_TRY(team_broadcast(0, &steps.needs.assume_sorted, sizeof steps.needs.assume_sorted));
     wk_status status = team_agree(pipeline_run(&job->input, &steps));
     if (status != WK_ERROR_DATA || !steps.needs.assume_sorted)
         return status;
-    section_finish(job->section, status);
-    job->section = NULL;
+    section_finish(stacks, status);
+    stacks = NULL;
     team_try_again();
     steps.needs.assume_sorted = false;
     return pipeline_run(&job->input, &steps);
 }
 
-static wk_status stack(stack_job *job)
+static wk_status stack(moveout_job *job)
 {
     WK_TRY(seismic_input_open(&job->input, output));
     WK_TRY(choose_correction(job));
@@ -111,26 +96,24 @@ static wk_status stack(stack_job *job)
                               &survey, &stacked));
     if (!stacked)
         return stack_by_gathers(job);
-    wk_status status = section_open(output, STACK, &job->input, &survey, &job->section);
+    wk_status status = section_open(output, STACK, &job->input, &survey, &stacks);
     if (status == WK_OK)
-        status = shelf_write(stacked, job->section);
+        status = shelf_write(stacked, stacks);
     shelf_close(stacked);
     return status;
 }
 
 static int run(int argc, const char **argv)
 {
-    stack_job job = {.input = seismic_input_from_options(cli_parse(argc, argv, options, 0, 1)[0])};
-    job.options = stack_options_from_command_line();
+    moveout_job job = moveout_job_from_arguments(argc, argv, options);
     job.options.fold_power = (float)option_number("--fold-power", fold_power, 0, 10);
     if (velocity && already_flat)
         cli_usage_error("give --velocity or --no-nmo, not both");
     if (velocity || already_flat)
         require_cpu(job.input.run);
-    output = seismic_output_path(output);
+    output = seismic_section_path(output);
     wk_status status = stack(&job);
-    velocity_field_free(&job.field);
-    return seismic_input_finish(&job.input, section_finish(job.section, status));
+    return moveout_job_finish(&job, section_finish(stacks, status));
 }
 
 const cli_command stack_command = {

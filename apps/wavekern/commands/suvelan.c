@@ -61,6 +61,8 @@ static void read_parameter_file(const char *path)
         else if (fscanf(file, "%*[^\n]") == EOF)
             break;
     }
+    if (ferror(file))
+        exit(cli_fail("cannot read %s: %s", path, strerror(errno)));
     fclose(file);
 }
 

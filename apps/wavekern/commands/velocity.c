@@ -1,4 +1,3 @@
-#include "seismic/moveout_options.h"
 #include "seismic/section.h"
 #include "seismic/velocity_field.h"
 
@@ -46,7 +45,7 @@ static wk_status emit(void *context, const pipeline_batch *batch)
 static wk_status write_velocities(field_job *job, bool as_picks)
 {
     WK_TRY(seismic_input_open(&job->input, output));
-    WK_TRY(picks_from_option(velocity, &job->input, output, &job->picks));
+    WK_TRY(picks_from_option("--velocity", velocity, &job->input, output, &job->picks));
     if (as_picks)
         return wk_picks_write(output, job->input.layout->unit, &job->picks);
     WK_TRY(velocity_field_make(&job->picks, &job->field));
@@ -60,13 +59,16 @@ static wk_status write_velocities(field_job *job, bool as_picks)
 
 static int run(int argc, const char **argv)
 {
-    field_job job = {.input = seismic_input_from_options(cli_parse(argc, argv, options, 1, 1)[0])};
+    field_job job = {.input = seismic_input_from_arguments(argc, argv, options)};
     if (!velocity)
         cli_usage_error("give the picks with --velocity; 'wavekern pick' makes them");
     require_cpu(job.input.run);
     output = seismic_output_path(output);
     bool as_picks = has_extension(output, ".csv") || has_extension(output, ".par") ||
                     has_extension(output, ".sunmo");
+    if (!as_picks && !wk_container_of_path(output) && !has_extension(output, ".png"))
+        cli_usage_error("the output %s must end in .sgy, .segy, .su, .npy, .png, .csv or .par",
+                        output);
     if (as_picks && interval)
         cli_usage_error("--interval gives a field, not picks");
     wk_status status = write_velocities(&job, as_picks);

@@ -113,7 +113,7 @@ wk_status draw_analysis(const pipeline_batch *batch, const spectrum *values,
     wk_location at = batch->cmps->location;
     char title[256];
     int length = snprintf(title, sizeof title, "%.160s, ", file_name_of(source));
-    if (at.inline_number || at.crossline_number)
+    if (has_lines(at))
         snprintf(title + length, sizeof title - length, "inline %d, crossline %d", at.inline_number,
                  at.crossline_number);
     else

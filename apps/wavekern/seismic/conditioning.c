@@ -1,29 +1,36 @@
 #include "seismic/conditioning.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "common/cli.h"
+#include "seismic/option_values.h"
 
 enum { TAPER_SAMPLES = 10 };
 
-conditioning conditioning_from_options(const char *mute, double agc_window)
+static bool add_mute_point(conditioning *settings, char *pair)
 {
-    conditioning settings = {.agc_window = agc_window};
-    for (const char *at = mute; at; settings.mute_points++) {
-        size_t n = settings.mute_points;
-        char *colon, *end = NULL;
-        double offset = strtod(at, &colon), time = *colon == ':' ? strtod(colon + 1, &end) : NAN;
-        bool parsed = colon > at && end && end > colon + 1 && (!*end || *end == ',');
-        if (!parsed || !(offset >= 0 && offset < 1e9 && fabs(time) < 100) || n == MAX_MUTE_POINTS ||
-            (n > 0 && offset <= settings.mute[n - 1].offset))
+    size_t n = settings->mute_points++;
+    const char *before = strsep(&pair, ":");
+    double offset, time;
+    if (n == MAX_MUTE_POINTS || !pair ||
+        wk_quantity_parse(before, WK_QUANTITY_DISTANCE, &offset) != WK_OK ||
+        wk_quantity_parse(pair, WK_QUANTITY_TIME, &time) != WK_OK)
+        return false;
+    settings->mute[n].offset = offset;
+    settings->mute[n].time = time;
+    return offset >= 0 && offset < 1e9 && fabs(time) < 100 &&
+           (n == 0 || offset > settings->mute[n - 1].offset);
+}
+
+conditioning conditioning_from_options(char *mute, const char *agc)
+{
+    conditioning settings = {.agc_window =
+                                 option_quantity("--agc", agc, WK_QUANTITY_TIME, 0, 0, 100)};
+    while (mute)
+        if (!add_mute_point(&settings, strsep(&mute, ",")))
             cli_usage_error("--mute takes up to %d pairs of metres:seconds by rising offset, such "
                             "as 0:0.1,3000:2.2",
                             MAX_MUTE_POINTS);
-        settings.mute[n].offset = offset;
-        settings.mute[n].time = time;
-        at = *end ? end + 1 : NULL;
-    }
     return settings;
 }
 

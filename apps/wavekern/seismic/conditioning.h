@@ -14,8 +14,8 @@ typedef struct {
     double agc_window; /* seconds; 0 for none */
 } conditioning;
 
-/* `mute` is the option's text, or NULL. Exits on bad usage. */
-conditioning conditioning_from_options(const char *mute, double agc_window);
+/* Each is the option's text, or NULL. Cuts up `mute`. Exits on bad usage. */
+conditioning conditioning_from_options(char *mute, const char *agc);
 
 wk_status condition_gather(const conditioning *settings, const wk_survey *survey,
                            const wk_cmp *cmp);

@@ -97,9 +97,8 @@ static wk_status stack_up_to(held_line *line, size_t end)
 
 static double cdps_between(const wk_cmp *before, const wk_cmp *cmp)
 {
-    bool is_3d = cmp->location.inline_number || cmp->location.crossline_number;
-    return is_3d ? (double)cmp->location.crossline_number - before->location.crossline_number
-                 : (double)cmp->location.cdp - before->location.cdp;
+    bool is_3d = has_lines(cmp->location);
+    return position_on_line(is_3d, cmp->location) - position_on_line(is_3d, before->location);
 }
 
 static double distance_between(const wk_cmp *before, const wk_cmp *cmp)

@@ -1,5 +1,4 @@
-/* Takes a line through the CRS stack in overlapping pieces, so that memory does not grow with it.
- */
+/* Takes a line through the CRS stack in overlapping pieces, so that memory stays flat. */
 #ifndef APPS_WAVEKERN_SEISMIC_CRS_LINE_H
 #define APPS_WAVEKERN_SEISMIC_CRS_LINE_H
 

@@ -30,10 +30,7 @@ static double alignment_of(const wk_cmp *cmp, size_t samples)
 static wk_status compare(const wk_survey *survey, const wk_cmp *cmp, const velocity_field *field,
                          double *as_read, double *corrected)
 {
-    wk_gather gather = {.data = cmp->samples,
-                        .offsets = cmp->offsets,
-                        .traces = cmp->fold,
-                        .axis = {survey->samples, survey->dt, cmp->start_time}};
+    wk_gather gather = gather_of(cmp, survey);
     float *velocities = wk_alloc(survey->samples, sizeof *velocities);
     wk_status status = velocities ? velocity_field_at(field, cmp->location, gather.axis, velocities)
                                   : WK_ERROR_MEMORY;

@@ -1,21 +1,16 @@
 #include "seismic/input.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include <wavekern/output.h>
 
 static struct {
     const char *container, *endian, *sample_format, *unit, *offsets, *gather_by;
     const char *cdp_byte, *offset_byte, *inline_byte, *crossline_byte;
     int samples, allow_truncated;
-    double dt, bin_size;
-    const char *cdps, *inlines, *crosslines, *mute;
+    const char *dt, *bin_size;
+    const char *cdps, *inlines, *crosslines, *agc;
+    char *mute;
     int every, supergather, sorted;
-    double agc;
 } given = {.every = 1, .supergather = 1};
 
 const struct poptOption seismic_file_options[] = {
@@ -24,12 +19,12 @@ const struct poptOption seismic_file_options[] = {
     {"sample-format", 0, POPT_ARG_STRING, &given.sample_format, 0,
      "ibm, ieee, int16, ..., or a SEG-Y format code", "NAME"},
     {"samples", 0, POPT_ARG_INT, &given.samples, 0, "samples in each trace", "N"},
-    {"dt", 0, POPT_ARG_DOUBLE, &given.dt, 0, "the sample interval", "SECONDS"},
+    {"dt", 0, POPT_ARG_STRING, &given.dt, 0, "the sample interval, as 0.004 or 4ms", "SECONDS"},
     {"unit", 0, POPT_ARG_STRING, &given.unit, 0, "of the file's distances: m or ft", "UNIT"},
     {"offsets", 0, POPT_ARG_STRING, &given.offsets, 0, "header or coordinates", "SOURCE"},
     {"gather-by", 0, POPT_ARG_STRING, &given.gather_by, 0, "cdp, or lines (inline and crossline)",
      "KEY"},
-    {"bin-size", 0, POPT_ARG_DOUBLE, &given.bin_size, 0,
+    {"bin-size", 0, POPT_ARG_STRING, &given.bin_size, 0,
      "number the cdps from the midpoints of a straight line", "METRES"},
     {"cdp-byte", 0, POPT_ARG_STRING, &given.cdp_byte, 0,
      "where the cdp is (21); add :2 for a two-byte word", "BYTE"},
@@ -50,70 +45,17 @@ const struct poptOption seismic_gather_options[] = {
      "join N neighbouring gathers, N odd (3-D: N by N)", "N"},
     {"mute", 0, POPT_ARG_STRING, &given.mute, 0, "zero what lies above this line of metres:seconds",
      "X:T,X:T,..."},
-    {"agc", 0, POPT_ARG_DOUBLE, &given.agc, 0, "even out amplitudes over this window", "SECONDS"},
+    {"agc", 0, POPT_ARG_STRING, &given.agc, 0,
+     "even out amplitudes over this window, as 0.5 or 500ms", "SECONDS"},
     {"sorted", 0, POPT_ARG_NONE, &given.sorted, 0,
      "a pipe is in cdp order, and needs no copy in $TMPDIR", NULL},
     POPT_TABLEEND};
-
-double option_number(const char *option, double value, double low, double high)
-{
-    if (!(value >= low && value <= high))
-        cli_usage_error("%s is %g; it must be from %g to %g", option, value, low, high);
-    return value;
-}
-
-double optional_number(const char *option, double value, double low, double high)
-{
-    return value == 0 ? 0 : option_number(option, value, low, high);
-}
-
-size_t option_count(const char *option, int value, int low, int high)
-{
-    return (size_t)option_number(option, value, low, high);
-}
 
 /* The choices stand for the values of an enumeration that follow its AUTO. */
 static int choose_or_auto(const char *option, const char *value, const char *first,
                           const char *second)
 {
     return value ? 1 + cli_choose(option, value, (const char *[]){first, second, NULL}) : 0;
-}
-
-/* Reads "A" or "A:B". */
-static void read_pair(const char *option, const char *text, int32_t *first, int32_t *second)
-{
-    const char *at = text;
-    for (int32_t *number = first;; number = second) {
-        char *end;
-        long long value = strtoll(at, &end, 10);
-        if (end == at || value != (int32_t)value || (*end && (*end != ':' || number == second)))
-            cli_usage_error("%s is '%s'; it must be a whole number, or two with a colon", option,
-                            text);
-        *number = (int32_t)value;
-        if (!*end)
-            return;
-        at = end + 1;
-    }
-}
-
-static wk_header_word read_word(const char *option, const char *text)
-{
-    wk_header_word word = {0};
-    if (text) {
-        read_pair(option, text, &word.byte, &word.size);
-        option_count(option, word.byte, 1, WK_TRACE_HEADER_BYTES - 1);
-    }
-    return word;
-}
-
-static wk_number_range read_range(const char *option, const char *text)
-{
-    wk_number_range range = {.given = text != NULL};
-    if (text)
-        read_pair(option, text, &range.first, &range.last);
-    if (text && !strchr(text, ':'))
-        range.last = range.first;
-    return range;
 }
 
 static int read_sample_format(const char *text)
@@ -142,15 +84,16 @@ static wk_seismic_options read_file_options(void)
         .endian = choose_or_auto("--endian", given.endian, "big", "little"),
         .sample_format = read_sample_format(given.sample_format),
         .samples = option_count("--samples", given.samples, 0, WK_MAX_TRACE_SAMPLES),
-        .dt = option_number("--dt, in seconds,", given.dt, 0, 0.999),
+        .dt = option_quantity("--dt", given.dt, WK_QUANTITY_TIME, 0, 1e-11, 0.999),
         .unit = choose_or_auto("--unit", given.unit, "m", "ft"),
         .offsets = choose_or_auto("--offsets", given.offsets, "header", "coordinates"),
         .geometry = choose_or_auto("--gather-by", given.gather_by, "cdp", "lines"),
-        .cdp = read_word("--cdp-byte", given.cdp_byte),
-        .offset = read_word("--offset-byte", given.offset_byte),
-        .inline_number = read_word("--inline-byte", given.inline_byte),
-        .crossline_number = read_word("--crossline-byte", given.crossline_byte),
-        .bin_size = option_number("--bin-size", given.bin_size, 0, 1e6),
+        .cdp = option_header_word("--cdp-byte", given.cdp_byte),
+        .offset = option_header_word("--offset-byte", given.offset_byte),
+        .inline_number = option_header_word("--inline-byte", given.inline_byte),
+        .crossline_number = option_header_word("--crossline-byte", given.crossline_byte),
+        .bin_size =
+            option_quantity("--bin-size", given.bin_size, WK_QUANTITY_DISTANCE, 0, 1e-3, 1e6),
         .allow_truncated = given.allow_truncated,
     };
 }
@@ -168,16 +111,21 @@ seismic_input seismic_input_from_options(const char *path)
     return (seismic_input){
         .path = path ? path : "-",
         .options = read_file_options(),
-        .selection = {.cdps = read_range("--cdp", given.cdps),
-                      .inlines = read_range("--inline", given.inlines),
-                      .crosslines = read_range("--crossline", given.crosslines),
+        .selection = {.cdps = option_range("--cdp", given.cdps),
+                      .inlines = option_range("--inline", given.inlines),
+                      .crosslines = option_range("--crossline", given.crosslines),
                       .every = option_count("--every", given.every, 1, 1000000),
                       .reach = option_count("--supergather", given.supergather, 1, 1001) / 2,
                       .stream = given.sorted},
-        .conditioning =
-            conditioning_from_options(given.mute, option_number("--agc", given.agc, 0, 100)),
+        .conditioning = conditioning_from_options(given.mute, given.agc),
         .run = cli_run(),
     };
+}
+
+seismic_input seismic_input_from_arguments(int argc, const char **argv,
+                                           const struct poptOption *options)
+{
+    return seismic_input_from_options(cli_parse(argc, argv, options, 0, 1)[0]);
 }
 
 static wk_status check_same_for_all(const wk_seismic_layout *layout)
@@ -195,7 +143,7 @@ wk_status seismic_input_open(seismic_input *input, const char *output)
     WK_TRY(team_dismiss_for_pipe(input->path));
     input->selection.team = (wk_scan_team){team()->rank, team()->size, exchange, NULL};
     if (output)
-        WK_TRY(wk_output_check_distinct(input->path, output));
+        WK_TRY(check_output(output, input->path));
     WK_TRY(wk_seismic_open(input->path, &input->options, &input->reader));
     input->layout = wk_seismic_layout_of(input->reader);
     if (input->layout->may_be_ieee)
@@ -221,22 +169,9 @@ int seismic_input_finish(seismic_input *input, wk_status status)
     return cli_finish(status);
 }
 
-const char *seismic_output_path(const char *given_path)
-{
-    if (!given_path && isatty(STDOUT_FILENO) && !team()->has_false_terminal)
-        cli_usage_error("name the output with -o, or send it down a pipe");
-    return given_path ? given_path : "-";
-}
-
 void require_cpu(wk_run run)
 {
     if (run.device != WK_DEVICE_CPU)
         exit(
             cli_fail("this work is bound by reading and writing files, and runs on the CPU alone"));
-}
-
-bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }

@@ -4,9 +4,10 @@
 
 #include <wavekern/seismic_io.h>
 
-#include "common/cli.h"
 #include "common/team.h"
 #include "seismic/conditioning.h"
+#include "seismic/option_values.h"
+#include "seismic/paths.h"
 
 extern const struct poptOption seismic_file_options[], seismic_gather_options[];
 #define SEISMIC_FILE_OPTIONS CLI_INCLUDE(seismic_file_options, "Where the headers mislead:")
@@ -30,23 +31,28 @@ typedef struct {
 /* Call after cli_parse. Exits on bad usage. A NULL path is standard input. */
 seismic_input seismic_input_from_options(const char *path);
 
+/* The same for a command line whose only operand, if any, is the input. */
+seismic_input seismic_input_from_arguments(int argc, const char **argv,
+                                           const struct poptOption *options);
+
 /* Refuses an `output`, which may be NULL, that is the input. Collective. */
 wk_status seismic_input_open(seismic_input *input, const char *output);
 
 /* Reports what went wrong or is worth knowing, and returns the exit status. */
 int seismic_input_finish(seismic_input *input, wk_status status);
 
-/* The -o value, or standard output. Exits if that is a terminal. */
-const char *seismic_output_path(const char *given);
-
 /* Exits if a GPU was asked for, rather than quietly use the CPU. */
 void require_cpu(wk_run run);
 
-bool has_extension(const char *path, const char *extension);
+static inline bool has_lines(wk_location location)
+{
+    return location.inline_number || location.crossline_number;
+}
 
-/* Each exits unless the option's value is from `low` to `high`. */
-double option_number(const char *option, double value, double low, double high);
-double optional_number(const char *option, double value, double low, double high); /* or 0 */
-size_t option_count(const char *option, int value, int low, int high);
+/* What numbers the gathers along one line. */
+static inline double position_on_line(bool is_3d, wk_location location)
+{
+    return is_3d ? location.crossline_number : location.cdp;
+}
 
 #endif

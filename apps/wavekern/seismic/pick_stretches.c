@@ -20,7 +20,7 @@ typedef struct {
 
 double position_on_its_line(const seismic_input *input, wk_location location)
 {
-    return input->layout->geometry == WK_GEOMETRY_3D ? location.crossline_number : location.cdp;
+    return position_on_line(input->layout->geometry == WK_GEOMETRY_3D, location);
 }
 
 wk_status picker_for_line(const seismic_input *input, const pick_request *request,

@@ -8,6 +8,7 @@
 
 enum { MAX_REACH = 6 };                       /* of the supergathers that are tried unasked */
 static const double UNSURE_CONFIDENCE = 0.35; /* real lines of good fold give about 0.5 */
+static const double FASTEST_ROCK = 7000;      /* m/s */
 
 typedef struct {
     const seismic_input *input;
@@ -78,15 +79,22 @@ static bool is_sparse(const picking *job)
     return 3 * job->total.count < 2 * job->total.gathers;
 }
 
-/* Of the picks that stand for events. */
-static double mean_confidence(const wk_pick_table *table)
+static void report_doubts(const wk_pick_table *table)
 {
-    double sum = 0, events = 0;
+    double sum = 0, events = 0, slowest = INFINITY;
     for (const wk_pick_row *row = table->rows; row < table->rows + table->count; row++) {
         sum += row->confidence;
         events += row->confidence > 0;
+        slowest = fmin(slowest, row->velocity);
     }
-    return sum / fmax(events, 1);
+    if (sum < UNSURE_CONFIDENCE * events)
+        cli_note("the picks are unsure, with a mean confidence of %.2f: the fold is low, the noise "
+                 "high or the offsets short. Check them with 'wavekern velan --pick'",
+                 sum / events);
+    if (slowest > FASTEST_ROCK)
+        cli_note("even the slowest pick, %.0f m/s, is faster than rock: the traces may be "
+                 "corrected already, or their offsets in feet (--unit ft)",
+                 slowest);
 }
 
 static void report(const picking *job)
@@ -99,11 +107,7 @@ static void report(const picking *job)
     if (is_sparse(job))
         cli_note("only %zu of %zu gathers show reflections; --supergather and --agc may help",
                  total->count, total->gathers);
-    double confidence = mean_confidence(job->table);
-    if (confidence < UNSURE_CONFIDENCE)
-        cli_note("the picks are unsure, with a mean confidence of %.2f: the fold is low, the noise "
-                 "high or the offsets short. Check them with 'wavekern velan --pick'",
-                 confidence);
+    report_doubts(job->table);
     if (total->slowest_missed)
         cli_note("clear events lie below the edge of the scan; try --vmin %.0f, or no limit",
                  0.9 * total->slowest_missed);
@@ -115,7 +119,6 @@ static void report(const picking *job)
 static wk_status pick_once(seismic_input *input, picking *job, size_t reach)
 {
     wk_picks_free(job->table);
-    *job->table = (wk_pick_table){0};
     *job = (picking){input, job->request, job->table, .total.min_velocity = INFINITY};
     stretch_list list;
     wk_status status = pick_stretches(input, job->request, reach, &list);
@@ -125,7 +128,7 @@ static wk_status pick_once(seismic_input *input, picking *job, size_t reach)
     return status;
 }
 
-wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_pick_table *table)
+wk_status pick_line(seismic_input *input, const pick_request *request, wk_pick_table *table)
 {
     *table = (wk_pick_table){0};
     picking job = {input, request, table, .total = {0}};
@@ -143,9 +146,4 @@ wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_p
                        request->reports ? "" : "; give the velocities with --velocity");
     report(&job);
     return WK_OK;
-}
-
-wk_status pick_line(seismic_input *input, wk_pick_table *table)
-{
-    return pick_line_with(input, &(pick_request){wk_pick_defaults(), .guide = NULL}, table);
 }

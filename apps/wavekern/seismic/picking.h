@@ -12,9 +12,6 @@ typedef struct {
 } pick_request;
 
 /* Fills `table`, sorted, and spools a pipe. The caller frees it, after a failure too. */
-wk_status pick_line_with(seismic_input *input, const pick_request *request, wk_pick_table *table);
-
-/* With the defaults, before another pass over the input. */
-wk_status pick_line(seismic_input *input, wk_pick_table *table);
+wk_status pick_line(seismic_input *input, const pick_request *request, wk_pick_table *table);
 
 #endif

@@ -7,12 +7,6 @@
 
 enum { MOST_COLUMNS = 2400, MOST_CELLS = 1 << 24, CLIP_SAMPLES = 1 << 15, MOST_POWER = 2 };
 
-const char *file_name_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static int compare_floats(const void *left, const void *right)
 {
     float a = *(const float *)left, b = *(const float *)right;

@@ -16,6 +16,4 @@ wk_status amplitude_panel(const wk_gather *traces, const char *position_label,
 
 void trace_panel_free(plot_panel *panel);
 
-const char *file_name_of(const char *path);
-
 #endif

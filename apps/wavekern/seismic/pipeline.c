@@ -6,7 +6,7 @@
 #include "seismic/workers.h"
 
 enum { LIGHT_BATCH_GATHERS = 256, LIGHT_BATCH_BYTES = 1 << 18 };
-enum { BATCH_RESULT_BYTES = 1 << 26, MAX_RESULT_BYTES = 1 << 29 };
+enum { BATCH_RESULT_BYTES = 1 << 26 };
 
 /* Each worker takes a batch all the way through, so its data stays in one core's cache. */
 typedef struct {
@@ -72,12 +72,7 @@ static wk_status process(const pipeline *line, worker *self)
     for (size_t i = 0; i < self->read.count; i++) {
         const wk_cmp *cmp = &self->read.cmps[i];
         WK_TRY(condition_gather(&line->input->conditioning, line->survey, cmp));
-        self->gathers[i] = (wk_gather){.data = cmp->samples,
-                                       .offsets = cmp->offsets,
-                                       .traces = cmp->fold,
-                                       .axis = {.samples = line->survey->samples,
-                                                .dt = line->survey->dt,
-                                                .t0 = cmp->start_time}};
+        self->gathers[i] = gather_of(cmp, line->survey);
     }
     self->batch.cmps = self->read.cmps;
     self->batch.gathers = self->gathers;
@@ -142,9 +137,6 @@ static wk_status begin_job(pipeline *line)
 {
     const pipeline_job *job = line->job;
     WK_TRY(job->begin(job->context, line->survey, &line->result_bytes));
-    if (line->result_bytes > MAX_RESULT_BYTES)
-        return wk_fail(WK_ERROR_ARGUMENT, "one gather would give %zu MiB; the limit is %d MiB",
-                       line->result_bytes >> 20, MAX_RESULT_BYTES >> 20);
     line->batch_gathers = MIN(job->batch_gathers ? job->batch_gathers : LIGHT_BATCH_GATHERS,
                               1 + BATCH_RESULT_BYTES / (1 + line->result_bytes));
     line->batch_gathers = MAX(MIN(line->batch_gathers, line->survey->gathers), 1);
@@ -213,6 +205,8 @@ static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
     options.batch_bytes = needs.batch_bytes;
     options.spool |= needs.spool;
     options.reach = MAX(options.reach, needs.reach);
+    options.progress = progress_update;
+    progress_start("Reading headers");
     return wk_gathers_open(input->reader, &options, gathers);
 }
 

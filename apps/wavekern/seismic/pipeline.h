@@ -44,6 +44,13 @@ typedef struct {
     size_t (*margin)(const void *context);
 } pipeline_job;
 
+/* As the kernels take it. */
+static inline wk_gather gather_of(const wk_cmp *cmp, const wk_survey *survey)
+{
+    return (wk_gather){
+        cmp->samples, cmp->offsets, cmp->fold, 0, {survey->samples, survey->dt, cmp->start_time}};
+}
+
 /* One pass over the gathers that input->selection names. Collective: each rank reads and emits a
    consecutive share of them, which may be empty. For more than one pass, set needs.spool in the
    first. */

@@ -126,6 +126,10 @@ void scan_edges_report(const scan_edges *edges, scan_range velocities)
         new_first = fmin(new_first, round(0.8 * edges->slowest));
         step = fmin(step, ceil(edges->slowest / 30));
     }
+    if (edges->slowest > 2 * last) { /* the scan was in another unit */
+        new_first = round(0.8 * edges->slowest);
+        step = fmax(step, ceil(edges->slowest / 50));
+    }
     if (edges->fastest > last)
         new_last = fmax(new_last, round(1.2 * edges->fastest));
     if (new_first == first && new_last == last)

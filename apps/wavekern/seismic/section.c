@@ -51,14 +51,6 @@ wk_trace zero_offset_trace(const wk_cmp *cmp)
     return stacked_trace(cmp->traces[first], live);
 }
 
-wk_status writer_finish(wk_seismic_writer *writer, wk_status status)
-{
-    if (writer && status == WK_OK)
-        return wk_seismic_commit(writer);
-    wk_seismic_discard(writer);
-    return status;
-}
-
 static wk_status keep_for_picture(void *context, const wk_trace *trace, const float *samples)
 {
     section *output = context;
@@ -76,7 +68,7 @@ static wk_status keep_for_picture(void *context, const wk_trace *trace, const fl
             memcpy(output->traces + i * row, output->traces + 2 * i * row, row * sizeof(float));
         }
     }
-    output->positions[output->count] = output->is_3d ? location.crossline_number : location.cdp;
+    output->positions[output->count] = (float)position_on_line(output->is_3d, location);
     memcpy(output->traces + output->count++ * row, samples, row * sizeof(float));
     return WK_OK;
 }

@@ -33,7 +33,4 @@ wk_trace stacked_trace(wk_trace trace, size_t live);
 /* The same for a gather, from its first live trace. */
 wk_trace zero_offset_trace(const wk_cmp *cmp);
 
-/* The same ending for a plain writer, which may be NULL. */
-wk_status writer_finish(wk_seismic_writer *writer, wk_status status);
-
 #endif

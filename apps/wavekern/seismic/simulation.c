@@ -1,23 +1,22 @@
 #include "seismic/simulation.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include <wavekern/output.h>
 
 #include "common/progress.h"
-#include "seismic/section.h"
 
-#define SHOWN POPT_ARGFLAG_SHOW_DEFAULT
 enum { MOST_TAPS = 255, COORDINATE_SCALAR = -10 };
 static const double WAVELET_PERIODS = 1.4; /* on either side of its peak */
 
-static const char *output, *truth, *model_name = "layers", *order = "cdp";
+static const char *output, *truth, *model_name = "layers", *order = "cdp", *dt_text,
+                                   *frequency_text;
 static int cdps = 200, fold = 60, samples = 1000, seed = 1, multiples, near = 100, spacing = 50,
            jitter;
-static double dt = 0.004, noise = 0.2, frequency = 25;
+static double dt, noise = 0.2, frequency;
 
 static const struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0,
@@ -28,12 +27,13 @@ static const struct poptOption options[] = {
     {"cdps", 0, POPT_ARG_INT | SHOWN, &cdps, 0, "gathers in the line", "N"},
     {"fold", 0, POPT_ARG_INT | SHOWN, &fold, 0, "traces in each gather", "N"},
     {"samples", 0, POPT_ARG_INT | SHOWN, &samples, 0, "samples in each trace", "N"},
-    {"dt", 0, POPT_ARG_DOUBLE | SHOWN, &dt, 0, "the sample interval", "SECONDS"},
+    {"dt", 0, POPT_ARG_STRING, &dt_text, 0, "the sample interval (default: 4ms)", "SECONDS"},
     {"near", 0, POPT_ARG_INT | SHOWN, &near, 0, "the nearest offset", "METRES"},
     {"spacing", 0, POPT_ARG_INT | SHOWN, &spacing, 0, "between receivers", "METRES"},
     {"jitter", 0, POPT_ARG_INT, &jitter, 0, "move each offset by up to this, as on land", "METRES"},
     {"order", 0, POPT_ARG_STRING, &order, 0, "of the traces: cdp (the default) or shot", "ORDER"},
-    {"frequency", 0, POPT_ARG_DOUBLE | SHOWN, &frequency, 0, "of the Ricker wavelet", "HZ"},
+    {"frequency", 0, POPT_ARG_STRING, &frequency_text, 0, "of the Ricker wavelet (default: 25)",
+     "HZ"},
     {"noise", 0, POPT_ARG_DOUBLE | SHOWN, &noise, 0, "RMS noise; events peak at 0.5 to 1", "LEVEL"},
     {"seed", 0, POPT_ARG_INT | SHOWN, &seed, 0, "for the layers and the noise", "N"},
     CLI_RUN_OPTIONS,
@@ -128,12 +128,13 @@ static wk_status write_trace(simulation *line, int cdp, int channel)
 
 static wk_status write_traces(simulation *line, bool by_shot)
 {
-    for (int record = 1; record < cdps + (by_shot ? fold : 1); record++)
-        for (int channel = 1; channel <= fold; channel++) {
-            int cdp = by_shot ? record + channel - fold : record;
-            if (cdp >= 1 && cdp <= cdps)
-                WK_TRY(write_trace(line, cdp, channel));
-        }
+    for (int record = 1; record < cdps + (by_shot ? fold : 1); record++) {
+        /* Shots at the ends of the line have only the channels that reach its cdps. */
+        int first = by_shot ? MAX(fold + 1 - record, 1) : 1,
+            last = by_shot ? MIN(cdps + fold - record, fold) : fold;
+        for (int channel = first; channel <= last; channel++)
+            WK_TRY(write_trace(line, by_shot ? record + channel - fold : record, channel));
+    }
     return WK_OK;
 }
 
@@ -165,8 +166,6 @@ static wk_status write_line(simulation *line, bool by_shot, wk_output **truth_fi
     if (truth) {
         WK_TRY(wk_output_open(truth, truth_file));
         print_truth(&line->model, wk_output_stream(*truth_file));
-        if (fflush(wk_output_stream(*truth_file)) != 0) /* while the line can still be withheld */
-            return wk_fail(WK_ERROR_IO, "cannot write %s: %s", truth, strerror(errno));
     }
     WK_TRY(wk_seismic_create(output, &format, &line->writer));
     progress_start("Simulating");
@@ -181,8 +180,12 @@ static void check_options(void)
     option_count("--near", near, -100000, 100000);
     option_count("--spacing", spacing, 1, 200);
     option_count("--jitter", jitter, 0, 10000);
-    option_number("--dt, in seconds,", dt, 1e-6, 0.999);
-    option_number("--frequency", frequency, 0.01, 1e5);
+    dt = option_quantity("--dt", dt_text, WK_QUANTITY_TIME, 0.004, 1e-6, 0.999);
+    frequency =
+        option_quantity("--frequency", frequency_text, WK_QUANTITY_FREQUENCY, 25, 0.01, 1e5);
+    double terabytes = (double)cdps * fold * (WK_TRACE_HEADER_BYTES + 4.0 * samples) / 1e12;
+    if (terabytes > 1)
+        cli_usage_error("--cdps, --fold and --samples make %.3g TB; the limit is 1 TB", terabytes);
     option_number("--noise", noise, 0, 1e6);
     require_cpu(cli_run());
     output = seismic_output_path(output);
@@ -201,13 +204,16 @@ int seismic_simulate(int argc, const char **argv)
                                  .multiples = multiples}};
     draw_layers(&line.model, seed);
     design_noise(&line);
-    wk_output *truth_file = NULL;
-    wk_status status = write_line(&line, by_shot, &truth_file);
-    status = writer_finish(line.writer, status);
-    if (status == WK_OK && truth_file)
-        status = wk_output_commit(truth_file);
+    wk_output *files[2] = {0}; /* the line and its truth, which appear together */
+    wk_status status = write_line(&line, by_shot, &files[1]);
+    if (status == WK_OK)
+        status = wk_seismic_release(line.writer, &files[0]);
     else
-        wk_output_discard(truth_file);
+        wk_seismic_discard(line.writer);
+    if (status == WK_OK)
+        status = wk_output_commit_all(files, truth ? 2 : 1);
+    else
+        wk_output_discard(files[1]);
     wk_free(line.trace);
     return cli_finish(status);
 }

@@ -8,7 +8,7 @@
 #include "seismic/section.h"
 #include "seismic/trace_output.h"
 
-enum { SEMBLANCE_BATCH = 16 };
+enum { SEMBLANCE_BATCH = 16, MAX_SPECTRUM_BYTES = 1 << 29 };
 
 typedef struct {
     const seismic_input *input;
@@ -43,6 +43,11 @@ static wk_status size_spectra(void *context, const wk_survey *survey, size_t *re
     job->samples = wk_semblance_samples(survey->samples, job->scan.options.step);
     job->dt = survey->dt * (double)job->scan.options.step;
     *result_bytes = job->traces * job->samples * sizeof(float) + sizeof(scan_edges);
+    if (*result_bytes > MAX_SPECTRUM_BYTES)
+        return wk_fail(WK_ERROR_ARGUMENT,
+                       "a spectrum of %zu trials by %zu times would take %zu MiB; the limit is %d "
+                       "MiB. Scan fewer, or at a longer step",
+                       job->traces, job->samples, *result_bytes >> 20, MAX_SPECTRUM_BYTES >> 20);
     return WK_OK;
 }
 
@@ -148,8 +153,6 @@ static wk_status emit_to_picture(void *context, const pipeline_batch *batch)
 static wk_status run_scan(seismic_input *input, spectra_job *job, pipeline_job steps)
 {
     wk_semblance_options *options = &job->scan.options;
-    if (job->scan.velocities.count * MAX(job->scan.etas.count, 1) > MAX_SCAN_VALUES)
-        return wk_fail(WK_ERROR_ARGUMENT, "a scan has at most %d trials", MAX_SCAN_VALUES);
     float *velocities = list_values(job->scan.velocities), *etas = list_values(job->scan.etas);
     options->velocities = velocities;
     options->velocity_count = job->scan.velocities.count;

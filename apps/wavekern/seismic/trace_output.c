@@ -64,3 +64,11 @@ wk_status trace_output_complete(trace_output *output, wk_status status)
     output->writer = NULL;
     return team_agree(status);
 }
+
+wk_status writer_finish(wk_seismic_writer *writer, wk_status status)
+{
+    if (writer && status == WK_OK)
+        return wk_seismic_commit(writer);
+    wk_seismic_discard(writer);
+    return status;
+}

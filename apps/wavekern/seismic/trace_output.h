@@ -24,4 +24,7 @@ wk_status trace_output_write(trace_output *output, const wk_trace *traces, const
 /* Collective, and once. Gets every trace into the unfinished file if `status` is WK_OK. */
 wk_status trace_output_complete(trace_output *output, wk_status status);
 
+/* Commits the file if `status` is WK_OK and discards it otherwise. The writer may be NULL. */
+wk_status writer_finish(wk_seismic_writer *writer, wk_status status);
+
 #endif

@@ -1,23 +1,12 @@
 #include "seismic/velocity_field.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include <wavekern/output.h>
 
 #include "seismic/picking.h"
-
-static bool has_lines(wk_location location)
-{
-    return location.inline_number || location.crossline_number;
-}
-
-static double position_on_line(const velocity_field *field, wk_location location)
-{
-    return field->is_3d ? location.crossline_number : location.cdp;
-}
 
 wk_status velocity_field_make(const wk_pick_table *table, velocity_field *field)
 {
@@ -39,7 +28,7 @@ wk_status velocity_field_make(const wk_pick_table *table, velocity_field *field)
                 (velocity_line){here.inline_number, field->functions + functions, 0};
         if (i == 0 || wk_location_key(here) != wk_location_key(rows[i - 1].location)) {
             field->functions[functions++] =
-                (wk_velocity_function){position_on_line(field, here), field->picks + i, 0};
+                (wk_velocity_function){position_on_line(field->is_3d, here), field->picks + i, 0};
             field->lines[field->line_count - 1].count++;
         }
         field->picks[i] = (wk_pick){rows[i].time, rows[i].velocity, rows[i].confidence};
@@ -83,18 +72,18 @@ static wk_status share_picks(wk_pick_table *table)
     return team_broadcast(0, table->rows, count * sizeof *table->rows);
 }
 
-wk_status picks_from_option(const char *source, seismic_input *input, const char *output,
-                            wk_pick_table *table)
+wk_status picks_from_option(const char *option, const char *source, seismic_input *input,
+                            const char *output, wk_pick_table *table)
 {
     *table = (wk_pick_table){0};
     if (!source)
-        return pick_line(input, table);
-    char *end;
-    double constant = strtod(source, &end);
-    if (end > source && !*end && access(source, F_OK) != 0)
+        return pick_line(input, &(pick_request){.options = wk_pick_defaults()}, table);
+    double constant;
+    if (wk_quantity_parse(source, WK_QUANTITY_VELOCITY, &constant) == WK_OK &&
+        access(source, F_OK) != 0)
         return wk_picks_add(
-            table, (wk_pick_row){.velocity = option_number("--velocity", constant, 20, 1e5),
-                                 .confidence = 1});
+            table,
+            (wk_pick_row){.velocity = option_number(option, constant, 20, 1e5), .confidence = 1});
     if (strcmp(source, "-") == 0 && strcmp(input->path, "-") == 0)
         return wk_fail(WK_ERROR_ARGUMENT, "traces and picks cannot both come from standard input");
     if (team_is_leader()) { /* only it can read a pipe */
@@ -109,11 +98,11 @@ wk_status picks_from_option(const char *source, seismic_input *input, const char
     return check_times(source, input, table);
 }
 
-wk_status velocity_field_read(const char *source, seismic_input *input, const char *output,
-                              velocity_field *field)
+wk_status velocity_field_read(const char *option, const char *source, seismic_input *input,
+                              const char *output, velocity_field *field)
 {
     wk_pick_table table;
-    wk_status status = picks_from_option(source, input, output, &table);
+    wk_status status = picks_from_option(option, source, input, output, &table);
     if (status == WK_OK)
         status = velocity_field_make(&table, field);
     wk_picks_free(&table);
@@ -135,7 +124,7 @@ wk_status velocity_field_at(const velocity_field *field, wk_location location, w
                             float *velocities)
 {
     const velocity_line *line = line_before(field, location), *next = line + 1;
-    double position = position_on_line(field, location);
+    double position = position_on_line(field->is_3d, location);
     WK_TRY(wk_velocity_at_f32(line->functions, line->count, position, axis, velocities));
     if (line->inline_number >= location.inline_number || next == field->lines + field->line_count)
         return WK_OK;
@@ -168,7 +157,7 @@ const wk_velocity_function *velocity_field_picks_at(const velocity_field *field,
     if (field->is_3d && line->inline_number != location.inline_number)
         return NULL;
     for (size_t i = 0; i < line->count; i++)
-        if (line->count == 1 || line->functions[i].cdp == position_on_line(field, location))
+        if (line->count == 1 || line->functions[i].cdp == position_on_line(field->is_3d, location))
             return &line->functions[i];
     return NULL;
 }

@@ -4,6 +4,8 @@
 
 #include "seismic/pipeline.h"
 
+#define VELOCITY_HELP "picks as CSV or sunmo's cdp= tnmo= vnmo=, or one velocity"
+
 typedef struct {
     int32_t inline_number;
     const wk_velocity_function *functions; /* by crossline in 3-D, and else by cdp */
@@ -19,12 +21,12 @@ typedef struct {
     bool is_3d;
 } velocity_field;
 
-/* `source` is a picks file, one constant velocity, or NULL to pick from the input. Refuses an
- * `output` that is that file. */
-wk_status picks_from_option(const char *source, seismic_input *input, const char *output,
-                            wk_pick_table *table);
-wk_status velocity_field_read(const char *source, seismic_input *input, const char *output,
-                              velocity_field *field);
+/* `source`, the value of `option`, is a picks file, one constant velocity, or NULL to pick from the
+ * input. Refuses an `output` that is that file. */
+wk_status picks_from_option(const char *option, const char *source, seismic_input *input,
+                            const char *output, wk_pick_table *table);
+wk_status velocity_field_read(const char *option, const char *source, seismic_input *input,
+                              const char *output, velocity_field *field);
 
 /* The table is sorted. The field does not refer to it afterwards. */
 wk_status velocity_field_make(const wk_pick_table *table, velocity_field *field);

@@ -1,129 +1,15 @@
 #include "radio/imaging/batch.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/parallel.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-static int by_frequency(const void *a, const void *b)
-{
-    return COMPARE(((const wk_channel_route *)a)->frequency,
-                   ((const wk_channel_route *)b)->frequency);
-}
-
-static int by_spectrum_and_band(const void *first, const void *second)
-{
-    const wk_channel_route *a = first, *b = second;
-    return 4 * COMPARE(a->spectrum, b->spectrum) + 2 * COMPARE(a->band, b->band) +
-           COMPARE(a->channel, b->channel);
-}
-
-static wk_status list_channels(wk_batch *batch)
-{
-    const wk_vis_source *source = batch->source;
-    batch->first_routes = wk_alloc_zeroed(source->spectrum_count + 1, sizeof(size_t));
-    if (!batch->first_routes)
-        return WK_ERROR_MEMORY;
-    for (size_t s = 0; s < source->spectrum_count; s++)
-        batch->first_routes[s + 1] = batch->first_routes[s] + source->spectra[s].channels;
-    wk_channel_route *route = batch->routes =
-        wk_alloc(batch->first_routes[source->spectrum_count], sizeof *route);
-    if (!route)
-        return WK_ERROR_MEMORY;
-    for (size_t s = 0; s < source->spectrum_count; s++) {
-        const wk_spectrum *spectrum = &source->spectra[s];
-        for (size_t c = 0; c < spectrum->channels; c++) {
-            double frequency = spectrum->frequencies[c];
-            if (!(frequency > 0 && isfinite(frequency)))
-                return wk_fail(WK_ERROR_DATA, "channel %zu has the frequency %g", c, frequency);
-            *route++ =
-                (wk_channel_route){s, c, 0, frequency, spectrum->widths ? spectrum->widths[c] : 0};
-        }
-    }
-    return WK_OK;
-}
-
-/* `routes` is in order of frequency. */
-static void describe_bands(const wk_channel_route *routes, size_t count, wk_band *bands)
-{
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        double sum = 0;
-        for (; end < count && routes[end].band == routes[first].band; end++)
-            sum += routes[end].frequency;
-        const wk_channel_route *low = &routes[first], *high = &routes[end - 1];
-        bands[low->band] =
-            (wk_band){sum / (double)(end - first),
-                      high->frequency - low->frequency + (low->width + high->width) / 2};
-    }
-}
-
-/* How many routes from this one on have its spectrum and band. */
-static size_t group_length(const wk_batch *batch, const wk_channel_route *route)
-{
-    const wk_channel_route *end = batch->routes + batch->first_routes[route->spectrum + 1];
-    size_t length = 1;
-    while (route + length < end && route[length].band == route->band)
-        length++;
-    return length;
-}
-
-static wk_status shape_bands(wk_batch *batch, size_t count)
-{
-    for (size_t first = 0, length = 0; first < count; first += length) {
-        const wk_channel_route *group = &batch->routes[first];
-        wk_band_samples *band = &batch->bands[group->band];
-        length = group_length(batch, group);
-        band->widest = WK_MAX(band->widest, length);
-        if (band->spectra++) {
-            band->channels = 1;
-            band->frequencies[0] = WK_SPEED_OF_LIGHT;
-            continue;
-        }
-        band->channels = length;
-        band->frequencies = wk_alloc(length, sizeof(double));
-        if (!band->frequencies)
-            return WK_ERROR_MEMORY;
-        for (size_t c = 0; c < length; c++)
-            band->frequencies[c] = group[c].frequency;
-    }
-    return WK_OK;
-}
-
-wk_status wk_batch_create(const wk_vis_source *source, size_t wanted, wk_batch *batch,
-                          wk_sky_grid *grid)
-{
-    *batch = (wk_batch){.source = source};
-    WK_TRY(list_channels(batch));
-    size_t count = batch->first_routes[source->spectrum_count], distinct = 0;
-    wk_channel_route *routes = batch->routes;
-    qsort(routes, count, sizeof *routes, by_frequency);
-    for (size_t i = 0; i < count; i++) {
-        distinct += i == 0 || routes[i].frequency > routes[i - 1].frequency;
-        routes[i].band = distinct - 1;
-    }
-    size_t bands = wanted == WK_BAND_PER_CHANNEL ? distinct : wanted;
-    if (bands == 0 || bands > distinct)
-        return wk_fail(WK_ERROR_ARGUMENT, "%zu bands cannot be made from %zu channels", bands,
-                       distinct);
-    for (size_t i = 0; i < count; i++)
-        routes[i].band = routes[i].band * bands / distinct;
-    grid->bands = wk_alloc(bands, sizeof *grid->bands);
-    batch->bands = wk_alloc_zeroed(bands, sizeof *batch->bands);
-    if (!grid->bands || !batch->bands)
-        return WK_ERROR_MEMORY;
-    grid->band_count = batch->band_count = bands;
-    describe_bands(routes, count, grid->bands);
-    qsort(routes, count, sizeof *routes, by_spectrum_and_band);
-    return shape_bands(batch, count);
-}
 
 static void free_samples(wk_band_samples *band)
 {
     wk_free(band->uvw);
+    wk_free(band->spectrum_of);
     band->uvw = NULL;
+    band->spectrum_of = NULL;
     for (size_t s = 0; s < WK_MAX_STOKES; s++) {
         wk_free(band->vis[s]);
         wk_free(band->weights[s]);
@@ -149,7 +35,8 @@ size_t wk_batch_row_bytes(const wk_batch *batch, size_t extra)
            bytes = 0;
     for (const wk_band_samples *band = batch->bands; band < batch->bands + batch->band_count;
          band++)
-        bytes += band->widest * sample + band->widest / band->channels * 3 * sizeof(double);
+        bytes +=
+            band->most_rows * (band->channels * sample + 3 * sizeof(double) + sizeof(uint32_t));
     return bytes;
 }
 
@@ -157,8 +44,9 @@ wk_status wk_batch_reserve(wk_batch *batch, size_t source_rows)
 {
     for (wk_band_samples *band = batch->bands; band < batch->bands + batch->band_count; band++) {
         free_samples(band);
-        size_t samples = source_rows * band->widest;
-        if (!(band->uvw = wk_alloc(samples / band->channels, 3 * sizeof(double))))
+        size_t rows = source_rows * band->most_rows, samples = rows * band->channels;
+        if (!(band->uvw = wk_alloc(rows, 3 * sizeof(double))) ||
+            (band->spectra > 1 && !(band->spectrum_of = wk_alloc(rows, sizeof(uint32_t)))))
             return WK_ERROR_MEMORY;
         for (size_t s = 0; s < batch->source->stokes.count; s++) {
             band->vis[s] = wk_alloc(samples, sizeof(wk_cf32));
@@ -170,7 +58,7 @@ wk_status wk_batch_reserve(wk_batch *batch, size_t source_rows)
     return WK_OK;
 }
 
-/* The channels of one row of a piece that go to one band. */
+/* The channels of one row of a piece that go to one row of a band. */
 typedef struct {
     const wk_vis_piece *piece;
     size_t stokes_count;
@@ -188,12 +76,14 @@ static bool has_weight(const row_part *part)
     return false;
 }
 
-static void append_row(wk_band_samples *band, const row_part *part, double scale)
+static void append_row(wk_band_samples *band, const row_part *part)
 {
     if (!has_weight(part))
         return;
     for (size_t axis = 0; axis < 3; axis++)
-        band->uvw[3 * band->rows + axis] = part->piece->uvw[3 * part->row + axis] * scale;
+        band->uvw[3 * band->rows + axis] = part->piece->uvw[3 * part->row + axis];
+    if (band->spectrum_of)
+        band->spectrum_of[band->rows] = part->routes->band_spectrum;
     size_t at = band->rows++ * band->channels;
     const wk_channel_route *routes = part->routes;
     for (size_t s = 0; s < part->stokes_count; s++) {
@@ -202,6 +92,10 @@ static void append_row(wk_band_samples *band, const row_part *part, double scale
         for (size_t c = 0, count = part->count; c < count; c++) {
             band->vis[s][at + c] = vis[routes[c].channel];
             band->weights[s][at + c] = weights[routes[c].channel];
+        }
+        for (size_t c = part->count; c < band->channels; c++) {
+            band->vis[s][at + c] = (wk_cf32){0, 0};
+            band->weights[s][at + c] = 0;
         }
     }
 }
@@ -213,17 +107,12 @@ static void append_piece(wk_batch *batch, const wk_vis_piece *piece)
     for (size_t at = first, length = 0; at < end; at += length) {
         const wk_channel_route *group = &batch->routes[at];
         wk_band_samples *band = &batch->bands[group->band];
-        length = group_length(batch, group);
-        for (size_t row = 0; row < piece->rows; row++) {
-            row_part part = {piece, batch->source->stokes.count,
-                             row,   row * (end - first),
-                             group, band->channels};
-            if (band->spectra == 1)
-                append_row(band, &part, 1);
-            else
-                for (; part.routes < group + length; part.routes++)
-                    append_row(band, &part, part.routes->frequency / WK_SPEED_OF_LIGHT);
-        }
+        length = wk_batch_group_length(batch, group);
+        for (size_t row = 0; row < piece->rows; row++)
+            for (size_t c = 0; c < length; c += band->channels)
+                append_row(band,
+                           &(row_part){piece, batch->source->stokes.count, row, row * (end - first),
+                                       group + c, WK_MIN(length - c, band->channels)});
     }
 }
 
@@ -231,9 +120,10 @@ static size_t cut_uv_range(const wk_band_samples *band, float *weights, double l
 {
     size_t cut = 0;
     for (size_t row = 0; row < band->rows; row++) {
+        const double *frequencies = wk_row_frequencies(band, row);
         double seconds = hypot(band->uvw[3 * row], band->uvw[3 * row + 1]) / WK_SPEED_OF_LIGHT;
         for (size_t c = 0; c < band->channels; c++, weights++) {
-            double distance = seconds * band->frequencies[c];
+            double distance = seconds * frequencies[c];
             bool outside = *weights > 0 && (distance < least || distance > most);
             *weights = outside ? 0 : *weights;
             cut += outside;

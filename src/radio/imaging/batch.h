@@ -4,23 +4,29 @@
 
 #include <wavekern/imaging.h>
 
-/* One band's samples. Rows with no weight at all are left out. Where several spectra meet in a
- * band, each sample is a row of its own with its uvw in wavelengths, so that one plan serves all.
- */
+/* One band's samples. Rows with no weight at all are left out. So that one plan serves all the
+ * windows that meet in a band, their rows are cut or padded to one length. */
 typedef struct {
     size_t rows, channels;
-    size_t widest;  /* The most samples that a row of the source adds. */
-    size_t spectra; /* How many add to it. */
-    double *frequencies;
+    size_t most_rows; /* That a row of the source adds. */
+    size_t spectra;
+    double *frequencies;   /* [spectra][channels] */
+    uint32_t *spectrum_of; /* [rows]; null where there is one. */
     double *uvw;
     wk_cf32 *vis[WK_MAX_STOKES];
     float *weights[WK_MAX_STOKES];
 } wk_band_samples;
 
+static inline const double *wk_row_frequencies(const wk_band_samples *band, size_t row)
+{
+    return band->frequencies + (band->spectrum_of ? band->spectrum_of[row] : 0) * band->channels;
+}
+
 /* A channel of the source, and where it goes. */
 typedef struct {
     size_t spectrum, channel, band;
     double frequency, width;
+    uint32_t band_spectrum; /* Among the band's own. */
 } wk_channel_route;
 
 typedef struct {
@@ -36,6 +42,9 @@ typedef struct {
 wk_status wk_batch_create(const wk_vis_source *source, size_t wanted, wk_batch *batch,
                           wk_sky_grid *grid);
 void wk_batch_free(wk_batch *batch);
+
+/* How many routes from this one on have its spectrum and band. */
+size_t wk_batch_group_length(const wk_batch *batch, const wk_channel_route *route);
 
 /* The most bytes that a row of the source takes, if a sample takes `extra` more elsewhere. */
 size_t wk_batch_row_bytes(const wk_batch *batch, size_t extra);

@@ -24,8 +24,8 @@ static size_t coverage_step(double distance)
 void wk_coverage_add(wk_coverage *coverage, const wk_band_samples *band, const float *weights,
                      double longest)
 {
-    const double *frequencies = band->frequencies;
     for (size_t row = 0; row < band->rows; row++, weights += band->channels) {
+        const double *frequencies = wk_row_frequencies(band, row);
         double scale = copysign(1 / (longest * WK_SPEED_OF_LIGHT), band->uvw[3 * row + 1]);
         double u = band->uvw[3 * row] * scale, v = band->uvw[3 * row + 1] * scale;
         for (size_t c = 0; c < band->channels;) {

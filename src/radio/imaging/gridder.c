@@ -23,9 +23,9 @@ size_t wk_gridder_copy_bytes(double accuracy)
     return needs_double(accuracy) ? sizeof(wk_cf64) + sizeof(double) : 0;
 }
 
-wk_status wk_gridder_plan(const wk_wgrid_coverage *coverage, const wk_sky_grid *grid,
-                          const wk_run *run, double accuracy, size_t memory_limit,
-                          wk_gridder *gridder)
+wk_status wk_gridder_plan(const wk_wgrid_coverage *coverage, wgrid_spectra spectra,
+                          const wk_sky_grid *grid, const wk_run *run, double accuracy,
+                          size_t memory_limit, wk_gridder *gridder)
 {
     /* The w-gridder's exponent has the other sign in u and v, so its l and m are minus ours. */
     size_t middle_x = grid->width / 2, middle_y = grid->height / 2;
@@ -46,8 +46,8 @@ wk_status wk_gridder_plan(const wk_wgrid_coverage *coverage, const wk_sky_grid *
     *gridder = (wk_gridder){.wide = needs_double(accuracy),
                             .samples = coverage->rows * coverage->channels,
                             .pixels = grid->width * grid->height};
-    return (gridder->wide ? wk_wgrid_plan_f64 : wk_wgrid_plan_f32)(coverage, &field, &options,
-                                                                   &gridder->plan);
+    return wgrid_make_plan(gridder->wide ? 64 : 32, coverage, spectra, &field, &options,
+                           &gridder->plan);
 }
 
 void wk_gridder_destroy(wk_gridder *gridder)

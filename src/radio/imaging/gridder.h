@@ -3,7 +3,8 @@
 #define WK_RADIO_IMAGING_GRIDDER_H
 
 #include <wavekern/radio/visibilities.h>
-#include <wavekern/wgrid.h>
+
+#include "radio/wgrid/plan.h"
 
 typedef struct {
     wk_wgrid_plan *plan;
@@ -15,9 +16,9 @@ wk_status wk_gridder_check_accuracy(double accuracy);
 /* The bytes that a sample takes in those copies. */
 size_t wk_gridder_copy_bytes(double accuracy);
 
-wk_status wk_gridder_plan(const wk_wgrid_coverage *coverage, const wk_sky_grid *grid,
-                          const wk_run *run, double accuracy, size_t memory_limit,
-                          wk_gridder *gridder);
+wk_status wk_gridder_plan(const wk_wgrid_coverage *coverage, wgrid_spectra spectra,
+                          const wk_sky_grid *grid, const wk_run *run, double accuracy,
+                          size_t memory_limit, wk_gridder *gridder);
 void wk_gridder_destroy(wk_gridder *gridder);
 
 /* As in wgrid.h, on one plane of `grid`. */

@@ -85,9 +85,9 @@ wk_status wk_job_gridder(wk_image_job *job, size_t plane, const wk_gridder **res
     uint8_t *mask = NULL;
     WK_TRY(make_mask(band, job->result->grid.stokes.count, &mask));
     wk_wgrid_coverage coverage = {band->rows, band->channels, band->uvw, band->frequencies, mask};
-    wk_status status =
-        wk_gridder_plan(&coverage, &job->result->grid, &job->run, job->options->accuracy,
-                        job->plan_memory - job->kept_plan_bytes, gridder);
+    wk_status status = wk_gridder_plan(&coverage, (wgrid_spectra){band->spectra, band->spectrum_of},
+                                       &job->result->grid, &job->run, job->options->accuracy,
+                                       job->plan_memory - job->kept_plan_bytes, gridder);
     wk_free(mask);
     if (status == WK_ERROR_MEMORY)
         wk_fail(status, "%s (the images and visibilities hold the rest of %.6g MB)",

@@ -63,9 +63,10 @@ static wk_status predict_bands(const wk_sky_model *sky, const double *uvw, size_
         if (part->count == 0)
             continue;
         wk_gridder gridder;
-        WK_TRY(wk_gridder_plan(
-            &(wk_wgrid_coverage){rows, part->count, uvw, part->frequencies, NULL}, sky->grid,
-            &sky->run, sky->accuracy, wk_memory_limit(sky->memory_limit) / 4 * 3, &gridder));
+        WK_TRY(
+            wk_gridder_plan(&(wk_wgrid_coverage){rows, part->count, uvw, part->frequencies, NULL},
+                            WGRID_ONE_SPECTRUM, sky->grid, &sky->run, sky->accuracy,
+                            wk_memory_limit(sky->memory_limit) / 4 * 3, &gridder));
         wk_status status = degrid_band(sky, &gridder, part, spectrum->channels, vis);
         wk_gridder_destroy(&gridder);
         WK_TRY(status);

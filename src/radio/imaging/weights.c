@@ -7,12 +7,13 @@
 void wk_uv_extent_add(wk_uv_extent *extent, const wk_band_samples *band, const float *weights)
 {
     for (size_t row = 0; row < band->rows; row++, weights += band->channels) {
+        const double *frequencies = wk_row_frequencies(band, row);
         double lowest = INFINITY, highest = 0;
         float heaviest = 0;
         for (size_t c = 0; c < band->channels; c++) {
             if (weights[c] > 0) {
-                lowest = WK_MIN(lowest, band->frequencies[c]);
-                highest = WK_MAX(highest, band->frequencies[c]);
+                lowest = WK_MIN(lowest, frequencies[c]);
+                highest = WK_MAX(highest, frequencies[c]);
                 heaviest = WK_MAX(heaviest, weights[c]);
             }
         }
@@ -64,10 +65,10 @@ void wk_density_add(wk_density *density, const wk_band_samples *band, const floa
     for (size_t row = 0; row < band->rows; row++) {
         double u = band->uvw[3 * row] / WK_SPEED_OF_LIGHT,
                v = band->uvw[3 * row + 1] / WK_SPEED_OF_LIGHT;
+        const double *frequencies = wk_row_frequencies(band, row);
         for (size_t c = 0; c < band->channels; c++, weights++)
             if (*weights > 0)
-                shape.sums[cell_of(&shape, u * band->frequencies[c], v * band->frequencies[c])] +=
-                    *weights;
+                shape.sums[cell_of(&shape, u * frequencies[c], v * frequencies[c])] += *weights;
     }
 }
 
@@ -96,9 +97,10 @@ void wk_weights_apply(const wk_band_samples *band, const wk_density *density, do
     for (size_t row = 0; row < band->rows; row++) {
         double u = band->uvw[3 * row] / WK_SPEED_OF_LIGHT,
                v = band->uvw[3 * row + 1] / WK_SPEED_OF_LIGHT;
+        const double *frequencies = wk_row_frequencies(band, row);
         float *row_weights = weights + row * band->channels;
         for (size_t c = 0; c < band->channels; c++) {
-            double weight = row_weights[c] * scale, f = band->frequencies[c];
+            double weight = row_weights[c] * scale, f = frequencies[c];
             if (shape.sums && weight > 0)
                 weight /= shape.offset + shape.slope * shape.sums[cell_of(&shape, u * f, v * f)];
             if (falloff > 0)

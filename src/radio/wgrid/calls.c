@@ -17,7 +17,7 @@ static wk_status execute_once(const wk_wgrid_coverage *coverage, const wk_wgrid_
                               const wk_wgrid_options *options, int bits, wgrid_call call)
 {
     wk_wgrid_plan *plan;
-    WK_TRY(wgrid_make_plan(bits, coverage, field, options, &plan));
+    WK_TRY(wgrid_make_plan(bits, coverage, WGRID_ONE_SPECTRUM, field, options, &plan));
     wk_status status = execute(plan, bits, call);
     wk_wgrid_destroy(plan);
     return status;

@@ -114,18 +114,24 @@ static wgrid_extent copy_rows(wk_wgrid_plan *plan, const wk_wgrid_coverage *from
     return extent;
 }
 
-static wk_status copy_coverage(wk_wgrid_plan *plan, const wk_wgrid_coverage *from, bool exchange,
-                               wgrid_extent *extent)
+static wk_status copy_coverage(wk_wgrid_plan *plan, const wk_wgrid_coverage *from,
+                               wgrid_spectra spectra, bool exchange, wgrid_extent *extent)
 {
     wgrid_coverage *copy = &plan->coverage;
     copy->rows = from->rows;
     copy->channels = from->channels;
-    size_t padded = from->channels + WGRID_CHANNEL_PADDING;
+    copy->spectra = spectra.count;
+    size_t frequencies = spectra.count * from->channels,
+           padded = frequencies + WGRID_CHANNEL_PADDING;
     WK_TRY(wgrid_allocate(plan, from->rows, 3 * sizeof(double), &copy->uvw));
     WK_TRY(wgrid_allocate(plan, padded, sizeof(double), &copy->frequency));
+    if (spectra.of_row) {
+        WK_TRY(wgrid_allocate(plan, from->rows, sizeof *copy->spectrum_of, &copy->spectrum_of));
+        memcpy(copy->spectrum_of, spectra.of_row, from->rows * sizeof *copy->spectrum_of);
+    }
     double highest = 0;
     for (size_t channel = 0; channel < padded; channel++) {
-        copy->frequency[channel] = channel < from->channels ? from->frequency[channel] : 0;
+        copy->frequency[channel] = channel < frequencies ? from->frequency[channel] : 0;
         highest = fmax(highest, copy->frequency[channel]);
     }
     *extent = copy_rows(plan, from, exchange);
@@ -145,10 +151,10 @@ static wk_status invert_taper(wk_wgrid_plan *plan, int pixels, int cells, double
 }
 
 static wk_status fill_plan(wk_wgrid_plan *plan, const wk_wgrid_coverage *coverage,
-                           wk_wgrid_field field)
+                           wgrid_spectra spectra, wk_wgrid_field field)
 {
     wgrid_extent extent;
-    WK_TRY(copy_coverage(plan, coverage, field.x_fastest, &extent));
+    WK_TRY(copy_coverage(plan, coverage, spectra, field.x_fastest, &extent));
     if (field.x_fastest)
         field = (wk_wgrid_field){field.ny,       field.nx,       field.cell_y, field.cell_x,
                                  field.center_y, field.center_x, true};
@@ -165,8 +171,9 @@ static wk_status fill_plan(wk_wgrid_plan *plan, const wk_wgrid_coverage *coverag
     return plan->engine->create(plan, coverage->mask);
 }
 
-wk_status wgrid_make_plan(int bits, const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                          const wk_wgrid_options *options, wk_wgrid_plan **result)
+wk_status wgrid_make_plan(int bits, const wk_wgrid_coverage *coverage, wgrid_spectra spectra,
+                          const wk_wgrid_field *field, const wk_wgrid_options *options,
+                          wk_wgrid_plan **result)
 {
     *result = NULL;
     wk_wgrid_options chosen = options ? *options : wk_wgrid_default_options();
@@ -184,7 +191,7 @@ wk_status wgrid_make_plan(int bits, const wk_wgrid_coverage *coverage, const wk_
     if (chosen.run.device == WK_DEVICE_CUDA)
         plan->engine = &wgrid_cuda_engine;
 #endif
-    wk_status status = fill_plan(plan, coverage, *field);
+    wk_status status = fill_plan(plan, coverage, spectra, *field);
     if (status == WK_OK)
         *result = plan;
     else
@@ -205,6 +212,7 @@ void wk_wgrid_destroy(wk_wgrid_plan *plan)
         plan->engine->destroy(plan);
     wk_free(plan->coverage.uvw);
     wk_free(plan->coverage.frequency);
+    wk_free(plan->coverage.spectrum_of);
     wk_free(plan->correction_x);
     wk_free(plan->correction_y);
     wk_free(plan);

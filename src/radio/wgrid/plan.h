@@ -4,12 +4,27 @@
 
 #include "radio/wgrid/layout.h"
 
+/* Rows that differ in their frequencies, as those of several windows do. */
+typedef struct {
+    size_t count;           /* the coverage's frequencies are [count][channels] */
+    const uint32_t *of_row; /* NULL if there is one */
+} wgrid_spectra;
+
+#define WGRID_ONE_SPECTRUM ((wgrid_spectra){1, NULL})
+
 /* A plan's own copy of the coverage, with the flips applied and u on the image's slow axis. */
 typedef struct {
-    size_t rows, channels;
-    double *uvw;       /* u is NaN in a row that has no visibility in the plan */
-    double *frequency; /* WGRID_CHANNEL_PADDING more can be read */
+    size_t rows, channels, spectra;
+    double *uvw;           /* u is NaN in a row that has no visibility in the plan */
+    double *frequency;     /* [spectra][channels]; WGRID_CHANNEL_PADDING more can be read */
+    uint32_t *spectrum_of; /* [rows], or NULL */
 } wgrid_coverage;
+
+WK_INLINE const double *wgrid_row_frequencies(const wgrid_coverage *coverage, size_t row)
+{
+    size_t spectrum = coverage->spectrum_of ? coverage->spectrum_of[row] : 0;
+    return coverage->frequency + spectrum * coverage->channels;
+}
 
 enum { WGRID_CHANNEL_PADDING = 8 };
 
@@ -43,8 +58,9 @@ struct wk_wgrid_plan {
 
 extern const wgrid_engine wgrid_cpu_engine, wgrid_cuda_engine;
 
-wk_status wgrid_make_plan(int bits, const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
-                          const wk_wgrid_options *options, wk_wgrid_plan **result);
+wk_status wgrid_make_plan(int bits, const wk_wgrid_coverage *coverage, wgrid_spectra spectra,
+                          const wk_wgrid_field *field, const wk_wgrid_options *options,
+                          wk_wgrid_plan **result);
 
 /* Allocates and adds to the plan's bytes, or fails if that would pass its limit. */
 wk_status wgrid_allocate(wk_wgrid_plan *plan, size_t count, size_t element_size, void *pointer);

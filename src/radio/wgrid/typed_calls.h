@@ -4,7 +4,7 @@
 wk_status TYPED(wk_wgrid_plan)(const wk_wgrid_coverage *coverage, const wk_wgrid_field *field,
                                const wk_wgrid_options *options, wk_wgrid_plan **plan)
 {
-    return wgrid_make_plan(BITS, coverage, field, options, plan);
+    return wgrid_make_plan(BITS, coverage, WGRID_ONE_SPECTRUM, field, options, plan);
 }
 
 wk_status TYPED(wk_wgrid_grid)(wk_wgrid_plan *plan, const COMPLEX *vis, const REAL *weight,

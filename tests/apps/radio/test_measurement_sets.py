@@ -123,6 +123,49 @@ def test_several_fields_and_windows(image, small):
     assert result.header["CRVAL1"] == pytest.approx(360 - np.degrees(1))
 
 
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.slow)])
+def test_windows_of_unequal_width_in_one_plane(build, image, small, device):
+    """The second window keeps one channel, so the first is cut in two, and both are padded."""
+    if device == "cuda" and not (build / "shim/libcufft.so").exists():
+        pytest.skip("this build has no stand-in for a GPU")
+    uvw, row = split_into_fields_and_windows(small), np.arange(60)[:, None]
+    vis = read(small, "DATA")[..., [0, 3]].mean(-1)
+    with edit(small / "SPECTRAL_WINDOW") as windows:
+        windows.putcell("CHAN_FREQ", 1, windows.getcell("CHAN_FREQ", 1)[:1])
+    with edit(small) as table:
+        table.addcols(tables.makearrcoldesc("CORRECTED_DATA", 0, ndim=2, valuetype="complex"))
+        table.removecols("FLAG")
+        for r in range(60):
+            table.putcell("CORRECTED_DATA", r, table.getcell("DATA", r)[: 1 if r % 2 else 4])
+    length = np.hypot(uvw[..., 0], uvw[..., 1])
+    limit = np.quantile(length, 0.8) + 0.01
+    chosen = (row < 40) & ((row % 2 == 0) | (np.arange(4) == 0)) & (length <= limit)
+    shim = {"LD_LIBRARY_PATH": str(build / "shim")}
+    result = image(small, *GRID, "--max-uv", limit, "--device", device, env=shim)
+    assert result.visibilities["used"] == chosen.sum()
+    assert_close(result.dirty[0, 0], direct_image(uvw, vis, 1.0 * chosen, SIZE, SIZE, CELL))
+
+
+def test_windows_give_the_weights_and_beam_of_their_samples(image, small, tmp_path):
+    """One window of eight channels holds the same samples as two of four."""
+    whole = shutil.copytree(small, tmp_path / "whole.ms")
+    with edit(small) as table, edit(whole) as other:
+        for name in ("UVW", "DATA"):
+            table.putcol(name, np.repeat(table.getcol(name)[::2], 2, axis=0))
+        pairs = np.repeat(table.getcol("DATA").reshape(30, 8, 4), 2, axis=0)
+        other.putcol("UVW", table.getcol("UVW"))
+        other.removecols("FLAG")
+        add_column(other, "CORRECTED_DATA", pairs)
+    split_into_fields_and_windows(small)
+    with edit(whole / "SPECTRAL_WINDOW") as windows, edit(whole) as other:
+        windows.putcell("CHAN_FREQ", 0, read(small / "SPECTRAL_WINDOW", "CHAN_FREQ").ravel())
+        other.putcol("FLAG_ROW", (np.arange(60) >= 40) | (np.arange(60) % 2 == 1))
+    options = (*GRID, "--robust", 0, "--taper", "10arcsec")
+    two, one = image(small, *options), image(whole, *options, name="one")
+    assert_close(two.dirty, one.dirty, 2e-4)
+    assert two.planes[0]["beam"] == pytest.approx(one.planes[0]["beam"], rel=0.01)
+
+
 def test_predicts_into_a_column_and_replaces_only_when_told(
     wavekern, image, refused, small, tmp_path
 ):

@@ -81,8 +81,10 @@ WK_INLINE void take_runs(const wgrid_tile_job *job, const wgrid_run *runs, size_
     for (; taken < left && count <= BATCH - WGRID_LONGEST_RUN; taken++) {
         wgrid_run ahead = runs[WK_MIN(taken + RUNS_AHEAD, left - 1)];
         __builtin_prefetch(coverage.uvw + 3 * wgrid_run_row(&tiling, ahead) + 1);
-        const double *uvw = coverage.uvw + 3 * wgrid_run_row(&tiling, runs[taken]);
-        const double *frequency = coverage.frequency + wgrid_run_channel(&tiling, runs[taken]);
+        size_t row = wgrid_run_row(&tiling, runs[taken]);
+        const double *uvw = coverage.uvw + 3 * row;
+        const double *frequency =
+            wgrid_row_frequencies(&coverage, row) + wgrid_run_channel(&tiling, runs[taken]);
         double u = uvw[0], v = uvw[1], w = uvw[2];
         size_t length = wgrid_run_length(runs[taken]);
         for (size_t i = 0; i < length; i += V_BYTES / sizeof(double)) {

@@ -50,7 +50,8 @@ static void WK_NAME(find_runs)(const wk_wgrid_plan *plan, const wgrid_tiling *sh
             continue;
         for (size_t channel = 0; channel < coverage.channels; channel += WGRID_LONGEST_RUN) {
             size_t count = WK_MIN(coverage.channels - channel, WGRID_LONGEST_RUN);
-            find_keys(&g, &tiling, uvw, coverage.frequency + channel, count, keys);
+            find_keys(&g, &tiling, uvw, wgrid_row_frequencies(&coverage, row) + channel, count,
+                      keys);
             if (mask)
                 mask_keys(mask + row * coverage.channels + channel, count, keys);
             size_t start = 0, end;

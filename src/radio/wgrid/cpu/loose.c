@@ -24,7 +24,7 @@ static void place_tile(const wk_wgrid_plan *plan, const wgrid_index *index, cons
         const double *uvw = plan->coverage.uvw + 3 * row;
         for (size_t channel = first; channel < first + wgrid_run_length(index->runs[i]);
              channel++) {
-            double hertz = plan->coverage.frequency[channel];
+            double hertz = wgrid_row_frequencies(&plan->coverage, row)[channel];
             wgrid_place at = wgrid_locate(&plan->layout.geometry, uvw[0] * hertz, uvw[1] * hertz,
                                           uvw[2] * hertz);
             size_t to = cursors[(int)at.v]++;

@@ -21,6 +21,7 @@ typedef struct {
  * A bin is as wide as keeps every such kernel inside one patch. */
 typedef struct {
     const double *uvw, *frequency;
+    const uint32_t *spectrum_of; /* each row, or NULL */
     const uint8_t *mask;
     unsigned channels, count; /* of visibilities, those that are left out included */
     int side, thickness;      /* cells and planes of a bin */

@@ -17,8 +17,10 @@ typedef struct {
 
 GPU_INLINE metre_hertz coordinates_of(const wgrid_piece *piece, unsigned index)
 {
-    const double *uvw = piece->uvw + 3 * (size_t)(index / piece->channels);
-    double hertz = __ldg(piece->frequency + index % piece->channels);
+    size_t row = index / piece->channels,
+           spectrum = piece->spectrum_of ? piece->spectrum_of[row] : 0;
+    const double *uvw = piece->uvw + 3 * row;
+    double hertz = __ldg(piece->frequency + spectrum * piece->channels + index % piece->channels);
     metre_hertz at = {__ldg(uvw) * hertz, __ldg(uvw + 1) * hertz, __ldg(uvw + 2) * hertz};
     return at;
 }

@@ -63,7 +63,8 @@ static void keep_tables(wk_gpu *gpu, wgrid_cuda_state *e)
     job->correction_x = wgrid_keep(gpu, e, plan->correction_x, g->nx * sizeof(double));
     job->correction_y = wgrid_keep(gpu, e, plan->correction_y, g->ny * sizeof(double));
     job->piece.frequency =
-        wgrid_keep(gpu, e, plan->coverage.frequency, plan->coverage.channels * sizeof(double));
+        wgrid_keep(gpu, e, plan->coverage.frequency,
+                   plan->coverage.spectra * plan->coverage.channels * sizeof(double));
 }
 
 static size_t bin_count(const wgrid_piece *piece)
@@ -99,11 +100,12 @@ static size_t fixed_bytes(const wgrid_cuda_state *e)
            3 * plan->options.polarisations * wgrid_image_bytes(plan);
 }
 
-/* The order and the mask; a sorted value; values and weights in transit; and steady weights. */
+/* Its baseline and spectrum; the order and the mask; a sorted value; values and weights in transit;
+ * and steady weights. */
 static size_t row_bytes(const wk_wgrid_plan *plan)
 {
     size_t reals = 2 + 2 * 3 + plan->options.polarisations;
-    return 3 * sizeof(double) +
+    return 3 * sizeof(double) + sizeof(uint32_t) +
            plan->coverage.channels * (sizeof(uint32_t) + 2 + reals * plan->bits / 8);
 }
 
@@ -128,6 +130,8 @@ static wk_status choose_pieces(wk_gpu *gpu, wgrid_cuda_state *e, const uint8_t *
     }
     wgrid_piece *piece = &e->job.piece;
     piece->uvw = wgrid_keep(gpu, e, NULL, e->piece_rows * 3 * sizeof(double));
+    if (coverage->spectrum_of)
+        piece->spectrum_of = wgrid_keep(gpu, e, NULL, e->piece_rows * sizeof(uint32_t));
     piece->order = wgrid_keep(gpu, e, NULL, e->piece_rows * coverage->channels * sizeof(uint32_t));
     return wgrid_allocate(plan, piece->slabs + 1, sizeof *e->slab_edges, &e->slab_edges);
 }
@@ -144,6 +148,9 @@ void wgrid_sort_piece(wk_gpu *gpu, wgrid_cuda_state *e, size_t first_row, const 
     size_t edge_bytes = (piece->slabs + 1) * sizeof *piece->slab_edges;
     wk_gpu_upload(gpu, (void *)piece->uvw, coverage->uvw + 3 * first_row,
                   rows * 3 * sizeof(double));
+    if (coverage->spectrum_of)
+        wk_gpu_upload(gpu, (void *)piece->spectrum_of, coverage->spectrum_of + first_row,
+                      rows * sizeof(uint32_t));
     if (mask)
         piece->mask = wk_gpu_input(gpu, mask + first_row * coverage->channels, piece->count);
     piece->bin_edges = wk_gpu_zeroed(gpu, (bin_count(piece) + 1) * sizeof *piece->bin_edges);

@@ -54,7 +54,8 @@ static double whole_number(const struct poptOption *option, const char *text, do
     return value;
 }
 
-static void store(const struct poptOption *option, const char *text)
+/* Keeps or frees the text. */
+static void store(const struct poptOption *option, char *text)
 {
     static const double MOST_EXACT = 0x1p53;
     switch (kind_of(option)) {
@@ -75,7 +76,9 @@ static void store(const struct poptOption *option, const char *text)
         break;
     default:
         *(const char **)option->arg = text;
+        return;
     }
+    free(text);
 }
 
 static _Noreturn void show_help(const struct poptOption *table, const char **argv)
@@ -127,7 +130,7 @@ const char **cli_parse(int argc, const char **argv, const struct poptOption *opt
     parser = poptGetContext(NULL, argc, argv, scanned, flags);
     int found = POPT_ERROR_MALLOC;
     while (parser && (found = poptGetNextOpt(parser)) > 0) {
-        const char *text = poptGetOptArg(parser);
+        char *text = poptGetOptArg(parser);
         if (!text)
             exit(cli_fail("out of memory"));
         store(declared[found - 1], text);

@@ -4,6 +4,7 @@
 Usage: bench/meter/run.py [cycles|callers|pauses|overhead]...
 """
 
+import functools
 import json
 import os
 import re
@@ -11,11 +12,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-WAVEMETER = Path(os.environ.get("WAVEKERN_BUILD", ROOT / "build")).resolve() / "bin/wavemeter"
+sys.path.insert(0, str(Path(__file__).parents[1] / "harness"))
+from timing import ROOT, race
+
 HASWELL = {"OPENBLAS_CORETYPE": "Haswell", "OPENBLAS_NUM_THREADS": "1"}
 ROUNDS = 5
 
@@ -26,7 +27,7 @@ LATENCIES = {"80": {"fma": 4, "add": 3}, "26": {"fma": 4, "add": 2}}
 RECORD = "perf record -qN -o data -e cpu-clock:u -F 1000 --call-graph"
 PERF = {f"perf, {size // 1024} KB": f"{RECORD} dwarf,{size}".split() for size in (8192, 65528)}
 OURS = {
-    f"wavemeter, {method}": [str(WAVEMETER), "profile", "--method", method]
+    f"wavemeter, {method}": ["wavemeter", "profile", "--method", method]
     for method in ("perf", "ptrace")
 }
 
@@ -45,15 +46,8 @@ def build_programs() -> dict[str, tuple[list[str], str]]:
     run("cc", "-O2", "-g", example / "filter.c", "./libvendor.so", "-o", "filter")
     programs = {"label": (["./filter", "80000"], "LOOPgas_2")}
     try:
-        run(
-            "cc",
-            "-O2",
-            "-g",
-            ROOT / "tests/apps/meter/programs/dgemm.c",
-            "-lopenblas",
-            "-o",
-            "dgemm",
-        )
+        source = ROOT / "tests/apps/meter/programs/dgemm.c"
+        run("cc", "-O2", "-g", source, "-lopenblas", "-o", "dgemm")
         programs["dgemm"] = (["./dgemm", "80"], "dgemm_kernel_HASWELL")
     except subprocess.CalledProcessError:
         print("OpenBLAS: missing")
@@ -68,7 +62,7 @@ def cycles() -> None:
     ]
     symbols = [f"--symbol={name}" for name in names]
     report = run(
-        WAVEMETER, "bench", "--json", "--lib=libknown.so", "--signature=f64x4(f64x4)", *symbols
+        "wavemeter", "bench", "--json", "--lib=libknown.so", "--signature=f64x4(f64x4)", *symbols
     )
     print("Cycles for one instruction: measured, published, error")
     for function in json.loads(report)["functions"]:
@@ -125,23 +119,29 @@ def pauses() -> None:
         print(f"  {name:18} {microseconds:5.1f} us {microseconds / 1000:6.1%}")
 
 
-def overhead() -> None:
-    print(f"Added time at 1 kHz, best of {ROUNDS} interleaved runs: to the program, and in all")
-    command = build_programs().get("dgemm", ([], ""))[0]
+def race_samplers(command: list[str], sampler_core: int) -> None:
     runners = {"native": [], **{name: [*tool, "--"] for name, tool in tools().items()}}
     inner: dict[str, list[float]] = {name: [] for name in runners}
-    outer: dict[str, list[float]] = {name: [] for name in runners}
-    for _ in range(ROUNDS if command else 0):
-        for name, runner in runners.items():
-            start = time.perf_counter()
-            inner[name].append(float(run(*runner, *command)))
-            outer[name].append(time.perf_counter() - start)
-    for name in list(runners)[1:] if command else []:
+
+    def turn(name: str) -> None:
+        words = ["taskset", "-c", sampler_core, *runners[name], *command]
+        inner[name].append(float(run(*words)))
+
+    whole = race(*(functools.partial(turn, name) for name in runners), rounds=ROUNDS)
+    for name, seconds in list(zip(runners, whole, strict=True))[1:]:
         slowdown = min(inner[name]) / min(inner["native"]) - 1
-        added = min(outer[name]) - min(outer["native"])
-        print(
-            f"  {name:18} {slowdown:+7.1%} {1000 * added:+6.0f} ms on {min(outer['native']):.2f} s"
-        )
+        added = seconds - whole[0]
+        print(f"  {name:18} {slowdown:+7.1%} {1000 * added:+6.0f} ms on {whole[0]:.2f} s")
+
+
+def overhead() -> None:
+    print(f"Added time at 1 kHz, best of {ROUNDS} interleaved runs: to the program, and in all")
+    if "dgemm" not in build_programs():
+        return
+    first, *others = sorted(os.sched_getaffinity(0))
+    for core in [*others[:1], first]:
+        print("With the sampler on", "the program's core" if core == first else "another core")
+        race_samplers(["taskset", "-c", str(first), "./dgemm", "26"], core)
 
 
 def main() -> None:

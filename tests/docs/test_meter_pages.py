@@ -41,7 +41,7 @@ def sentences(lines):
 
 
 @pytest.fixture
-def shell(build, tmp_path):
+def shell(build, open_mpi, tmp_path):
     """Runs a line as a reader would, in a folder that looks like the top of the source tree."""
     if platform.machine() != "x86_64" or "avx2" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("the examples are for x86-64 with AVX2")
@@ -50,8 +50,7 @@ def shell(build, tmp_path):
     folders = [build / "bin", Path(sys.executable).parent, os.environ["PATH"]]
     folders.append(Path(os.environ.get("WAVEKERN_PEERS", "/nonexistent")) / "bin")
     env = os.environ | {"PATH": ":".join(map(str, folders)), "OPENBLAS_NUM_THREADS": "1"}
-    env |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    env["OMPI_MCA_rmaps_base_oversubscribe"] = "1"
+    env |= open_mpi
 
     def run(line, status=0):
         line = line.replace("wavemeter bench", "wavemeter bench --seconds 0.002")

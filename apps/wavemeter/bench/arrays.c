@@ -9,11 +9,16 @@
 
 enum { PAGE_BYTES = 4096 };
 
+void require_room_for(size_t bytes)
+{
+    const size_t megabytes = bytes >> 20;
+    if (megabytes > 0 && megabytes > wk_available_memory() >> 20)
+        exit(cli_fail("there is no room for %zu MB of arrays; lower --size", megabytes));
+}
+
 void *pool_array(array_pool *pool, size_t count, size_t element_size)
 {
-    const size_t megabytes = count * element_size >> 20;
-    if (megabytes > 0 && megabytes > wk_available_memory() >> 20)
-        exit(cli_fail("there is no room for an array of %zu MB; lower --size", megabytes));
+    require_room_for(count * element_size);
     char *block = wk_alloc_zeroed(count + PAGE_BYTES, element_size);
     if (!block)
         exit(cli_fail("%s", wk_last_error()));

@@ -16,6 +16,9 @@ typedef struct {
     unsigned short random_state[3];
 } array_pool;
 
+/* Ends the command with a message unless arrays of so many bytes in all would fit in memory. */
+void require_room_for(size_t bytes);
+
 /* Zeroed, and at the start of a page, so that no store seems to alias the loads just after it.
  * Ends the command with a message if memory runs out. */
 void *pool_array(array_pool *pool, size_t count, size_t element_size);

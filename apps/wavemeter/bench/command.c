@@ -88,6 +88,9 @@ static void check_options(const char *const *kernels)
                         MAX_SECONDS);
     if (wk_set_threads(given.threads) != WK_OK)
         cli_usage_error("--%s", wk_last_error());
+    const char *extension = given.plot ? strrchr(basename(given.plot), '.') : NULL;
+    if (extension && strcasecmp(extension, ".png") != 0)
+        cli_usage_error("--plot writes a PNG; end the name with .png, not %s", extension);
     if (given.symbols && (*kernels || given.all))
         cli_usage_error("name either kernels or symbols; a kernel's symbol is like wk_exp_f64");
     if (!given.symbols && (given.libraries || given.signatures || given.ranges || given.reference ||

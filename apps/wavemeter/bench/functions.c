@@ -49,6 +49,7 @@ static subject subject_for(const function_request *request, const char *symbol,
                         .seconds = request->seconds / ROUNDS};
     if (signature_parse(signature_text, &function.shape) != WK_OK)
         cli_usage_error("%s", wk_last_error());
+    require_room_for(trial_bytes(&function.shape, function.elements));
     const value_range ordinary =
         function.reference ? function.reference->ordinary : (value_range){0.1, 0.9};
     for (size_t i = 0; i < 2; i++) {

@@ -138,6 +138,10 @@ static json_t *measure_row(row kernel, const kernel_request *request, const ceil
 json_t *measure_kernels(const kernel_request *request)
 {
     const row_list rows = choose_rows(request);
+    for (size_t i = 0; i < rows.count; i++)
+        if (!rows.items[i].make)
+            require_room_for(request->elements *
+                             elementwise_footprint(wk_function_named(rows.items[i].name)));
     progress_start("Timing");
     ceilings machine;
     ceilings_measure(&machine);

@@ -31,7 +31,8 @@ static wk_status parse_reals(const char *word, bool is_pointer, bool is_const, p
         *parsed = (parameter){by, types[i].real_size, types[i].reals, 0};
         return WK_OK;
     }
-    return wk_fail(WK_ERROR_ARGUMENT, "'%s' is not a type that can be passed", word);
+    return wk_fail(WK_ERROR_ARGUMENT,
+                   "'%s' is not a type that can be passed, such as f64, f32x8 or const f32*", word);
 }
 
 /* One declaration, which is cut up. Words after the type are its name. */
@@ -70,6 +71,17 @@ static wk_status parse_parameter(char *text, parameter *parsed)
     return WK_OK;
 }
 
+static size_t widest_value(const signature *shape)
+{
+    size_t widest = shape->result.real_size * shape->result.reals;
+    for (size_t i = 0; i < shape->count; i++) {
+        const parameter *one = &shape->parameters[i];
+        if (one->by == PASS_REGISTER && one->real_size * one->reals > widest)
+            widest = one->real_size * one->reals;
+    }
+    return widest;
+}
+
 static wk_status check_limits(const signature *shape)
 {
     const bool takes_arrays = signature_takes_arrays(shape);
@@ -85,7 +97,7 @@ static wk_status check_limits(const signature *shape)
         !signature_find(shape, PASS_OUTPUT, 0))
         return wk_fail(WK_ERROR_ARGUMENT,
                        "there is a count but no array; write a number to pass a fixed integer");
-    if (takes_arrays && signature_register_bytes(shape) > sizeof(double))
+    if (takes_arrays && widest_value(shape) > sizeof(double))
         return wk_fail(WK_ERROR_ARGUMENT, "a function of arrays cannot also take vectors");
     if (!takes_arrays && (registers == 0 || signature_find(shape, PASS_INPUT, 0)))
         return wk_fail(WK_ERROR_ARGUMENT,
@@ -138,11 +150,6 @@ bool signature_takes_arrays(const signature *shape)
 
 size_t signature_register_bytes(const signature *shape)
 {
-    size_t widest = shape->result.real_size * shape->result.reals;
-    for (size_t i = 0; i < shape->count; i++) {
-        const parameter *one = &shape->parameters[i];
-        if (one->by == PASS_REGISTER && one->real_size * one->reals > widest)
-            widest = one->real_size * one->reals;
-    }
-    return widest;
+    const size_t widest = widest_value(shape);
+    return widest < 16 ? 16 : widest;
 }

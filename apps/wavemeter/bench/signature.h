@@ -37,7 +37,7 @@ wk_status signature_parse(const char *text, signature *parsed);
 const parameter *signature_find(const signature *shape, passing by, size_t nth);
 /* Whether it takes a count, and so works on arrays and not on registers. */
 bool signature_takes_arrays(const signature *shape);
-/* The size of its widest register parameter or result. */
+/* The size of the narrowest register that holds each of its parameters and its result. */
 size_t signature_register_bytes(const signature *shape);
 
 #endif

@@ -2,6 +2,21 @@
 
 #include <math.h>
 
+size_t trial_bytes(const signature *shape, size_t elements)
+{
+    size_t in_arrays = 0, registers = 1; /* for the result */
+    for (const parameter *one = shape->parameters; one < shape->parameters + shape->count; one++) {
+        /* An output has two copies, to learn whether it is changed in place and to restore it. */
+        const size_t copies = one->by == PASS_OUTPUT ? 3 : one->by == PASS_INPUT;
+        in_arrays += copies * one->real_size * one->reals;
+        registers += one->by == PASS_REGISTER;
+    }
+    if (signature_takes_arrays(shape))
+        return elements * in_arrays;
+    return elements / signature_find(shape, PASS_REGISTER, 0)->reals * registers *
+           signature_register_bytes(shape);
+}
+
 void trial_prepare(trial *run, any_function *function, const signature *shape, size_t elements,
                    const value_range ranges[2])
 {

@@ -38,6 +38,9 @@ typedef struct {
     array_pool pool;
 } trial;
 
+/* The memory that trial_prepare takes. */
+size_t trial_bytes(const signature *shape, size_t elements);
+
 /* The first argument is drawn from ranges[0], and the others from ranges[1]. */
 void trial_prepare(trial *run, any_function *function, const signature *shape, size_t elements,
                    const value_range ranges[2]);

@@ -62,8 +62,7 @@ static column new_column(trial *run, const parameter *type, size_t register_byte
 void trial_of_registers(trial *run, const value_range ranges[2])
 {
     const signature *shape = run->shape;
-    const size_t widest = signature_register_bytes(shape),
-                 register_bytes = widest < 16 ? 16 : widest;
+    const size_t register_bytes = signature_register_bytes(shape);
     const parameter *first = signature_find(shape, PASS_REGISTER, 0);
     run->calls = (run->elements + first->reals - 1) / first->reals;
     run->elements = run->calls * first->reals;

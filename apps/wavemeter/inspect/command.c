@@ -56,13 +56,15 @@ static wk_status inspect_elf(binary *file, json_t *functions)
     const bool is_cubin = binary_machine(file) == EM_CUDA;
     const bool has_device_code = is_cubin || binary_section_bytes(file, ".nv_fatbin", &size) ||
                                  binary_section_bytes(file, "__nv_relfatbin", &size);
+    if (!has_device_code)
+        WK_TRY(check_for_code(file));
     if (has_device_code && wants_device)
         WK_TRY(inspect_cuda(binary_path(file), is_cubin, &request, functions));
 #ifdef __x86_64__
     if (binary_machine(file) == EM_X86_64) {
         if (wants_host)
             inspect_x86(file, &request, functions);
-        return has_device_code ? WK_OK : check_for_code(file);
+        return WK_OK;
     }
 #endif
     if (has_device_code)

@@ -61,10 +61,20 @@ static void add_samples(json_t *object, size_t samples)
     json_object_set_new(object, "samples", json_integer(before + (json_int_t)samples));
 }
 
+/* The interpreter's own lines would tell the author of a script nothing. */
+static json_t *caller_json(code_location place)
+{
+    json_t *line = frame_json(place);
+    if (place.file && binary_is_interpreter(place.file))
+        json_object_update_new(line, json_pack("{ss ss sn sn}", "position", "Python", "function",
+                                               "Python", "file", "line"));
+    return line;
+}
+
 /* Counts the samples under the line of frames[caller]. */
 static void add_line(json_t *lines, const sampled_stack *stack, size_t caller, size_t samples)
 {
-    json_t *line = frame_json(stack->frames[caller]);
+    json_t *line = caller_json(stack->frames[caller]);
     const size_t outside = frame_outside_library(stack);
     json_object_set_new(line, "entry",
                         caller ? json_from_new_text(frame_callee_name(stack->frames, caller))

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 import subprocess
 
@@ -279,6 +280,7 @@ def test_sweep_reaches_memory_and_is_drawn(bench, tmp_path):
         ("--symbol exp --signature f64(f64,)", 2, "type is missing"),
         ("--symbol exp --signature f64(f64,n)", 2, "no array"),
         ("--symbol exp --signature f64(f64,f64,f64,f64)", 2, "at most"),
+        ("--symbol exp --plot a.svg", 2, "PNG"),
         ("--symbol exp --range 2:1", 2, "--range"),
         ("--symbol expf --range 0:1e39", 2, "overflows f32"),
         ("--symbol powf --range 1:2 --range -1e39:0", 2, "overflows f32"),
@@ -288,3 +290,11 @@ def test_sweep_reaches_memory_and_is_drawn(bench, tmp_path):
 )
 def test_refusals(wavemeter, arguments, status, words):
     assert words in wavemeter("bench", *arguments.split(), status=status).stderr
+
+
+def test_arrays_that_cannot_fit_are_refused_before_any_is_made(wavemeter):
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") > 200e9:
+        pytest.skip("the largest arrays might fit")
+    widest = f"--signature=void({'f64x8*, ' * 5}n)"
+    done = wavemeter("bench", "--symbol=exp", widest, "--size", 2**28, status=1)
+    assert (done.stdout, "no room for 245760 MB" in done.stderr) == (b"", True)

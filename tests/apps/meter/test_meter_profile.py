@@ -5,6 +5,7 @@ import json
 import shutil
 import socket
 import subprocess
+import sys
 
 import pytest
 
@@ -71,6 +72,12 @@ def test_callers_through_assembly(profile, built, line_of, linking):
 def test_python_is_not_the_users_code(profile, spin, tmp_path):
     assert "your own code" in profile(spin, "own").stderr
     assert "your own code" not in profile(shutil.copy(spin, tmp_path / "python3.11"), "own").stderr
+
+
+def test_what_python_calls_is_put_down_to_python(profile, built):
+    script = f"import ctypes; ctypes.CDLL('{built('spinners.S', '-shared')}').spin_pushes(10**8)"
+    symbol = profile(sys.executable, "-c", script).symbols["pushes_loop"]
+    assert [caller["position"] for caller in symbol["callers"]] == ["Python"]
 
 
 def test_sentence_gives_lines_with_shares(profile, spin, line_of):

@@ -140,11 +140,11 @@ def test_what_one_rank_does_not_know_the_sum_does_not(wavemeter, ranks):
 
 
 @pytest.mark.skipif(not shutil.which("mpirun"), reason="MPI is not installed")
-def test_under_mpirun(wavemeter, build, program, tmp_path):
-    env = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    env["OMPI_MCA_rmaps_base_oversubscribe"] = "1"
+def test_under_mpirun(wavemeter, build, program, open_mpi, tmp_path):
     meter = [build / "bin/wavemeter", "flops", "--json", tmp_path / "job.json"]
-    subprocess.run(["mpirun", "-n", "2", *meter, program, "leaf"], env=os.environ | env, check=True)
+    subprocess.run(
+        ["mpirun", "-n", "2", *meter, program, "leaf"], env=os.environ | open_mpi, check=True
+    )
     done = wavemeter("flops", "--merge", *tmp_path.glob("job.rank*.json"))
     assert done.stdout.startswith(b"2.00 kFLOP")
 

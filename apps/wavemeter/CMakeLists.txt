@@ -5,14 +5,19 @@ if(NOT LIBDW_FOUND OR (CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT ZYDIS_LIB
   return()
 endif()
 
-# Each folder adds its own sources and libraries. One with a command.c is an instrument.
-add_executable(wavemeter main.c)
+# A folder with a command.c is an instrument. Files named *.x86.c are built on x86-64 alone.
+file(GLOB sources CONFIGURE_DEPENDS main.c */*.c)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  list(FILTER sources EXCLUDE REGEX "\\.x86\\.c$")
+endif()
+add_executable(wavemeter ${sources})
 wk_list_commands(wavemeter */command.c "^.*/([^/]+)/command\\.c$")
 target_include_directories(wavemeter PRIVATE .)
-target_link_libraries(wavemeter PRIVATE wk_cli)
-wk_subfolders(shared)
-file(GLOB instruments CONFIGURE_DEPENDS */command.c)
-list(TRANSFORM instruments REPLACE "/command\\.c$" "")
-if(instruments)
-  wk_subfolders(${instruments})
+target_compile_definitions(wavemeter PRIVATE WK_LIBRARY_NAME="$<TARGET_SONAME_FILE_NAME:wavekern>")
+target_link_libraries(wavemeter PRIVATE wk_cli PkgConfig::LIBDW ${CMAKE_DL_LIBS})
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  target_link_libraries(wavemeter PRIVATE ${ZYDIS_LIBRARY})
+  add_subdirectory(flops/translator)
+  add_dependencies(wavemeter wavemeter-translator)
 endif()

@@ -33,6 +33,14 @@ double pool_random(array_pool *pool, value_range range)
     return range.low == range.high ? range.low : (1 - share) * range.low + share * range.high;
 }
 
+static void set_real_at(void *array, size_t index, size_t real_size, double value)
+{
+    if (real_size == sizeof(float))
+        ((float *)array)[index] = (float)value;
+    else
+        ((double *)array)[index] = value;
+}
+
 void *pool_random_array(array_pool *pool, size_t count, size_t real_size, value_range range)
 {
     /* A long array repeats itself, with a period past the reach of any branch predictor. */
@@ -57,12 +65,4 @@ double real_at(const void *array, size_t index, size_t real_size)
 {
     return real_size == sizeof(float) ? ((const float *)array)[index]
                                       : ((const double *)array)[index];
-}
-
-void set_real_at(void *array, size_t index, size_t real_size, double value)
-{
-    if (real_size == sizeof(float))
-        ((float *)array)[index] = (float)value;
-    else
-        ((double *)array)[index] = value;
 }

@@ -27,8 +27,7 @@ void *pool_random_array(array_pool *pool, size_t count, size_t real_size, value_
 double pool_random(array_pool *pool, value_range range);
 void pool_free(array_pool *pool);
 
-/* Elements of an array of floats or doubles. */
+/* An element of an array of floats or doubles. */
 double real_at(const void *array, size_t index, size_t real_size);
-void set_real_at(void *array, size_t index, size_t real_size, double value);
 
 #endif

@@ -1,6 +1,5 @@
 /* The report on functions, in words and tables. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "functions.h"

@@ -1,6 +1,5 @@
 /* The report on one fault: its diagnosis, the user's line and the calls that led there. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/json.h"

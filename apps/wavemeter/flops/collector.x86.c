@@ -199,7 +199,9 @@ bool collect_finished(ledger_collector *collector)
     bool some_run = false;
     for (uint32_t i = 0; i < ledger->books_used; i++) {
         const ledger_entry *program = &ledger->books[i];
-        if (program->state != ENTRY_OPEN)
+        const entry_state state = program->state;
+        some_run |= state == ENTRY_CLAIMED; /* it is forked, and yet to start */
+        if (state != ENTRY_OPEN)
             continue;
         if (program_has_ended(ledger, program))
             collect_book(collector, i);

@@ -1,8 +1,6 @@
 /* Follows a product through the registers, along every path, until it is overwritten. */
 #include "fusion.h"
 
-#include <stdlib.h>
-
 #include "shared/index.h"
 
 /* An add further away than this could not have been fused anyway. */

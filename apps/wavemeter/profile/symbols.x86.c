@@ -1,6 +1,5 @@
 /* Charges each sample to its symbol, and within that to the user's line that led there. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis.h"
 #include "common/json.h"

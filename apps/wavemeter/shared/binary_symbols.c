@@ -1,7 +1,6 @@
 /* Names for the code of an ELF file. */
 #include <dlfcn.h>
 #include <dwarf.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "binary_internal.h"

@@ -16,9 +16,6 @@ source_chain frame_sources(code_location place);
 /* These return text on the heap. Stripped code is named by its start: "libm.so.6+0x2f3a0". */
 char *frame_symbol_name(code_location place);
 char *frame_function_name(code_location place);
-/* "filter.c:88"; without debug data, the function and the offset in it. */
-char *frame_position(code_location place);
-
 /* Whether the place has a line of the user's, in a language other than assembly. */
 bool frame_is_users(code_location place);
 

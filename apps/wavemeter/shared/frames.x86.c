@@ -1,7 +1,6 @@
 #include "frames.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -36,7 +35,8 @@ char *frame_function_name(code_location place)
     return function ? new_text("%s", function->name) : frame_symbol_name(place);
 }
 
-char *frame_position(code_location place)
+/* "filter.c:88"; without debug data, the function and the offset in it. */
+static char *frame_position(code_location place)
 {
     source_frame source;
     if (!place.file)

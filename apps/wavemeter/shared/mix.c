@@ -39,7 +39,8 @@ void mix_add(instruction_mix *mix, const instruction_facts *facts)
     mix->scatters += facts->is_scattered && facts->stored;
 }
 
-unsigned mix_width(const instruction_mix *mix)
+/* The vector width that characterises the code, in bits; 0 for scalar code. */
+static unsigned mix_width(const instruction_mix *mix)
 {
     return mix->flops ? mix->flop_bits : mix->bits;
 }

@@ -48,9 +48,6 @@ typedef struct {
 
 void mix_add(instruction_mix *mix, const instruction_facts *facts);
 
-/* The vector width that characterises the code, in bits; 0 for scalar code. */
-unsigned mix_width(const instruction_mix *mix);
-
 /* Has `activity` ("copy", "fill", "arithmetic", ...), `does` (a phrase: "copies memory with 512-bit
  * vectors"), `vector_bits`, `precision`, `instructions`, `mix`, `flops`, `bytes_loaded`,
  * `bytes_stored`, `spill_stores` and `spill_loads`. */

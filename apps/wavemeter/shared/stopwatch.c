@@ -37,7 +37,8 @@ static double seconds_for_adds(int rounds)
     return stopwatch_seconds() - start;
 }
 
-double stopwatch_core_hertz(void)
+/* The core's clock now, which is not the time stamp counter's. Takes about 20 microseconds. */
+static double core_hertz(void)
 {
     enum { ROUNDS = 256 };
     const double overhead = fmin(seconds_for_adds(0), seconds_for_adds(0));
@@ -77,10 +78,10 @@ timing stopwatch_measure(timed_work *work, void *context, double seconds)
     const size_t repeats = repeats_per_trial(work, context);
     LIST(double) cycles = {0}, clocks = {0};
     const double end = stopwatch_seconds() + seconds;
-    double hertz_before = stopwatch_core_hertz();
+    double hertz_before = core_hertz();
     do {
         const double elapsed = seconds_for(work, context, repeats);
-        const double hertz_after = stopwatch_core_hertz();
+        const double hertz_after = core_hertz();
         /* A disturbed chain reads too slow a clock, which would flatter the trial. */
         const double hertz = fmax(hertz_before, hertz_after);
         LIST_ADD(cycles, elapsed * hertz / (double)repeats);

@@ -7,9 +7,6 @@
 /* Seconds on a monotonic clock. */
 double stopwatch_seconds(void);
 
-/* The core's clock now, which is not the time stamp counter's. Takes about 20 microseconds. */
-double stopwatch_core_hertz(void);
-
 /* Does the work under test `repeats` times. */
 typedef void timed_work(void *context, size_t repeats);
 

@@ -1,1 +1,0 @@
-wk_meter_sources()

@@ -1,5 +1,0 @@
-wk_meter_sources()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
-  add_subdirectory(translator)
-  add_dependencies(wavemeter wavemeter-translator)
-endif()

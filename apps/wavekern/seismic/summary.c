@@ -3,11 +3,18 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/param.h>
+
+#include <wavekern/vector.h>
 
 #include "common/json.h"
 #include "common/progress.h"
 
-enum { BLOCK_SAMPLES = 1 << 16, BLOCK_TRACES = 256 };
+enum {
+    BLOCK_SAMPLES = 1 << 16,
+    BLOCK_TRACES = 256,
+    PART_SAMPLES = 2048 /* stay in the first-level cache */
+};
 enum { CDP, INLINE, CROSSLINE, OFFSET, START_TIME, RANGES };
 
 typedef struct {
@@ -33,38 +40,35 @@ static void add_header(summary *all, const wk_trace *trace)
     all->unsorted |= !first && key < all->last_key;
     all->runs += new_run;
     all->run_length = new_run ? 1 : all->run_length + 1;
-    all->longest_run = all->run_length > all->longest_run ? all->run_length : all->longest_run;
+    all->longest_run = MAX(all->run_length, all->longest_run);
     all->last_key = key;
     all->dead += trace->dead;
 }
 
-/* Independent sums that stay in vector registers. `count` is a multiple of WIDTH. */
-enum { WIDTH = 8 };
 static void add_samples(summary *all, const float *samples, size_t count)
 {
-    double sums[WIDTH] = {0}, sums_abs[WIDTH] = {0};
-    float peaks[WIDTH] = {0};
-    for (size_t i = 0; i < count; i += WIDTH)
-#pragma GCC unroll 8
-        for (size_t lane = 0; lane < WIDTH; lane++) {
-            float size = fabsf(samples[i + lane]);
-            sums[lane] += samples[i + lane];
-            sums_abs[lane] += size;
-            peaks[lane] = size > peaks[lane] ? size : peaks[lane];
-        }
-    for (size_t lane = 0; lane < WIDTH; lane++) {
-        all->sum += sums[lane];
-        all->sum_abs += sums_abs[lane];
-        all->peak = fmax(all->peak, peaks[lane]);
+    for (size_t first = 0; first < count; first += PART_SAMPLES) {
+        size_t length = MIN(count - first, PART_SAMPLES);
+        _Alignas(64) double part[PART_SAMPLES];
+        double sum, sum_abs;
+        float peak;
+        wk_convert_f64(samples + first, part, length);
+        wk_sum_f64(part, &sum, length);
+        wk_abs_f64(part, part, length);
+        wk_sum_f64(part, &sum_abs, length);
+        wk_max_abs_f32(samples + first, &peak, length);
+        all->sum += sum;
+        all->sum_abs += sum_abs;
+        all->peak = fmax(all->peak, peak);
     }
 }
 
 static wk_status summarise(seismic_input *input, summary *all)
 {
-    size_t row = input->layout->samples, capacity = 1 + BLOCK_SAMPLES / row, count;
-    capacity = capacity < BLOCK_TRACES ? capacity : BLOCK_TRACES;
+    size_t row = input->layout->samples, capacity = MIN(1 + BLOCK_SAMPLES / row, BLOCK_TRACES),
+           count;
     wk_trace traces[BLOCK_TRACES];
-    float *samples = wk_alloc(capacity * row + WIDTH, sizeof *samples);
+    float *samples = wk_alloc(capacity * row, sizeof *samples);
     if (!samples)
         return WK_ERROR_MEMORY;
     wk_status status;
@@ -73,10 +77,7 @@ static wk_status summarise(seismic_input *input, summary *all)
         status = wk_seismic_read(input->reader, all->traces, traces, samples, capacity, &count);
         for (size_t k = 0; k < count; k++)
             add_header(all, &traces[k]);
-        size_t padded = count * row;
-        while (padded % WIDTH != 0)
-            samples[padded++] = 0;
-        add_samples(all, samples, padded);
+        add_samples(all, samples, count * row);
         uint64_t total = input->layout->traces;
         progress_update(total == WK_UNKNOWN_COUNT ? -1 : (double)all->traces / (double)total, NULL);
     } while (status == WK_OK && count == capacity);

@@ -232,7 +232,7 @@ def shot_order(cdp, channel):
 def test_one_pass_over_shots_equals_gathering_them(bench, case):
     """A range of cdps makes `stack` gather the traces. The line is longer than its opening."""
     rng = np.random.default_rng(8)
-    cdp, channel = np.mgrid[-9:1400, 0:8].reshape(2, -1)
+    cdp, channel = np.mgrid[-9:2600, 0:8].reshape(2, -1)
     if case == "wider later":
         cdp = np.where(cdp > 520, cdp + 1500 * (channel % 2), cdp)
     order = shot_order(cdp, channel)

@@ -10,14 +10,15 @@ import random
 import shutil
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "harness"))
-from timing import peak_megabytes, race, run
+from timing import peak_megabytes, run
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # WSClean refuses to start otherwise
+TURN_SECONDS = 3
 
 
 @dataclass
@@ -27,13 +28,12 @@ class Case:
     arcseconds: float
     iterations: int = 0
     robust: float | None = None
-    rounds: int = 2
 
 
 CASES = {
     "medium": Case("--times 78 --channels 64", 2048, 2),
-    "medium-clean": Case("--times 78 --channels 64", 2048, 2, 10000, rounds=1),
-    "small": Case("--times 6 --channels 8", 512, 2, rounds=5),
+    "medium-clean": Case("--times 78 --channels 64", 2048, 2, 10000),
+    "small": Case("--times 6 --channels 8", 512, 2),
     "small-clean": Case("--times 6 --channels 8", 512, 2, 10000),
     "briggs": Case("--times 20 --channels 200 --declination -10deg", 1500, 1.5, robust=0),
 }
@@ -69,22 +69,28 @@ def contenders(case: Case, threads: int) -> dict[str, str]:
     return commands | {"WSClean": f"{peer} obs.ms"}
 
 
+def take_turn(command: str) -> tuple[float, float]:
+    """The best seconds, and the peak megabytes. A short command is repeated to fill the turn."""
+    runs: list[tuple[float, float]] = []
+    while sum(seconds for seconds, _ in runs) < TURN_SECONDS and len(runs) < 5:
+        start = time.perf_counter()
+        megabytes = peak_megabytes(command)
+        runs.append((time.perf_counter() - start, megabytes))
+    return min(runs)
+
+
 def report(commands: dict[str, str], rounds: int) -> None:
-    megabytes: dict[str, float] = {}
-
-    def take_turn(name: str) -> None:
-        megabytes[name] = peak_megabytes(commands[name])
-
-    best = race(*(partial(take_turn, name) for name in commands), rounds=rounds)
-    for name, seconds in zip(commands, best, strict=True):
-        figures = f"{seconds:8.3f} s{megabytes[name]:7.0f} MB{seconds / best[0]:7.2f}x"
-        print(f"  {name:22}{figures}", flush=True)
+    turns = [{name: take_turn(commands[name]) for name in commands} for _ in range(rounds)]
+    best = {name: min(turn[name] for turn in turns) for name in commands}
+    for name, (seconds, megabytes) in best.items():
+        ratio = seconds / best["wavekern"][0]
+        print(f"  {name:22}{seconds:8.3f} s{megabytes:7.0f} MB{ratio:7.2f}x", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--rounds", type=int, help="turns for each command; the best counts")
+    parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     arguments = parser.parse_args()
     for name in arguments.cases or DEFAULT_CASES:
@@ -93,7 +99,7 @@ def main() -> None:
             simulate(CASES[name])
             for threads in arguments.threads:
                 print(f"{name}, {threads} thread{'s' * (threads > 1)}", flush=True)
-                report(contenders(CASES[name], threads), arguments.rounds or CASES[name].rounds)
+                report(contenders(CASES[name], threads), arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,12 @@
 
 #include <string.h>
 
-/* Beyond so many, visiting each visibility for each of its planes costs more than a tile does. */
-enum { MOST_IN_A_TILE = 128 };
+/* Beyond so many, visiting each visibility for each of its planes costs more than a tile does.
+ * A wide kernel meets more strips, with longer rows. */
+static size_t most_in_a_tile(const wgrid_layout *layout)
+{
+    return WK_MIN(layout->kernel.support <= WGRID_MAX_SUPPORT / 2 ? 128 : 32, layout->safe_sum);
+}
 
 static size_t count_loose(const wgrid_index *index, const wgrid_loose *loose)
 {
@@ -62,7 +66,7 @@ wk_status wgrid_gather_loose(wk_wgrid_plan *plan, const wgrid_index *index, wgri
      * limit. */
     size_t fitting = (plan->options.memory_limit - plan->info.bytes) / 8 /
                      (sizeof *loose->runs + place_bytes + value_bytes);
-    loose->most = WK_MIN(MOST_IN_A_TILE, plan->layout.safe_sum);
+    loose->most = most_in_a_tile(&plan->layout);
     while ((loose->count = count_loose(index, loose)) > fitting)
         loose->most /= 2;
     loose->rows = index->tiling.down * index->tiling.cells_v;

@@ -11,9 +11,16 @@ if(FFTW_F32 AND FFTW_F64 AND FFTW_F32_THREADS AND FFTW_F64_THREADS)
   target_link_options(wk_fftw INTERFACE LINKER:-z,nodelete) # FFTW keeps pointers to that lock
 endif()
 
-wk_library(wavekern core vector vmath seismic)
-target_sources(wavekern PRIVATE gpu/public.c)
-target_link_libraries(wavekern PRIVATE wk_gpu OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
+# The IPP drop-in has its own copy of these kernels, so that it can jump straight to them.
+add_library(wk_primitives STATIC)
+set_target_properties(wk_primitives PROPERTIES LINKER_LANGUAGE C)
+target_include_directories(wk_primitives PRIVATE ${PROJECT_SOURCE_DIR}/include)
+wk_sources(wk_primitives vector/kernels)
+
+wk_library(wavekern core vector/catalog vmath seismic)
+target_sources(wavekern PRIVATE gpu/public.c vector/interleave.c)
+target_link_libraries(wavekern PRIVATE wk_primitives wk_gpu
+  OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(wavekern PRIVATE WK_VERSION="${PROJECT_VERSION}" WK_IN_LIBWAVEKERN)
 
 # Left alone, gcc emits the vectors of a block one after another, and their chains barely overlap.

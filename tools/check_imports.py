@@ -21,7 +21,7 @@ MAY_IMPORT: dict[str, set[str]] = {
     "radio": BASE | KERNELS,
     "seismic": BASE | KERNELS,
     "io": {"core", "simd"},
-    "compat": {"core", "simd", "vmath", "fft"},
+    "compat": {"core", "simd"} | KERNELS,
     "apps": set(),
     "python": set(),
 }

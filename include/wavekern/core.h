@@ -76,6 +76,7 @@ WK_API bool wk_isa_supported(wk_isa isa);
 
 /* The path in use: the one that WAVEKERN_ISA names, or else the fastest that this CPU has. */
 WK_API wk_isa wk_get_isa(void);
+WK_API extern const wk_isa *const wk_isa_in_use; /* the same, without the cost of a call */
 
 /* Changes the path for the whole process. Call it while no kernel runs and no plan exists. */
 WK_API wk_status wk_set_isa(wk_isa isa);

@@ -14,7 +14,7 @@
 extern __attribute__((visibility("hidden"))) wk_isa wk_current_isa;
 #define WK_CURRENT_ISA wk_current_isa
 #else
-#define WK_CURRENT_ISA wk_get_isa()
+#define WK_CURRENT_ISA (*wk_isa_in_use)
 #endif
 
 #ifdef __x86_64__

@@ -4,6 +4,7 @@
 #include "core/dispatch.h"
 
 wk_isa wk_current_isa;
+const wk_isa *const wk_isa_in_use = &wk_current_isa;
 
 const char *wk_isa_name(wk_isa isa)
 {

@@ -32,6 +32,11 @@ WK_INLINE vreal v_floor(vreal x)
     return MM(roundscale)(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
 }
 
+WK_INLINE vreal v_trunc(vreal x)
+{
+    return MM(roundscale)(x, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
+}
+
 WK_INLINE real v_sum(vreal x)
 {
     return MM(reduce_add)(x);

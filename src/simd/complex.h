@@ -116,10 +116,10 @@ WK_INLINE vreal v_add(vreal a, vreal b)
     return a + b;
 }
 
-WK_INLINE complex_real v_sum_pairs(vreal pairs)
+WK_INLINE void v_store_sum_of_pairs(complex_real *p, vreal pairs)
 {
     vreal sum = v_fold(v_add, pairs, 2);
-    return (complex_real){sum[0], sum[1]};
+    memcpy(p, &sum, sizeof *p);
 }
 
 WK_INLINE vreal v_conj(vreal pairs)
@@ -147,7 +147,7 @@ WK_INLINE vreal v_fma_plus_minus(vreal a, vreal b, vreal c)
 #endif
 }
 
-/* Of pairs: a b, a conj(b), and each of those plus c. */
+/* Of pairs: a b, and a conj(b). */
 
 WK_INLINE vreal v_cmul(vreal a, vreal b)
 {
@@ -157,18 +157,6 @@ WK_INLINE vreal v_cmul(vreal a, vreal b)
 WK_INLINE vreal v_cmul_conj(vreal a, vreal b)
 {
     return v_fma_plus_minus(a, v_even_twice(b), v_swap_pairs(a) * v_odd_twice(b));
-}
-
-WK_INLINE vreal v_cfma(vreal a, vreal b, vreal c)
-{
-    vreal cross = v_fma_minus_plus(v_swap_pairs(a), v_odd_twice(b), c);
-    return v_fma_minus_plus(a, v_even_twice(b), cross);
-}
-
-WK_INLINE vreal v_cfma_conj(vreal a, vreal b, vreal c)
-{
-    vreal cross = v_fma_plus_minus(v_swap_pairs(a), v_odd_twice(b), c);
-    return v_fma_plus_minus(a, v_even_twice(b), cross);
 }
 
 /* Each of these moves n >= 1 elements, a vector's worth at most, and touches no others. A load
@@ -227,6 +215,35 @@ WK_INLINE void v_store_complex(complex_real *p, vcomplex z, size_t n)
     v_store_pairs(p, v_low_pairs(z), WK_MIN(n, LANES / 2));
     if (n > LANES / 2)
         v_store_pairs(p + LANES / 2, v_high_pairs(z), n - LANES / 2);
+}
+
+/* A *mixed* vcomplex has its numbers in the order that is quickest to reach from pairs: no lane
+ * leaves its 16 bytes of the vector. The stores restore the order. */
+#define V_GROUP (128 / WK_BITS)
+#define V_MIXED_RE(i) (i / V_GROUP * V_GROUP + 2 * i % V_GROUP + 2 * i / V_GROUP % 2 * LANES)
+#define V_MIXED_IM(i) (V_MIXED_RE(i) + 1)
+#define V_UNMIXED_LOW(i) (i / V_GROUP * V_GROUP + i % V_GROUP / 2 + i % 2 * LANES)
+#define V_UNMIXED_HIGH(i) (V_UNMIXED_LOW(i) + V_GROUP / 2)
+#define V_UNMIXED(i)                                                                               \
+    (2 * i % LANES / V_GROUP * V_GROUP + i % (V_GROUP / 2) + 2 * i / LANES * V_GROUP / 2)
+
+WK_INLINE vcomplex v_load_mixed(const complex_real *p, size_t n)
+{
+    vreal low = v_load_pairs(p, WK_MIN(n, LANES / 2));
+    vreal high = n > LANES / 2 ? v_load_pairs(p + LANES / 2, n - LANES / 2) : low;
+    return (vcomplex){V_SHUFFLE(low, high, V_MIXED_RE), V_SHUFFLE(low, high, V_MIXED_IM)};
+}
+
+WK_INLINE void v_store_mixed(complex_real *p, vcomplex z, size_t n)
+{
+    v_store_pairs(p, V_SHUFFLE(z.re, z.im, V_UNMIXED_LOW), WK_MIN(n, LANES / 2));
+    if (n > LANES / 2)
+        v_store_pairs(p + LANES / 2, V_SHUFFLE(z.re, z.im, V_UNMIXED_HIGH), n - LANES / 2);
+}
+
+WK_INLINE void v_store_mixed_reals(real *p, vreal x, size_t n)
+{
+    v_store_reals(p, V_SHUFFLE(x, x, V_UNMIXED), n);
 }
 
 WK_INLINE vcomplex v_set_complex(complex_real z)

@@ -8,6 +8,7 @@
  *     MAP_PAIRS(name, tag, SHAPE, op)   complex values stay in pairs, and a real fills its pair
  *     MAP_TWO(name, tag, SHAPE, op)     op returns a vcomplex, whose parts are the two outputs
  *     MAP_HEAVY(name, tag, SHAPE, op)   as MAP, for an op so long that unrolling gains nothing
+ *     MAP_COMPLEX(name, SHAPE, op, unroll)   as MAP and faster, if every input array is complex
  */
 #ifndef WK_SIMD_ELEMENTWISE_H
 #define WK_SIMD_ELEMENTWISE_H
@@ -18,21 +19,24 @@
 /* wk_add_f32_avx512 */
 #define KERNEL_NAME(name, tag) WK_JOIN(WK_PASTE(wk_, WK_ROW_NAME(name, tag)), V_ISA)
 
-#define DECLARE_KERNEL(name, tag, shape) void KERNEL_NAME(name, tag) WK_PARAMETERS(shape, tag)
+/* The head of a kernel that is written by hand. Its parameters are named as in the shape.
+ * A primitive returns 0, so that a caller that returns a status can end in a jump to it. */
+#define KERNEL(name, tag, shape) KERNEL_HEAD(void, name, tag, shape)
+#define PRIMITIVE(name, tag, shape) KERNEL_HEAD(int, name, tag, shape)
+#define KERNEL_HEAD(result, name, tag, shape)                                                      \
+    result KERNEL_NAME(name, tag) WK_PARAMETERS(shape, tag);                                       \
+    __attribute__((aligned(64))) result KERNEL_NAME(name, tag) WK_PARAMETERS(shape, tag)
 
-/* The head of a kernel that is written by hand. Its parameters are named as in the shape. */
-#define KERNEL(name, tag, shape)                                                                   \
-    DECLARE_KERNEL(name, tag, shape);                                                              \
-    __attribute__((aligned(64))) DECLARE_KERNEL(name, tag, shape)
+#define JUMPED_TO static WK_JUMPED_TO __attribute__((aligned(64)))
 
 /* Does `count` elements from `first` on. */
-typedef void map_step(const void *operands, size_t first, size_t count);
+typedef void map_step(void *operands, size_t first, size_t count);
 
 /* Below this many full steps, aligning and unrolling cost more than they save. */
 enum { MAP_FEWEST_LONG_STEPS = 8 };
 
 /* `width` is the count of a full step. */
-WK_INLINE void map_short(map_step *step, const void *operands, size_t width, size_t n)
+WK_INLINE void map_short(map_step *step, void *operands, size_t width, size_t n)
 {
     for (size_t i = 0; i < (n & -width); i += width)
         step(operands, i, width);
@@ -40,7 +44,7 @@ WK_INLINE void map_short(map_step *step, const void *operands, size_t width, siz
         step(operands, n & -width, n % width);
 }
 
-WK_INLINE void map_long(map_step *step, const void *operands, size_t width, size_t unroll,
+WK_INLINE void map_long(map_step *step, void *operands, size_t width, size_t unroll,
                         const void *output, size_t output_size, size_t n)
 {
     size_t head = -(uintptr_t)output % WK_MIN(width * output_size, V_BYTES) / output_size;
@@ -65,31 +69,33 @@ WK_INLINE void map_long(map_step *step, const void *operands, size_t width, size
     MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_TWO, LANES, 2)
 #define MAP_PAIRS(name, tag, shape, op)                                                            \
     MAP_KERNEL(name, tag, shape, op, PAIRS, MAP_STORE_PAIRS, LANES / 2, 4)
+#define MAP_COMPLEX(name, shape, op, unroll)                                                       \
+    MAP_KERNEL(name, cf, shape, op, MIXED, MAP_STORE_MIXED, LANES, unroll)
 
 /* The rest is how those macros bind an operation to those loops. */
 
 #define MAP_KERNEL(name, tag, shape, op, load, store, width, unroll)                               \
     typedef struct {                                                                               \
-        WK_##shape(MAP_FIELD, tag)                                                                 \
+        WK_##shape(MAP_FIELD, tag) int status; /* 0, unless `store` sets it */                     \
     } name##_##tag##_operands;                                                                     \
-    WK_INLINE void name##_##tag##_step(const void *operands, size_t first, size_t count)           \
+    WK_INLINE void name##_##tag##_step(void *operands, size_t first, size_t count)                 \
     {                                                                                              \
-        const name##_##tag##_operands *o = operands;                                               \
+        name##_##tag##_operands *o = operands;                                                     \
         store(o, first, MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag)), count);                    \
     }                                                                                              \
-    static __attribute__((noinline, aligned(64))) void WK_JOIN(KERNEL_NAME(name, tag), long)       \
-        WK_PARAMETERS(shape, tag)                                                                  \
+    JUMPED_TO int WK_JOIN(KERNEL_NAME(name, tag), long) WK_PARAMETERS(shape, tag)                  \
     {                                                                                              \
-        name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag)};                         \
+        name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag) 0};                       \
         map_long(name##_##tag##_step, &operands, width, unroll, y, sizeof *y, n);                  \
+        return operands.status;                                                                    \
     }                                                                                              \
-    KERNEL(name, tag, shape)                                                                       \
+    PRIMITIVE(name, tag, shape)                                                                    \
     {                                                                                              \
-        name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag)};                         \
-        if (unroll > 1 && __builtin_expect(n < MAP_FEWEST_LONG_STEPS * width, true))               \
-            map_short(name##_##tag##_step, &operands, width, n);                                   \
-        else                                                                                       \
-            WK_JOIN(KERNEL_NAME(name, tag), long) WK_ARGUMENTS(shape, tag);                        \
+        if (unroll == 1 || __builtin_expect(n >= MAP_FEWEST_LONG_STEPS * width, false))            \
+            return WK_JOIN(KERNEL_NAME(name, tag), long) WK_ARGUMENTS(shape, tag);                 \
+        name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag) 0};                       \
+        map_short(name##_##tag##_step, &operands, width, n);                                       \
+        return operands.status;                                                                    \
     }
 
 #define MAP_FIELD(role, tag, name) WK_PASSED_##role(WK_C_TYPE_##tag) name;
@@ -99,6 +105,7 @@ WK_INLINE void map_long(map_step *step, const void *operands, size_t width, size
 /* Each yields a comma and an argument of op, in the scope of the step above. */
 #define MAP_LOAD_APART(role, tag, name) MAP_##role(tag, name)
 #define MAP_LOAD_PAIRS(role, tag, name) MAP_##role(tag##_pairs, name)
+#define MAP_LOAD_MIXED(role, tag, name) MAP_##role(tag##_mixed, name)
 #define MAP_INPUT(form, name) , V_LOAD_##form(o->name + first, count)
 #define MAP_UPDATE MAP_INPUT
 #define MAP_CONSTANT(form, name) , V_SET_##form(o->name)
@@ -106,13 +113,21 @@ WK_INLINE void map_long(map_step *step, const void *operands, size_t width, size
 
 #define MAP_STORE_ONE(o, first, value, count) V_STORE_FOR (*o->y)(o->y + first, value, count)
 #define MAP_STORE_PAIRS(o, first, value, count) v_store_pairs(o->y + first, value, count)
+#define MAP_STORE_MIXED(o, first, value, count)                                                    \
+    _Generic(*o->y, real                                                                           \
+             : v_store_mixed_reals, complex_real                                                   \
+             : v_store_mixed)(o->y + first, value, count)
 #define MAP_STORE_TWO(o, first, value, count) store_parts(o->y + first, o->y2 + first, value, count)
 
 #define V_LOAD_f v_load_reals
 #define V_LOAD_cf v_load_complex
 #define V_LOAD_cf_pairs v_load_pairs
 #define V_LOAD_f_pairs v_load_twice
+#define V_LOAD_cf_mixed v_load_mixed
 #define V_SET_f v_set
+#define V_SET_f_mixed v_set
+#define V_SET_f_pairs v_set
+#define V_SET_cf_mixed v_set_complex
 #define V_SET_cf v_set_complex
 #define V_SET_cf_pairs v_set_pairs
 #define V_STORE_FOR(element) _Generic(element, real : v_store_reals, complex_real : v_store_complex)

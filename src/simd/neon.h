@@ -44,6 +44,11 @@ WK_INLINE vreal v_round(vreal x)
     return NEON(vrndn)(x);
 }
 
+WK_INLINE vreal v_trunc(vreal x)
+{
+    return NEON(vrnd)(x);
+}
+
 WK_INLINE vreal v_floor(vreal x)
 {
     return NEON(vrndm)(x);

@@ -54,4 +54,9 @@ WK_INLINE vreal v_floor(vreal x)
     return nearest - v_select(v_lt(x, nearest), v_set(1), v_set(0));
 }
 
+WK_INLINE vreal v_trunc(vreal x)
+{
+    return (vreal)((vuint)v_abs(v_floor(v_abs(x))) | v_sign_bit(x));
+}
+
 #endif

@@ -80,6 +80,13 @@
 #define WK_PARAMETER(role, tag, name) WK_PASSED_##role(WK_C_TYPE_##tag) name,
 #define WK_ARGUMENT(role, tag, name) name,
 
+/* Keeps a function apart, and its result unknown, so that a caller that returns it jumps to it. */
+#ifdef __clang__
+#define WK_JUMPED_TO __attribute__((noinline))
+#else
+#define WK_JUMPED_TO __attribute__((noipa))
+#endif
+
 /* add_f32 */
 #define WK_ROW_NAME(name, tag) WK_PASTE(name##_##tag, WK_BITS)
 

@@ -8,7 +8,7 @@
  *   v_gather(p, index)                          p[index[lane]]
  *   v_fma, v_fms, v_fnma                        a b + c, a b - c, c - a b; fused if V_HAS_FMA
  *   v_min, v_max                                not for NaN: result and flags differ by ISA
- *   v_sqrt, v_round (ties to even), v_floor, v_sum
+ *   v_sqrt, v_round (ties to even), v_floor, v_trunc, v_sum
  *   v_lt, v_le, v_eq, v_ilt, v_ieq              a vmask; false for NaN, and raise no flag for it
  *   v_select(mask, if_true, if_false)
  *   m_bits(mask), m_any(mask), m_not(mask)      masks also take & | ^
@@ -73,15 +73,19 @@ WK_INLINE vreal v_load(const real *p)
     return *(const unaligned_vreal *)p;
 }
 
-/* For a value with several uses. gcc would load it again for each, which costs most where the load
- * crosses a cache line. */
-WK_INLINE vreal v_load_once(const real *p)
+/* x, computed here and once. gcc would put off the work, or repeat it for each use. */
+WK_INLINE vreal v_settled(vreal x)
 {
-    vreal x = v_load(p);
 #ifdef __x86_64__
     __asm__("" : "+v"(x));
 #endif
     return x;
+}
+
+/* For a value with several uses. Loading it again costs most where it crosses a cache line. */
+WK_INLINE vreal v_load_once(const real *p)
+{
+    return v_settled(v_load(p));
 }
 
 WK_INLINE void v_store(real *p, vreal x)

@@ -14,12 +14,12 @@ function(wk_ipp_variants target folder)
 endfunction()
 
 add_compile_definitions(WK_IN_IPP_DROP_IN)
-add_compile_options(-fno-plt) # a call on 16 elements would notice the extra jump
+add_compile_options(-fno-plt -falign-functions=64) # a call on 16 elements would notice
 
-wk_library(wavekern_ipp once)
+wk_library(wavekern_ipp once kernels)
 wk_ipp_variants(wavekern_ipp any_type 32f 32fc 64f 64fc)
 wk_ipp_variants(wavekern_ipp by_precision 32f 64f)
-target_link_libraries(wavekern_ipp PRIVATE wavekern)
+target_link_libraries(wavekern_ipp PRIVATE wk_primitives wavekern)
 
 if(TARGET wk_fftw)
   wk_library(wavekern_ipp_fft ${PROJECT_SOURCE_DIR}/src/fft)

@@ -2,11 +2,9 @@
 #ifndef WK_COMPAT_IPP_CHECKS_H
 #define WK_COMPAT_IPP_CHECKS_H
 
-#include <wavekern/compat/ipp.h>
-#include <wavekern/vector.h>
 #include <wavekern/vmath.h>
 
-#include "core/common.h"
+#include "compat/ipp/kernels/calls.h"
 
 #define REQUIRE(condition, error)                                                                  \
     do {                                                                                           \
@@ -23,8 +21,7 @@
 /* The whole body of a function that only passes its arguments on. */
 #define RETURN_CHECKED(all_given, len, call)                                                       \
     REQUIRE_ARRAYS(all_given, len);                                                                \
-    call;                                                                                          \
-    return ippStsNoErr
+    return call
 
 /* What takes several passes goes in blocks, so that the later ones find the data in the cache. */
 enum { BLOCK = 1024 };

@@ -4,15 +4,13 @@
 #define WK_COMPAT_IPP_ROUNDING_H
 
 #include <fenv.h>
-#include <float.h>
 
-#include "core/common.h"
+#include "core/rounding.h"
 
-/* Returns the mode as it was. Two sums tell the usual case sooner than the control register. */
+/* Returns the mode as it was. */
 WK_INLINE int round_to_nearest(void)
 {
-    static const volatile float tiny = FLT_MIN;
-    if (__builtin_expect(1 + tiny == 1 - tiny, true))
+    if (wk_rounds_to_nearest())
         return FE_TONEAREST;
     int mode = fegetround();
     fesetround(FE_TONEAREST);

@@ -6,12 +6,11 @@
 
 #include "compat/ipp/checks.h"
 #include "compat/ipp/rounding.h"
-#include "simd/shapes.h"
 
 typedef WK_C_TYPE_f real;
 typedef WK_C_TYPE_cf complex_real;
 
-/* IPP_REAL(Abs) is ippsAbs_32f, and WK_REAL(abs) is wk_abs_f32. */
+/* IPP_REAL(Abs) is ippsAbs_32f, WK_REAL(abs) is wk_abs_f32, and RUN_REAL(abs) is run_abs_f32. */
 #define IPP_NAMED(name, ending) WK_PASTE(WK_PASTE(ipps##name##_, WK_BITS), ending)
 #define IPP_REAL(name) IPP_NAMED(name, f)
 #define IPP_REAL_I(name) IPP_NAMED(name, f_I)
@@ -19,18 +18,22 @@ typedef WK_C_TYPE_cf complex_real;
 #define IPP_COMPLEX_I(name) IPP_NAMED(name, fc_I)
 #define WK_REAL(name) WK_PASTE(wk_##name##_f, WK_BITS)
 #define WK_COMPLEX(name) WK_PASTE(wk_##name##_cf, WK_BITS)
+#define RUN_REAL(name) RUNNER(name, f)
+#define RUN_COMPLEX(name) RUNNER(name, cf)
 
-/* IPP, IPP_I and WK name the functions for the current type, which is `element`. */
+/* IPP, IPP_I, WK and RUN name the functions for the current type, which is `element`. */
 #if WK_IS_COMPLEX
 typedef complex_real element;
 #define IPP IPP_COMPLEX
 #define IPP_I IPP_COMPLEX_I
 #define WK WK_COMPLEX
+#define RUN RUN_COMPLEX
 #else
 typedef real element;
 #define IPP IPP_REAL
 #define IPP_I IPP_REAL_I
 #define WK WK_REAL
+#define RUN RUN_REAL
 #endif
 
 /* Each defines the _I form of a function that is already defined. */

@@ -42,26 +42,6 @@ WK_INLINE IppStatus apply_and_warn(unary_function *f, hazard h, const real *x, r
     return status;
 }
 
-WK_INLINE bool is_zero(element x)
-{
-#if WK_IS_COMPLEX
-    return x.re == 0 && x.im == 0;
-#else
-    return x == 0;
-#endif
-}
-
-WK_INLINE bool has_zero(const element *x, size_t n)
-{
-    real smallest;
-    WK_REAL(min_abs)((const real *)x, &smallest, n * (1 + WK_IS_COMPLEX));
-    if (isgreater(smallest, 0))
-        return false;
-    while (n > 0 && !is_zero(x[n - 1]))
-        n--;
-    return n > 0;
-}
-
 WK_INLINE IppStatus exp_overflow(real x)
 {
     const real greatest = PER_PRECISION(0x1.62e42ep6F, 0x1.62e42fefa39efp9);

@@ -7,7 +7,7 @@
 
 #include <wavekern/chain.h>
 
-#include "core/common.h"
+#include "vector/catalog/calls.h"
 
 /* Each operand of a plan is a slot: the arguments come first, then the temporaries. */
 enum {
@@ -35,19 +35,6 @@ const wk_function *wk_combiner(const wk_function *reduction);
 WK_INLINE bool wk_is_copy(const wk_planned_step *step)
 {
     return strncmp(step->function->name, "copy_", 5) == 0;
-}
-
-/* How often each element of a parameter crosses between the core and memory. */
-WK_INLINE size_t wk_array_passes(wk_role role)
-{
-    return role == WK_ROLE_UPDATE ? 2 : role == WK_ROLE_INPUT || role == WK_ROLE_OUTPUT;
-}
-
-/* The count from which threads pay: about 50 microseconds of work, which is what waking them can
- * cost. An operation takes about as long as moving a byte from the L2 cache. */
-WK_INLINE size_t wk_large_count(size_t bytes, double flops)
-{
-    return (size_t)(0x1p22 / ((double)bytes + flops));
 }
 
 #endif

@@ -4,28 +4,13 @@
 #include <wavekern/vector.h>
 #include <wavekern/vmath.h>
 
-#include "core/dispatch.h"
-#include "simd/shapes.h"
 #include "vector/catalog/blocks.h"
 
-#define PUBLIC(name, tag) WK_PASTE(wk_, WK_ROW_NAME(name, tag))
 #define ENTRY(name, tag) WK_PASTE(entry_, WK_ROW_NAME(name, tag))
 #define CALLER(name, tag) WK_PASTE(call_, WK_ROW_NAME(name, tag))
 #define LARGE(name, tag) WK_PASTE(large_, WK_ROW_NAME(name, tag))
 #define TEXT(name) TEXT_EXPANDED(name)
 #define TEXT_EXPANDED(name) #name
-
-#ifdef __x86_64__
-#define KERNELS(name) name##_portable, name##_avx2, name##_avx512
-#define BEST_ISA WK_ISA_AVX512
-#define BEST_KERNEL(name) WK_PASTE(name, _avx512)
-#else
-#define KERNELS(name) name##_portable, name##_neon
-#define BEST_ISA WK_ISA_NEON
-#define BEST_KERNEL(name) WK_PASTE(name, _neon)
-#endif
-#define DECLARE_KERNELS(name) __attribute__((visibility("hidden"))) __typeof__(name) KERNELS(name)
-#define CHOSEN_KERNEL(name) WK_TABLE(name)
 
 /* clang-format off */
 #define TYPE_OF(type) _Generic((type *)0, \
@@ -38,32 +23,21 @@
 #define DESCRIBE(role, tag, name)                                                                  \
     {#name, WK_ROLE_##role, TYPE_OF(WK_C_TYPE_##tag), sizeof(WK_C_TYPE_##tag)},
 #define COUNT(role, tag, name) +1
-#define BYTES(role, tag, name) +wk_array_passes(WK_ROLE_##role) * sizeof(WK_C_TYPE_##tag)
-#define PACK(role, tag, name) (void *)ADDRESS_##role name,
+#define PACK(role, tag, name) (void *)WK_ADDRESS_##role name,
 #define UNPACK(role, tag, name)                                                                    \
     WK_PASSED_##role(WK_C_TYPE_##tag) name = VALUE_##role(WK_C_TYPE_##tag *) * arguments++;
-#define GROWS_IN_PLACE(role, tag, name)                                                            \
-    || (WK_ROLE_##role == WK_ROLE_INPUT && sizeof(WK_C_TYPE_##tag) < sizeof *y &&                  \
-        (const void *)ADDRESS_##role name == y)
 
-#define ADDRESS_INPUT
-#define ADDRESS_CONSTANT &
-#define ADDRESS_OUTPUT
-#define ADDRESS_UPDATE
-#define ADDRESS_RESULT
 #define VALUE_INPUT(pointer)
 #define VALUE_CONSTANT(pointer) *(pointer)
 #define VALUE_OUTPUT(pointer)
 #define VALUE_UPDATE(pointer)
 #define VALUE_RESULT(pointer)
 
-/* The public function goes straight to its kernel, unless the job is large, or each element would
- * overwrite the smaller ones after it. */
 #define WK_ROW(kind, name, tag, shape, flops, max_ulp, formula)                                    \
-    DECLARE_KERNELS(PUBLIC(name, tag));                                                            \
+    WK_DECLARE_KERNELS(WK_KERNEL_RESULT, WK_PUBLIC(name, tag), WK_PARAMETERS(shape, tag));         \
     static void CALLER(name, tag)(void *const arguments[], size_t n)                               \
     {                                                                                              \
-        WK_##shape(UNPACK, tag) PUBLIC(name, tag) WK_ARGUMENTS(shape, tag);                        \
+        WK_##shape(UNPACK, tag) WK_PUBLIC(name, tag) WK_ARGUMENTS(shape, tag);                     \
     }                                                                                              \
     static const wk_function ENTRY(name, tag) = {TEXT(WK_ROW_NAME(name, tag)),                     \
                                                  formula,                                          \
@@ -78,16 +52,12 @@
     {                                                                                              \
         wk_call_in_blocks(&ENTRY(name, tag), (void *[]){WK_##shape(PACK, tag)}, n);                \
     }                                                                                              \
-    void PUBLIC(name, tag) WK_PARAMETERS(shape, tag)                                               \
+    void WK_PUBLIC(name, tag) WK_PARAMETERS(shape, tag)                                            \
     {                                                                                              \
-        bool large = n >= wk_large_count(WK_##shape(BYTES, tag), flops);                           \
-        bool grows = kind == WK_KIND_ELEMENTWISE && (false WK_##shape(GROWS_IN_PLACE, tag));       \
-        if (__builtin_expect(kind != WK_KIND_WHOLE && (large || grows), false))                    \
+        if (WK_NEEDS_BLOCKS(kind, tag, shape, flops))                                              \
             LARGE(name, tag) WK_ARGUMENTS(shape, tag);                                             \
-        else if (__builtin_expect(WK_CURRENT_ISA == BEST_ISA, true))                               \
-            BEST_KERNEL(PUBLIC(name, tag)) WK_ARGUMENTS(shape, tag);                               \
         else                                                                                       \
-            CHOSEN_KERNEL(PUBLIC(name, tag)) WK_ARGUMENTS(shape, tag);                             \
+            WK_CALL_KERNEL(WK_PUBLIC(name, tag), WK_ARGUMENTS(shape, tag));                        \
     }
 #include "vector/catalog/all_rows.def"
 

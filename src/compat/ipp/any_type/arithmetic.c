@@ -1,99 +1,99 @@
 /* Arithmetic that IPP has for real and complex numbers alike. */
-#include "compat/ipp/warnings.h"
+#include "compat/ipp/template.h"
 
 IppStatus IPP(Copy)(const element *x, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(copy)(x, y, len));
+    RETURN_CHECKED(x && y, len, RUN(copy)(x, y, len));
 }
 
 IppStatus IPP(Move)(const element *x, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(move)(x, y, len));
+    RETURN_CHECKED(x && y, len, RUN(move)(x, y, len));
 }
 
 IppStatus IPP(Set)(element value, element *y, int len)
 {
-    RETURN_CHECKED(y, len, WK(fill)(value, y, len));
+    RETURN_CHECKED(y, len, RUN(fill)(value, y, len));
 }
 
 IppStatus IPP(Zero)(element *y, int len)
 {
-    RETURN_CHECKED(y, len, WK(zero)(y, len));
+    RETURN_CHECKED(y, len, RUN(zero)(y, len));
 }
 
 IppStatus IPP(Flip)(const element *x, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(flip)(x, y, len));
+    RETURN_CHECKED(x && y, len, RUN(flip)(x, y, len));
 }
 
 IppStatus IPP(Add)(const element *a, const element *b, element *y, int len)
 {
-    RETURN_CHECKED(a && b && y, len, WK(add)(a, b, y, len));
+    RETURN_CHECKED(a && b && y, len, RUN(add)(a, b, y, len));
 }
 
 IppStatus IPP(Sub)(const element *a, const element *b, element *y, int len)
 {
-    RETURN_CHECKED(a && b && y, len, WK(sub)(b, a, y, len));
+    RETURN_CHECKED(a && b && y, len, RUN(sub)(b, a, y, len));
 }
 
 IppStatus IPP(Mul)(const element *a, const element *b, element *y, int len)
 {
-    RETURN_CHECKED(a && b && y, len, WK(mul)(a, b, y, len));
+    RETURN_CHECKED(a && b && y, len, RUN(mul)(a, b, y, len));
 }
 
 IppStatus IPP(Div)(const element *a, const element *b, element *y, int len)
 {
-    REQUIRE_ARRAYS(a && b && y, len);
-    bool by_zero = false;
-    FOR_EACH_BLOCK(first, count, len)
-    {
-        by_zero = by_zero || has_zero(a + first, count);
-        WK(div)(b + first, a + first, y + first, count);
-    }
-    return by_zero ? ippStsDivByZero : ippStsNoErr;
+    RETURN_CHECKED(a && b && y, len, RUN(div_warned)(b, a, y, len));
 }
 
 IppStatus IPP(AddC)(const element *x, element value, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(add_const)(x, value, y, len));
+    RETURN_CHECKED(x && y, len, RUN(add_const)(x, value, y, len));
 }
 
 IppStatus IPP(SubC)(const element *x, element value, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(sub_const)(x, value, y, len));
+    RETURN_CHECKED(x && y, len, RUN(sub_const)(x, value, y, len));
 }
 
 IppStatus IPP(SubCRev)(const element *x, element value, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(const_sub)(value, x, y, len));
+    RETURN_CHECKED(x && y, len, RUN(const_sub)(value, x, y, len));
 }
 
 IppStatus IPP(MulC)(const element *x, element value, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(mul_const)(x, value, y, len));
+    RETURN_CHECKED(x && y, len, RUN(mul_const)(x, value, y, len));
 }
 
 IppStatus IPP(DivC)(const element *x, element value, element *y, int len)
 {
     REQUIRE_ARRAYS(x && y, len);
-    REQUIRE(!is_zero(value), ippStsDivByZeroErr);
-    WK(div_const)(x, value, y, len);
-    return ippStsNoErr;
+#if WK_IS_COMPLEX
+    REQUIRE(value.re != 0 || value.im != 0, ippStsDivByZeroErr);
+#else
+    /* IPP multiplies by the reciprocal. So do we, unless that would lose more than a rounding. */
+    const real least = PER_PRECISION(FLT_MIN, DBL_MIN), size = PER_PRECISION(fabsf, fabs)(value);
+    if (__builtin_expect(isgreaterequal(size, least) && islessequal(size, 1 / least), true))
+        return RUN(mul_const)(x, 1 / value, y, len);
+    REQUIRE(value != 0, ippStsDivByZeroErr);
+#endif
+    return RUN(div_const)(x, value, y, len);
 }
 
 IppStatus IPP(AddProduct)(const element *a, const element *b, element *y, int len)
 {
-    RETURN_CHECKED(a && b && y, len, WK(add_product)(a, b, y, len));
+    RETURN_CHECKED(a && b && y, len, RUN(add_product)(a, b, y, len));
 }
 
 IppStatus IPP(AddProductC)(const element *x, element value, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(add_scaled)(x, value, y, len));
+    RETURN_CHECKED(x && y, len, RUN(add_scaled)(x, value, y, len));
 }
 
 IppStatus IPP(Sqr)(const element *x, element *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(square)(x, y, len));
+    RETURN_CHECKED(x && y, len, RUN(square)(x, y, len));
 }
 
 #if WK_IS_COMPLEX
@@ -109,21 +109,15 @@ IppStatus IPP(Sqrt)(const element *x, element *y, int len)
     return ippStsNoErr;
 }
 #else
-static IppStatus if_negative(real x)
-{
-    return isless(x, 0) ? ippStsSqrtNegArg : ippStsNoErr;
-}
-
 IppStatus IPP(Sqrt)(const element *x, element *y, int len)
 {
-    REQUIRE_ARRAYS(x && y, len);
-    return apply_and_warn(WK(sqrt), (hazard){WK(min), if_negative}, x, y, len);
+    RETURN_CHECKED(x && y, len, RUN(sqrt_warned)(x, y, len));
 }
 #endif
 
 IppStatus IPP(DotProd)(const element *a, const element *b, int len, element *dot)
 {
-    RETURN_CHECKED(a && b && dot, len, WK(dot)(a, b, dot, len));
+    RETURN_CHECKED(a && b && dot, len, RUN(dot)(a, b, dot, len));
 }
 
 UNARY_IN_PLACE(Flip)

@@ -1,19 +1,16 @@
 /* Thresholds. The level of a complex one is a magnitude, and so cannot be negative. */
-#include "compat/ipp/warnings.h"
+#include "compat/ipp/template.h"
 
 #if WK_IS_COMPLEX
-#define CLAMP WK(clamp_magnitude)
-#define REPLACE WK(replace_magnitude)
+#define CLAMP RUN(clamp_magnitude)
 #else
-#define CLAMP WK(clamp)
-#define REPLACE WK(replace_outside)
+#define CLAMP RUN(clamp)
 #endif
 
 #define RETURN_THRESHOLDED(level_is_magnitude, call)                                               \
     REQUIRE_ARRAYS(x &&y, len);                                                                    \
     REQUIRE(!(level_is_magnitude && level < 0), ippStsThreshNegLevelErr);                          \
-    call;                                                                                          \
-    return ippStsNoErr
+    return call
 
 #define LEVEL_IN_PLACE(name)                                                                       \
     IppStatus IPP_I(name)(element * y, int len, real level)                                        \
@@ -38,12 +35,12 @@ IppStatus IPP(Threshold_GT)(const element *x, element *y, int len, real level)
 
 IppStatus IPP(Threshold_LTVal)(const element *x, element *y, int len, real level, element value)
 {
-    RETURN_THRESHOLDED(WK_IS_COMPLEX, REPLACE(x, level, INFINITY, value, value, y, len));
+    RETURN_THRESHOLDED(WK_IS_COMPLEX, RUN(replace_below)(x, level, value, y, len));
 }
 
 IppStatus IPP(Threshold_GTVal)(const element *x, element *y, int len, real level, element value)
 {
-    RETURN_THRESHOLDED(WK_IS_COMPLEX, REPLACE(x, -INFINITY, level, value, value, y, len));
+    RETURN_THRESHOLDED(WK_IS_COMPLEX, RUN(replace_above)(x, level, value, y, len));
 }
 
 IppStatus IPP(Threshold)(const element *x, element *y, int len, real level, IppCmpOp comparison)
@@ -60,20 +57,7 @@ IppStatus IPP_I(Threshold)(element *y, int len, real level, IppCmpOp comparison)
 
 IppStatus IPP(Threshold_LTInv)(const element *x, element *y, int len, real level)
 {
-    REQUIRE_ARRAYS(x && y, len);
-    REQUIRE(!(level < 0), ippStsThreshNegLevelErr);
-    static const union {
-        real parts[2];
-        element number;
-    } one = {{1}};
-    bool by_zero = false;
-    FOR_EACH_BLOCK(first, count, len)
-    {
-        by_zero = by_zero || (level == 0 && has_zero(x + first, count));
-        WK(clamp_magnitude)(x + first, level, INFINITY, y + first, count);
-        WK(const_div)(one.number, y + first, y + first, count);
-    }
-    return by_zero ? ippStsInvZero : ippStsNoErr;
+    RETURN_THRESHOLDED(true, RUN(inverse_above)(x, level, y, len));
 }
 
 LEVEL_IN_PLACE(Threshold_LT)
@@ -85,17 +69,17 @@ VALUE_IN_PLACE(Threshold_GTVal)
 #if !WK_IS_COMPLEX
 IppStatus IPP(Threshold_LTAbs)(const real *x, real *y, int len, real level)
 {
-    RETURN_THRESHOLDED(true, WK(clamp_magnitude)(x, level, INFINITY, y, len));
+    RETURN_THRESHOLDED(true, RUN(clamp_magnitude)(x, level, INFINITY, y, len));
 }
 
 IppStatus IPP(Threshold_GTAbs)(const real *x, real *y, int len, real level)
 {
-    RETURN_THRESHOLDED(true, WK(clamp_magnitude)(x, 0, level, y, len));
+    RETURN_THRESHOLDED(true, RUN(clamp_magnitude)(x, 0, level, y, len));
 }
 
 IppStatus IPP(Threshold_LTAbsVal)(const real *x, real *y, int len, real level, real value)
 {
-    RETURN_CHECKED(x && y, len, WK(replace_magnitude)(x, level, INFINITY, value, value, y, len));
+    RETURN_CHECKED(x && y, len, RUN(replace_magnitude)(x, level, INFINITY, value, value, y, len));
 }
 
 IppStatus IPP(Threshold_LTValGTVal)(const real *x, real *y, int len, real low, real below,
@@ -103,8 +87,7 @@ IppStatus IPP(Threshold_LTValGTVal)(const real *x, real *y, int len, real low, r
 {
     REQUIRE_ARRAYS(x && y, len);
     REQUIRE(!(low > high), ippStsThresholdErr);
-    WK(replace_outside)(x, low, high, below, above, y, len);
-    return ippStsNoErr;
+    return RUN(replace_outside)(x, low, high, below, above, y, len);
 }
 
 IppStatus IPP_I(Threshold_LTValGTVal)(real *y, int len, real low, real below, real high, real above)

@@ -3,7 +3,7 @@
 
 IppStatus IPP_COMPLEX(Conj)(const complex_real *x, complex_real *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK_COMPLEX(conj)(x, y, len));
+    RETURN_CHECKED(x && y, len, RUN_COMPLEX(conj)(x, y, len));
 }
 
 IppStatus IPP_COMPLEX_I(Conj)(complex_real *y, int len)
@@ -13,36 +13,34 @@ IppStatus IPP_COMPLEX_I(Conj)(complex_real *y, int len)
 
 IppStatus IPP_COMPLEX(ConjFlip)(const complex_real *x, complex_real *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK_COMPLEX(conj_flip)(x, y, len));
+    RETURN_CHECKED(x && y, len, RUN_COMPLEX(conj_flip)(x, y, len));
 }
 
 /* One of the parts may be NULL, and is then zero. */
 IppStatus IPP_REAL(RealToCplx)(const real *re, const real *im, complex_real *y, int len)
 {
     REQUIRE_ARRAYS((re || im) && y, len);
-    if (re && im) {
-        WK_REAL(join)(re, im, y, len);
-    } else if (re) {
-        WK_REAL(real_to_complex)(re, y, len);
-    } else {
-        static const real zeros[BLOCK];
-        FOR_EACH_BLOCK(first, count, len)
-        {
-            WK_REAL(join)(zeros, im + first, y + first, count);
-        }
+    if (re && im)
+        return RUN_REAL(join)(re, im, y, len);
+    if (re)
+        return RUN_REAL(real_to_complex)(re, y, len);
+    static const real zeros[BLOCK];
+    FOR_EACH_BLOCK(first, count, len)
+    {
+        WK_REAL(join)(zeros, im + first, y + first, count);
     }
     return ippStsNoErr;
 }
 
 IppStatus IPP_COMPLEX(CplxToReal)(const complex_real *x, real *re, real *im, int len)
 {
-    RETURN_CHECKED(x && re && im, len, WK_COMPLEX(split)(x, re, im, len));
+    RETURN_CHECKED(x && re && im, len, RUN_COMPLEX(split)(x, re, im, len));
 }
 
 #define FROM_COMPLEX(name, function)                                                               \
     IppStatus IPP_COMPLEX(name)(const complex_real *x, real *y, int len)                           \
     {                                                                                              \
-        RETURN_CHECKED(x &&y, len, WK_COMPLEX(function)(x, y, len));                               \
+        RETURN_CHECKED(x &&y, len, RUN_COMPLEX(function)(x, y, len));                              \
     }
 
 FROM_COMPLEX(Real, real_part)
@@ -53,60 +51,48 @@ FROM_COMPLEX(PowerSpectr, power)
 
 IppStatus IPP_REAL(Magnitude)(const real *re, const real *im, real *y, int len)
 {
-    RETURN_CHECKED(re && im && y, len, WK_REAL(hypot_fast)(re, im, y, len));
+    RETURN_CHECKED(re && im && y, len, RUN_REAL(parts_to_magnitude)(re, im, y, len));
 }
 
 IppStatus IPP_REAL(Phase)(const real *re, const real *im, real *y, int len)
 {
-    RETURN_CHECKED(re && im && y, len, WK_REAL(atan2_fast)(im, re, y, len));
+    REQUIRE_ARRAYS(re && im && y, len);
+    WK_REAL(atan2_fast)(im, re, y, len);
+    return ippStsNoErr;
 }
 
 IppStatus IPP_REAL(PowerSpectr)(const real *re, const real *im, real *y, int len)
 {
-    RETURN_CHECKED(re && im && y, len, WK_REAL(add_squares)(re, im, y, len));
+    RETURN_CHECKED(re && im && y, len, RUN_REAL(add_squares)(re, im, y, len));
 }
 
 IppStatus IPP_COMPLEX(CartToPolar)(const complex_real *x, real *size, real *phase, int len)
 {
-    RETURN_CHECKED(x && size && phase, len, WK_COMPLEX(to_polar)(x, size, phase, len));
+    RETURN_CHECKED(x && size && phase, len, RUN_COMPLEX(to_polar)(x, size, phase, len));
 }
 
 IppStatus IPP_COMPLEX(PolarToCart)(const real *size, const real *phase, complex_real *y, int len)
 {
     ROUND_TO_NEAREST_UNTIL_RETURN;
-    RETURN_CHECKED(size && phase && y, len, WK_REAL(from_polar)(size, phase, y, len));
+    RETURN_CHECKED(size && phase && y, len, RUN_REAL(from_polar)(size, phase, y, len));
 }
-
-/* These two go through a block of complex numbers, so either output may be either input. */
 
 IppStatus IPP_REAL(CartToPolar)(const real *re, const real *im, real *size, real *phase, int len)
 {
-    REQUIRE_ARRAYS(re && im && size && phase, len);
-    _Alignas(64) complex_real z[BLOCK];
-    FOR_EACH_BLOCK(first, count, len)
-    {
-        WK_REAL(join)(re + first, im + first, z, count);
-        WK_COMPLEX(to_polar)(z, size + first, phase + first, count);
-    }
-    return ippStsNoErr;
+    RETURN_CHECKED(re && im && size && phase, len,
+                   RUN_REAL(parts_to_polar)(re, im, size, phase, len));
 }
 
 IppStatus IPP_REAL(PolarToCart)(const real *size, const real *phase, real *re, real *im, int len)
 {
     ROUND_TO_NEAREST_UNTIL_RETURN;
-    REQUIRE_ARRAYS(size && phase && re && im, len);
-    _Alignas(64) complex_real z[BLOCK];
-    FOR_EACH_BLOCK(first, count, len)
-    {
-        WK_REAL(from_polar)(size + first, phase + first, z, count);
-        WK_COMPLEX(split)(z, re + first, im + first, count);
-    }
-    return ippStsNoErr;
+    RETURN_CHECKED(size && phase && re && im, len,
+                   RUN_REAL(polar_to_parts)(size, phase, re, im, len));
 }
 
 IppStatus PER_PRECISION(ippsDotProd_32f32fc, ippsDotProd_64f64fc)(const real *a,
                                                                   const complex_real *b, int len,
                                                                   complex_real *dot)
 {
-    RETURN_CHECKED(a && b && dot, len, WK_COMPLEX(dot_real)(b, a, dot, len));
+    RETURN_CHECKED(a && b && dot, len, RUN_COMPLEX(dot_real)(b, a, dot, len));
 }

@@ -33,11 +33,6 @@ static IppStatus if_beyond_one(real x)
     return isgreater(fabs(x), 1) ? ippStsDomain : ippStsNoErr;
 }
 
-static IppStatus if_zero(real x)
-{
-    return x == 0 ? ippStsSingularity : ippStsNoErr;
-}
-
 WK_INLINE IppStatus unary(unary_function *f, const real *x, real *y, int len)
 {
     REQUIRE_COUNTED(x && y, len);
@@ -59,15 +54,22 @@ WK_INLINE IppStatus binary(binary_function *f, const real *a, const real *b, rea
     return ippStsNoErr;
 }
 
-static void invert(const real *x, real *y, size_t n)
+static IppStatus invert(const real *x, real *y, int len)
 {
-    WK(const_div)(1, x, y, n);
+    REQUIRE_COUNTED(x && y, len);
+    return RUN(const_div_warned)(1, x, y, len) ? ippStsSingularity : ippStsNoErr;
 }
 
 static IppStatus divide(const real *a, const real *b, real *y, int len)
 {
     REQUIRE_COUNTED(a && b && y, len);
-    return IPP(Div)(b, a, y, len) == ippStsDivByZero ? ippStsSingularity : ippStsNoErr;
+    return RUN(div_warned)(a, b, y, len) ? ippStsSingularity : ippStsNoErr;
+}
+
+static IppStatus root(const real *x, real *y, int len)
+{
+    REQUIRE_COUNTED(x && y, len);
+    return RUN(sqrt_warned)(x, y, len) ? ippStsDomain : ippStsNoErr;
 }
 
 static bool has_bad_power(const real *x, const real *p, size_t n)
@@ -147,8 +149,8 @@ static IppStatus of_parts(binary_function *f, const complex_real *x, real *y, in
 
 /* r and c end the real and the complex names. F names a function of the class's accuracy. */
 #define ACCURACY_CLASS(r, c, F) \
-    WARNED(Inv, r, invert, min_abs, if_zero) \
-    WARNED(Sqrt, r, F(sqrt), min, if_negative) \
+    UNARY(Inv, r, invert(x, y, len)) \
+    UNARY(Sqrt, r, root(x, y, len)) \
     WARNED(InvSqrt, r, F(rsqrt), min, if_not_positive) \
     WARNED(Exp, r, F(exp), max_abs, exp_out_of_range) \
     WARNED(Expm1, r, F(expm1), max, exp_overflow) \

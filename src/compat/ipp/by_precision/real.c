@@ -3,7 +3,7 @@
 
 IppStatus IPP(Abs)(const real *x, real *y, int len)
 {
-    RETURN_CHECKED(x && y, len, WK(abs)(x, y, len));
+    RETURN_CHECKED(x && y, len, RUN(abs)(x, y, len));
 }
 
 IppStatus IPP(Exp)(const real *x, real *y, int len)
@@ -32,10 +32,7 @@ UNARY_IN_PLACE(Ln)
 #if WK_BITS == 32
 IppStatus IPP(DivCRev)(const real *x, real value, real *y, int len)
 {
-    REQUIRE_ARRAYS(x && y, len);
-    bool by_zero = has_zero(x, len);
-    WK(const_div)(value, x, y, len);
-    return by_zero ? ippStsDivByZero : ippStsNoErr;
+    RETURN_CHECKED(x && y, len, RUN(const_div_warned)(value, x, y, len));
 }
 
 CONSTANT_IN_PLACE(DivCRev)
@@ -44,7 +41,7 @@ CONSTANT_IN_PLACE(DivCRev)
 #define EVERY(name, function)                                                                      \
     IppStatus IPP(name)(const real *a, const real *b, real *y, Ipp32u len)                         \
     {                                                                                              \
-        RETURN_CHECKED(a &&b &&y, (int)len, WK(function)(a, b, y, len));                           \
+        RETURN_CHECKED(a &&b &&y, (int)len, RUN(function)(a, b, y, len));                          \
     }                                                                                              \
     IppStatus IPP_I(name)(const real *a, real *y, PER_PRECISION(int, Ipp32u) len)                  \
     {                                                                                              \
@@ -55,8 +52,8 @@ EVERY(MinEvery, minimum)
 EVERY(MaxEvery, maximum)
 
 /* `index` may be NULL. */
-WK_INLINE real extreme_at(void (*search)(const real *, size_t *, size_t), const real *x, int len,
-                          int *index)
+WK_INLINE real extreme_at(IppStatus (*search)(const real *, size_t *, size_t), const real *x,
+                          int len, int *index)
 {
     size_t found;
     search(x, &found, len);
@@ -68,12 +65,13 @@ WK_INLINE real extreme_at(void (*search)(const real *, size_t *, size_t), const 
 #define EXTREME(name, function, measure)                                                           \
     IppStatus IPP(name)(const real *x, int len, real *extreme)                                     \
     {                                                                                              \
-        RETURN_CHECKED(x &&extreme, len, WK(function)(x, extreme, len));                           \
+        RETURN_CHECKED(x &&extreme, len, RUN(function)(x, extreme, len));                          \
     }                                                                                              \
     IppStatus IPP(name##Indx)(const real *x, int len, real *extreme, int *index)                   \
     {                                                                                              \
-        RETURN_CHECKED(x &&extreme, len,                                                           \
-                       *extreme = measure(extreme_at(WK(arg##function), x, len, index)));          \
+        REQUIRE_ARRAYS(x &&extreme, len);                                                          \
+        *extreme = measure(extreme_at(RUN(arg##function), x, len, index));                         \
+        return ippStsNoErr;                                                                        \
     }
 
 EXTREME(Min, min, (real))
@@ -83,14 +81,14 @@ EXTREME(MaxAbs, max_abs, fabs)
 
 IppStatus IPP(MinMax)(const real *x, int len, real *min, real *max)
 {
-    RETURN_CHECKED(x && min && max, len, WK(min_max)(x, min, max, len));
+    RETURN_CHECKED(x && min && max, len, RUN(min_max)(x, min, max, len));
 }
 
 IppStatus IPP(MinMaxIndx)(const real *x, int len, real *min, int *min_index, real *max,
                           int *max_index)
 {
     REQUIRE_ARRAYS(x && min && min_index && max && max_index, len);
-    *min = extreme_at(WK(argmin), x, len, min_index);
-    *max = extreme_at(WK(argmax), x, len, max_index);
+    *min = extreme_at(RUN(argmin), x, len, min_index);
+    *max = extreme_at(RUN(argmax), x, len, max_index);
     return ippStsNoErr;
 }

@@ -66,7 +66,9 @@ IppStatus ippSetNumThreads(int threads)
 
 IppStatus ippGetNumThreads(int *threads)
 {
-    RETURN_CHECKED(threads, 1, *threads = wk_get_threads());
+    REQUIRE(threads, ippStsNullPtrErr);
+    *threads = wk_get_threads();
+    return ippStsNoErr;
 }
 
 #ifdef __x86_64__

@@ -28,12 +28,44 @@ void *ippAlignPtr(void *pointer, int alignment)
     return (void *)wk_round_up((uintptr_t)pointer, WK_MAX(alignment, 1));
 }
 
-/* Copies the first element over the rest, doubling what is done each time. */
-static void repeat(const void *value, size_t size, void *array, size_t n)
+/* Integers are moved by the kernels for floating-point numbers, where their size and address allow.
+ * Those kernels do no arithmetic, so any bits pass through. */
+WK_INLINE bool is_whole_floats(size_t size, const void *x, const void *y)
 {
-    memcpy(array, value, size);
-    for (size_t done = 1; done < n; done *= 2)
-        memcpy((char *)array + done * size, array, WK_MIN(done, n - done) * size);
+    return size % sizeof(float) == 0 && ((uintptr_t)x | (uintptr_t)y) % sizeof(float) == 0;
+}
+
+WK_INLINE IppStatus move(const void *x, void *y, size_t size, size_t n)
+{
+    if (is_whole_floats(size, x, y))
+        return run_move_f32(x, y, n * size / sizeof(float));
+    memmove(y, x, n * size);
+    return ippStsNoErr;
+}
+
+WK_INLINE IppStatus set(const void *value, size_t size, char *y, size_t n)
+{
+    if (size == 1) {
+        memset(y, *(const char *)value, n);
+        return ippStsNoErr;
+    }
+    wk_cf64 pattern;
+    for (size_t byte = 0; byte < sizeof pattern; byte += size)
+        memcpy((char *)&pattern + byte, value, size);
+    if (size == sizeof(wk_cf64))
+        return run_fill_cf64(pattern, (wk_cf64 *)y, n);
+
+    wk_cf32 pair;
+    memcpy(&pair, &pattern, sizeof pair);
+    size_t bytes = n * size, skipped = size == 2 ? (uintptr_t)y % sizeof(float) : 0;
+    if (bytes < sizeof pair) {
+        for (size_t i = 0; i < n; i++)
+            memcpy(y + i * size, value, size);
+        return ippStsNoErr;
+    }
+    memcpy(y, &pair, sizeof pair);
+    memcpy(y + bytes - sizeof pair, &pair, sizeof pair);
+    return run_fill_cf32(pair, (wk_cf32 *)(y + skipped), (bytes - skipped) / sizeof pair);
 }
 
 #define ALLOCATOR(t)                                                                               \
@@ -46,7 +78,7 @@ static void repeat(const void *value, size_t size, void *array, size_t n)
     ALLOCATOR(t)                                                                                   \
     IppStatus ippsMove_##t(const Ipp##t *x, Ipp##t *y, int len)                                    \
     {                                                                                              \
-        RETURN_CHECKED(x &&y, len, memmove(y, x, len * sizeof *y));                                \
+        RETURN_CHECKED(x &&y, len, move(x, y, sizeof *y, len));                                    \
     }                                                                                              \
     IppStatus ippsCopy_##t(const Ipp##t *x, Ipp##t *y, int len)                                    \
     {                                                                                              \
@@ -54,11 +86,11 @@ static void repeat(const void *value, size_t size, void *array, size_t n)
     }                                                                                              \
     IppStatus ippsSet_##t(Ipp##t value, Ipp##t *y, int len)                                        \
     {                                                                                              \
-        RETURN_CHECKED(y, len, repeat(&value, sizeof value, y, len));                              \
+        RETURN_CHECKED(y, len, set(&value, sizeof *y, (char *)y, len));                            \
     }                                                                                              \
     IppStatus ippsZero_##t(Ipp##t *y, int len)                                                     \
     {                                                                                              \
-        RETURN_CHECKED(y, len, memset(y, 0, len * sizeof *y));                                     \
+        RETURN_CHECKED(y, len, set(&(Ipp##t){0}, sizeof *y, (char *)y, len));                      \
     }
 
 ALLOCATOR(8s)

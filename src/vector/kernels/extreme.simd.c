@@ -45,31 +45,36 @@ WK_INLINE range range_of(const real *x, size_t n, bool magnitudes)
     return (range){v_fold(v_min, least, 1)[0], v_fold(v_max, greatest, 1)[0]};
 }
 
-KERNEL(min, f, TOTAL)
+PRIMITIVE(min, f, TOTAL)
 {
     *y = range_of(x, n, false).least;
+    return 0;
 }
 
-KERNEL(max, f, TOTAL)
+PRIMITIVE(max, f, TOTAL)
 {
     *y = range_of(x, n, false).greatest;
+    return 0;
 }
 
-KERNEL(min_abs, f, TOTAL)
+PRIMITIVE(min_abs, f, TOTAL)
 {
     *y = range_of(x, n, true).least;
+    return 0;
 }
 
-KERNEL(max_abs, f, TOTAL)
+PRIMITIVE(max_abs, f, TOTAL)
 {
     *y = range_of(x, n, true).greatest;
+    return 0;
 }
 
-KERNEL(min_max, f, RANGE)
+PRIMITIVE(min_max, f, RANGE)
 {
     range both = range_of(x, n, false);
     *y = both.least;
     *y2 = both.greatest;
+    return 0;
 }
 
 /* The first element that equals `wanted` or is NaN. There is one, unless n is 0. */
@@ -101,22 +106,26 @@ WK_INLINE size_t index_of_extreme(const real *x, size_t n, bool greatest, bool m
     return best_first + find(x + best_first, n - best_first, best, magnitudes);
 }
 
-KERNEL(argmin, f, INDEX)
+PRIMITIVE(argmin, f, INDEX)
 {
     *y = index_of_extreme(x, n, false, false);
+    return 0;
 }
 
-KERNEL(argmax, f, INDEX)
+PRIMITIVE(argmax, f, INDEX)
 {
     *y = index_of_extreme(x, n, true, false);
+    return 0;
 }
 
-KERNEL(argmin_abs, f, INDEX)
+PRIMITIVE(argmin_abs, f, INDEX)
 {
     *y = index_of_extreme(x, n, false, true);
+    return 0;
 }
 
-KERNEL(argmax_abs, f, INDEX)
+PRIMITIVE(argmax_abs, f, INDEX)
 {
     *y = index_of_extreme(x, n, true, true);
+    return 0;
 }

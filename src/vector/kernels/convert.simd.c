@@ -1,10 +1,6 @@
 /* Conversions between the precisions, and to and from integers. */
 #include "simd/convert.h"
-
-WK_INLINE vreal same(vreal x)
-{
-    return x;
-}
+#include "vector/kernels/parts.h"
 
 WK_INLINE vreal scaled(vreal x, vreal scale)
 {

@@ -1,5 +1,5 @@
 /* Sums, products and rounding, element by element. */
-#include "vector/parts.h"
+#include "vector/kernels/parts.h"
 
 WK_INLINE vreal sub(vreal a, vreal b)
 {
@@ -21,6 +21,17 @@ MAP(mul_const, f, BY_CONSTANT, mul)
 MAP(add_product, f, ACCUMULATE, v_fma)
 MAP(add_scaled, f, ADD_SCALED, v_fma)
 
+/* The sum comes last, so that a call on a short array need not wait for the call before it. */
+WK_INLINE vreal plus_product(vreal a, vreal b, vreal sum)
+{
+    return sum + v_cmul(a, b);
+}
+
+WK_INLINE vreal plus_product_conj(vreal a, vreal b, vreal sum)
+{
+    return sum + v_cmul_conj(a, b);
+}
+
 MAP_PAIRS(add, cf, BINARY, v_add)
 MAP_PAIRS(sub, cf, BINARY, sub)
 MAP_PAIRS(mul, cf, BINARY, v_cmul)
@@ -29,9 +40,9 @@ MAP_PAIRS(add_const, cf, BY_CONSTANT, v_add)
 MAP_PAIRS(sub_const, cf, BY_CONSTANT, sub)
 MAP_PAIRS(const_sub, cf, OF_CONSTANT, sub)
 MAP_PAIRS(mul_const, cf, BY_CONSTANT, v_cmul)
-MAP_PAIRS(add_product, cf, ACCUMULATE, v_cfma)
-MAP_PAIRS(add_product_conj, cf, ACCUMULATE, v_cfma_conj)
-MAP_PAIRS(add_scaled, cf, ADD_SCALED, v_cfma)
+MAP_PAIRS(add_product, cf, ACCUMULATE, plus_product)
+MAP_PAIRS(add_product_conj, cf, ACCUMULATE, plus_product_conj)
+MAP_PAIRS(add_scaled, cf, ADD_SCALED, plus_product)
 MAP_PAIRS(mul_real, cf, BY_REAL, mul)
 
 WK_INLINE vreal square(vreal x)
@@ -52,20 +63,7 @@ WK_INLINE vreal add_squares(vreal a, vreal b)
 MAP(square, f, UNARY, square)
 MAP_PAIRS(square, cf, UNARY, square_pairs)
 MAP(add_squares, f, BINARY, add_squares)
-MAP(power, cf, TO_REAL, v_power)
+MAP_COMPLEX(power, TO_REAL, v_power, 4)
 MAP(abs, f, UNARY, v_abs)
-
-WK_INLINE vreal toward_zero(vreal x)
-{
-    return v_with_sign_of(v_floor(v_abs(x)), x);
-}
-
-/* Adding a whole half would carry the number just below it up to 1. */
-WK_INLINE vreal halves_away(vreal x)
-{
-    const real nearly_half = BY_PRECISION(0x1.fffffep-2F, 0x1.fffffffffffffp-2);
-    return v_with_sign_of(v_floor(v_abs(x) + nearly_half), x);
-}
-
-MAP(trunc, f, UNARY, toward_zero)
+MAP(trunc, f, UNARY, v_trunc)
 MAP(round, f, UNARY, halves_away)

@@ -1,5 +1,8 @@
 /* Magnitude and phase, from the fast class of the vector math. */
-#include "vector/magnitude.h"
+#ifndef WK_VECTOR_POLAR_H
+#define WK_VECTOR_POLAR_H
+
+#include "vector/kernels/magnitude.h"
 #include "vmath/atan2.h"
 #include "vmath/sincos.h"
 
@@ -22,7 +25,4 @@ WK_INLINE vcomplex from_polar(vreal size, vreal radians)
     return (vcomplex){size * unit.cosine, size * unit.sine};
 }
 
-MAP_HEAVY(magnitude, cf, TO_REAL, v_magnitude)
-MAP_HEAVY(phase, cf, TO_REAL, phase)
-MAP_TWO(to_polar, cf, TWO_RESULTS, magnitude_and_phase)
-MAP_HEAVY(from_polar, f, JOIN_PARTS, from_polar)
+#endif

@@ -1,12 +1,9 @@
 /* Kernels that only move numbers. */
-#include "simd/elementwise.h"
+#include "vector/kernels/parts.h"
 
 #include <wavekern/vector.h>
 
-WK_INLINE vreal same(vreal x)
-{
-    return x;
-}
+enum { MOST_CACHED = 32768 / sizeof(real) };
 
 MAP(copy_cached, f, UNARY, same)
 MAP(fill, f, FILL, same)
@@ -14,48 +11,61 @@ MAP_PAIRS(fill, cf, FILL, same)
 
 /* Beyond the L1 cache, memcpy's string instruction wins, since it writes lines without reading
  * them. The C library drops it for long copies, so it is given pieces. */
-static __attribute__((noinline)) void WK_NAME(wk_copy_lines)(const real *x, real *y, size_t n)
+JUMPED_TO int WK_NAME(wk_copy_lines)(const real *x, real *y, size_t n)
 {
     const size_t piece = 131072 / sizeof *x;
     for (size_t i = 0; i < n && x != y; i += piece)
         memcpy(y + i, x + i, WK_MIN(n - i, piece) * sizeof *x);
+    return 0;
 }
 
-KERNEL(copy, f, UNARY)
+PRIMITIVE(copy, f, UNARY)
 {
-    if (__builtin_expect(n * sizeof *x < 32768, true))
-        KERNEL_NAME(copy_cached, f)(x, y, n);
-    else
-        WK_NAME(wk_copy_lines)(x, y, n);
+    if (__builtin_expect(n < MOST_CACHED, true))
+        return KERNEL_NAME(copy_cached, f)(x, y, n);
+    return WK_NAME(wk_copy_lines)(x, y, n);
 }
 
-KERNEL(copy, cf, UNARY)
+PRIMITIVE(copy, cf, UNARY)
 {
-    KERNEL_NAME(copy, f)((const real *)x, (real *)y, 2 * n);
+    return KERNEL_NAME(copy, f)((const real *)x, (real *)y, 2 * n);
 }
 
-KERNEL(zero, f, NULLARY)
+PRIMITIVE(zero, f, NULLARY)
 {
-    KERNEL_NAME(fill, f)(0, y, n);
+    return KERNEL_NAME(fill, f)(0, y, n);
 }
 
-KERNEL(zero, cf, NULLARY)
+PRIMITIVE(zero, cf, NULLARY)
 {
-    KERNEL_NAME(fill, f)(0, (real *)y, 2 * n);
+    return KERNEL_NAME(fill, f)(0, (real *)y, 2 * n);
 }
 
-KERNEL(move, f, UNARY)
+WK_INLINE bool are_apart(const real *x, const real *y, size_t n)
 {
     uintptr_t from = (uintptr_t)x, to = (uintptr_t)y, bytes = n * sizeof *x;
-    if (to - from >= bytes && from - to >= bytes)
-        WK_TYPED(wk_copy)(x, y, n);
-    else
-        memmove(y, x, bytes);
+    return to - from >= bytes && from - to >= bytes;
 }
 
-KERNEL(move, cf, UNARY)
+JUMPED_TO int WK_NAME(wk_move_any)(const real *x, real *y, size_t n)
 {
-    KERNEL_NAME(move, f)((const real *)x, (real *)y, 2 * n);
+    if (are_apart(x, y, n))
+        WK_TYPED(wk_copy)(x, y, n);
+    else
+        memmove(y, x, n * sizeof *x);
+    return 0;
+}
+
+PRIMITIVE(move, f, UNARY)
+{
+    if (__builtin_expect(n < MOST_CACHED && are_apart(x, y, n), true))
+        return KERNEL_NAME(copy_cached, f)(x, y, n);
+    return WK_NAME(wk_move_any)(x, y, n);
+}
+
+PRIMITIVE(move, cf, UNARY)
+{
+    return KERNEL_NAME(move, f)((const real *)x, (real *)y, 2 * n);
 }
 
 /* Reverses n reals, given how to reverse one vector. */
@@ -80,19 +90,22 @@ WK_INLINE vreal reverse_conjugates(vreal pairs)
     return v_conj(v_reverse_pairs(pairs));
 }
 
-KERNEL(flip, f, UNARY)
+PRIMITIVE(flip, f, UNARY)
 {
     flip(v_reverse, x, y, n);
+    return 0;
 }
 
-KERNEL(flip, cf, UNARY)
+PRIMITIVE(flip, cf, UNARY)
 {
     flip(v_reverse_pairs, (const real *)x, (real *)y, 2 * n);
+    return 0;
 }
 
-KERNEL(conj_flip, cf, UNARY)
+PRIMITIVE(conj_flip, cf, UNARY)
 {
     flip(reverse_conjugates, (const real *)x, (real *)y, 2 * n);
+    return 0;
 }
 
 WK_INLINE vreal without_imaginary(vreal pairs)

@@ -1,0 +1,70 @@
+/* Standard deviations, and sums in double precision of data in single. */
+#include <math.h>
+
+#include "compat/ipp/kernels/shapes.h"
+#include "vector/kernels/sums.h"
+
+WK_INLINE void scaled_sum_of_pairs(vreal pairs, real scale, float *y)
+{
+    vreal sum = v_fold(v_add, pairs, 2) * scale;
+    y[0] = (float)sum[0];
+    y[1] = (float)sum[1];
+}
+
+PAIRWISE(wide_sum, f, WIDE_TOTAL, n,
+         *y = (float)(scale * v_sum(total((factors){x, NULL, true}, n, is_short))))
+PAIRWISE(wide_sum, cf, WIDE_TOTAL, 2 * n,
+         scaled_sum_of_pairs(total((factors){x, NULL, true}, 2 * n, is_short), scale, y))
+PAIRWISE(wide_dot, f, WIDE_DOT, n, *y = real_dot((factors){a, b, true}, n, is_short))
+PAIRWISE(wide_dot, cf, WIDE_DOT, 2 * n, complex_dot((factors){a, b, true}, false, y, n, is_short))
+PAIRWISE(wide_dot_real, cf, WIDE_DOT, 2 * n, mixed_dot((factors){a, b, true}, y, n, is_short))
+
+typedef struct {
+    factors data;
+    real origin;
+} offsets;
+
+WK_INLINE vreal load_offsets(const offsets *o, size_t start, size_t count)
+{
+    vreal offset = load_some(&o->data, o->data.a, start, count) - o->origin;
+    return count == LANES ? offset : v_select(m_first(count), offset, v_set(0));
+}
+
+WK_INLINE partial offsets_and_squares(const void *operands, size_t start, size_t count)
+{
+    vreal offset = load_offsets(operands, start, count);
+    return (partial){offset, offset * offset};
+}
+
+WK_INLINE partial two_offsets_and_squares(const void *operands, size_t start)
+{
+    partial low = offsets_and_squares(operands, start, LANES);
+    vreal offset = load_offsets(operands, start + LANES, LANES);
+    return (partial){low.first + offset, v_fma(offset, offset, low.second)};
+}
+
+/* One pass, from one of the data. That loses up to log2(n) bits, which double precision has to
+ * spare. */
+WK_INLINE void wide_deviation(const float *x, float *mean, float *deviation, size_t n,
+                              bool is_short)
+{
+    offsets o = {{x, NULL, true}, isfinite(*x) ? *x : 0};
+    partial sum =
+        pairwise((series){offsets_and_squares, two_offsets_and_squares, &o, true}, n, is_short);
+    real offset = v_sum(sum.first), mean_offset = offset / (real)(int)n;
+    *mean = (float)(o.origin + mean_offset);
+    *deviation = (float)sqrt((v_sum(sum.second) - offset * mean_offset) / (real)((int)n - 1));
+}
+
+WK_INLINE void deviation(const real *x, real *mean, real *deviation, size_t n, bool is_short)
+{
+    factors data = {x, NULL, false};
+    offsets o = {data, v_sum(total(data, n, is_short)) / (real)(int)n};
+    partial sum =
+        pairwise((series){offsets_and_squares, two_offsets_and_squares, &o, true}, n, is_short);
+    *mean = o.origin;
+    *deviation = sqrt(v_sum(sum.second) / (real)((int)n - 1));
+}
+
+PAIRWISE(wide_deviation, f, WIDE_RANGE, n, wide_deviation(x, y, y2, n, is_short))
+PAIRWISE(deviation, f, RANGE, n, deviation(x, y, y2, n, is_short))

@@ -1,0 +1,90 @@
+/* Quotients and complex roots. */
+#include "core/rounding.h"
+#include "vector/kernels/quotient.h"
+
+WK_INLINE vreal divide(vreal a, vreal b)
+{
+    return a / b;
+}
+
+MAP(div, f, BINARY, divide)
+MAP(const_div, f, OF_CONSTANT, divide)
+MAP(div_const_plainly, f, BY_CONSTANT, divide)
+
+/* Whether every lane is from 2^-31 to 2^33 in size, or 2^-255 to 2^257: a quick test, on bits. */
+WK_INLINE bool all_near_one(vreal x)
+{
+    const ureal top_of_exponent = (ureal)3 << (WK_BITS - 3), least = top_of_exponent / 2;
+    return !v_any_bits((vuint)x - least, top_of_exponent);
+}
+
+/* The product with the reciprocal, mended by its exact remainder, is the correctly rounded quotient
+ * (Markstein's method), provided that nothing leaves the normal range. */
+WK_INLINE vreal divide_by_reciprocal(vreal x, vreal c, vreal reciprocal)
+{
+    if (__builtin_expect(!all_near_one(x), false))
+        return x / c;
+    vreal rough = x * reciprocal;
+    return v_fma(v_fnma(rough, c, x), reciprocal, rough);
+}
+
+#define WK_BY_RECIPROCAL(P, T)                                                                     \
+    P(INPUT, T, x) P(CONSTANT, T, c) P(CONSTANT, T, reciprocal) P(OUTPUT, T, y)
+MAP(div_const_by_reciprocal, f, BY_RECIPROCAL, divide_by_reciprocal)
+
+PRIMITIVE(div_const, f, BY_CONSTANT)
+{
+    if (V_HAS_FMA && n > 4 * LANES && all_near_one(v_set(c)) && wk_rounds_to_nearest())
+        return KERNEL_NAME(div_const_by_reciprocal, f)(x, c, 1 / c, y, n);
+    return KERNEL_NAME(div_const_plainly, f)(x, c, y, n);
+}
+
+MAP_COMPLEX(div, BINARY, divide_complex, 2)
+MAP_COMPLEX(const_div, OF_CONSTANT, divide_complex, 2)
+MAP_COMPLEX(div_const_extreme, BY_CONSTANT, divide_complex, 1)
+MAP_PAIRS(div_const_by_reciprocal, cf, BY_CONSTANT, v_cmul)
+
+PRIMITIVE(div_const, cf, BY_CONSTANT)
+{
+    vreal divisor = v_set_pairs(c);
+    if (__builtin_expect(m_any(v_is_extreme((vcomplex){divisor, v_swap_pairs(divisor)})), false))
+        return KERNEL_NAME(div_const_extreme, cf)(x, c, y, n);
+    vreal squares = divisor * divisor,
+          reciprocal = v_conj(divisor) / (squares + v_swap_pairs(squares));
+    return KERNEL_NAME(div_const_by_reciprocal, cf)(x, (complex_real){reciprocal[0], reciprocal[1]},
+                                                    y, n);
+}
+
+/* The larger part of the root is sqrt((|z| + |re|) / 2), which has no cancellation, and twice the
+ * product of the parts is im. */
+WK_INLINE vcomplex root_of_moderate(vcomplex z)
+{
+    vreal larger = v_sqrt((v_sqrt(v_power(z)) + v_abs(z.re)) * (real)0.5);
+    vreal smaller = v_abs(z.im) / (larger + larger);
+    vmask left = v_lt(z.re, v_set(0));
+    return (vcomplex){v_select(left, smaller, larger),
+                      v_with_sign_of(v_select(left, larger, smaller), z.im)};
+}
+
+static __attribute__((noinline, cold)) vcomplex WK_NAME(wk_sqrt_rare)(vreal re, vreal im)
+{
+    vcomplex z = {re, im};
+    vmask rare = v_is_extreme(z);
+    vcomplex root = root_of_moderate(v_one_where(rare, z));
+    for (int lane = 0; lane < LANES; lane++)
+        if (m_bits(rare) >> lane & 1) {
+            c_complex r = BY_PRECISION(csqrtf, csqrt)(c_number(re[lane], im[lane]));
+            root.re[lane] = __real__ r;
+            root.im[lane] = __imag__ r;
+        }
+    return root;
+}
+
+WK_INLINE vcomplex complex_root(vcomplex z)
+{
+    if (__builtin_expect(m_any(v_is_extreme(z)), false))
+        return WK_NAME(wk_sqrt_rare)(z.re, z.im);
+    return root_of_moderate(z);
+}
+
+MAP_COMPLEX(sqrt, UNARY, complex_root, 1)

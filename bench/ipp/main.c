@@ -1,79 +1,103 @@
-#include <dlfcn.h>
-#include <math.h>
-#include <stdio.h>
+/* Every function of the drop-in beside IPP's, on one thread and aligned arrays.
+ *
+ *   ipp [WORD...]   the functions whose names hold a word
+ *
+ * For 16, 1024 and 64K elements it prints the drop-in's nanoseconds per element, and how many times
+ * faster than IPP that is. The _I forms are left out, since they only pass their arguments on. */
 #include <string.h>
 
 #include <wavekern/compat/ipp.h>
-#include <wavekern/vector.h>
 
 #include "harness/bench.h"
+#include "ipp/libraries.h"
+#include "ipp/plans.h"
+#include "ipp/summary.h"
+
+enum { SIZES = 3, LARGEST = 1 << 16, ARRAYS = 4 };
 
 typedef struct {
-    void *function, *a, *b, *y, *z;
+    void *function, *arrays[ARRAYS];
     int len, index[2];
     wk_cf64 value;
 } arguments;
 
+/* The choice of 0 gives the accurate hint, and conversions that truncate. */
 #define VALUE(t) (*(Ipp##t *)memcpy(&(Ipp##t){0}, &v->value, sizeof(Ipp##t)))
 #define CALL(name, A, B, Y, tolerance, ...)                                                        \
     static void call_##name(void *context)                                                         \
     {                                                                                              \
         arguments *v = context;                                                                    \
-        __attribute__((unused)) void *a = v->a, *b = v->b, *y = v->y, *z = v->z;                   \
+        __attribute__((unused)) void *a = v->arrays[0], *b = v->arrays[1], *y = v->arrays[2],      \
+                                     *z = v->arrays[3];                                            \
         __attribute__((unused)) int *index = v->index, len = v->len, choice = 0, shift = 1;        \
         __attribute__((unused)) const double level = 0.75;                                         \
         ((__typeof__(ipps##name) *)v->function)(__VA_ARGS__);                                      \
     }
 #include "ipp/calls.def"
 #undef CALL
-static const struct {
-    const char *name, *a, *b, *y;
-    void (*run)(void *);
-} F[] = {
-#define CALL(name, A, B, Y, tolerance, ...) {"ipps" #name, #A, #B, #Y, call_##name},
+
+static const struct subject {
+    const char *name, *types[3];
+    void (*run)(void *arguments);
+} subjects[] = {
+#define CALL(name, A, B, Y, tolerance, ...) {"ipps" #name, {#A, #B, #Y}, call_##name},
 #include "ipp/calls.def"
 };
-static void fill(void *p, const char *t, int n, int ones)
+
+/* With numbers from 0.5 to 1, which are in every function's domain. Integers get their bits. */
+static void fill(void *array, const char *type, int n)
 {
-    int c = strstr(t, "fc") != 0;
-    for (int i = 0; i < 2 * n + 64; i++) {
-        double x = ones ? !(c && i % 2) : 0.5 + (uint32_t)(i * 2654435761U) * 0x1p-33;
-        if (strstr(t, "64f"))
-            ((double *)p)[i] = x;
+    const bool is_double = strstr(type, "64f");
+    for (int i = 0; i < 2 * n; i++) {
+        double x = 0.5 + (uint32_t)((i + 1) * 2654435761U) * 0x1p-33;
+        if (is_double)
+            ((double *)array)[i] = x;
         else
-            ((float *)p)[i] = x;
+            ((float *)array)[i] = (float)x;
     }
 }
+
+static double race_at(const struct subject *s, arguments ours, int n)
+{
+    for (int k = 0; k < 3; k++)
+        fill(ours.arrays[k], s->types[k], n);
+    memcpy(&ours.value, ours.arrays[1], sizeof ours.value);
+    ours.len = n;
+    arguments theirs = ours;
+    ours.function = drop_in_function(s->name);
+    theirs.function = ipp_function(s->name);
+    contender race[] = {{.run = s->run, .context = &ours},
+                        {.run = theirs.function ? s->run : NULL, .context = &theirs}};
+    bench_race(race, 2, 8);
+    double ratio = race[1].seconds / race[0].seconds;
+    printf(theirs.function ? " %8.4f %6.2fx" : " %8.4f missing", 1e9 * race[0].seconds / n, ratio);
+    return ratio;
+}
+
 int main(int argc, char **argv)
 {
-    char *arr[4];
-    for (int k = 0; k < 4; k++)
-        arr[k] = (char *)wk_alloc(1 << 20, sizeof(wk_cf64)) + 1024 * k;
-    wk_set_threads(1);
-    ((IppStatus(*)(void))bench_peer("libippcore.so.12", "ippInit"))();
-    void *drop = dlopen("libwavekern_ipp.so", RTLD_NOW | RTLD_LOCAL);
-    int avx2 = wk_get_isa() == WK_ISA_AVX2;
-    for (size_t f = 0; f < sizeof F / sizeof *F; f++) {
-        if (!bench_wanted(argc, argv, F[f].name) || strstr(F[f].name, "_I"))
+    arguments v = {0};
+    for (int k = 0; k < ARRAYS;
+         k++) /* a quarter of a page apart, so that none is in another's way */
+        v.arrays[k] = (char *)bench_alloc(LARGEST + 256, 4 * sizeof(wk_cf64)) + 1024 * k;
+    bench_check(wk_set_threads(1));
+    summary summaries[SIZES] = {0};
+    for (const struct subject *s = subjects; s < subjects + sizeof subjects / sizeof *s; s++) {
+        if (!bench_wanted(argc, argv, s->name) || strstr(s->name, "_I"))
             continue;
-        printf("%-34s", F[f].name);
-        for (int n = 16; n <= 65536; n *= 64) {
-            fill(arr[0], F[f].a, n, 0);
-            fill(arr[1], F[f].b, n, 0);
-            fill(arr[2], F[f].y, n, 0);
-            arguments v[2] = {
-                {dlsym(drop, F[f].name), arr[0], arr[1], arr[2], arr[3], n, {0}, {0, 0}}};
-            memcpy(&v[0].value, arr[1] + 16, 16);
-            v[1] = v[0];
-            v[1].function = bench_peer(avx2 ? "libippsl9.so.12" : "libippsk0.so.12", F[f].name);
-            if (!v[1].function)
-                v[1].function =
-                    bench_peer(avx2 ? "libippvml9.so.12" : "libippvmk0.so.12", F[f].name);
-            contender r[2] = {{"", F[f].run, v, 0}, {"", F[f].run, v + 1, 0}};
-            bench_race(r, 2, 6);
-            printf(" %8.1f %5.2f", r[0].seconds * 4.52e9 / (n > 1024 ? 64 : 1),
-                   r[1].seconds / r[0].seconds);
+        /* IPP's A11 and A26 have half the bits, so they are no match for ours. */
+        bool is_same_class = !strstr(s->name, "_A11") && !strstr(s->name, "_A26");
+        printf("%-34s", s->name);
+        for (int size = 0, n = 16; size < SIZES; size++, n *= 64) {
+            double ratio = race_at(s, v, n);
+            if (is_same_class)
+                note(&summaries[size], s->name, ratio);
         }
-        puts("");
+        putchar('\n');
     }
+    for (int size = 0; size < SIZES; size++)
+        print_summary((const char *[]){"16", "1024", "64K"}[size], &summaries[size]);
+    race_resamplers(argc, argv);
+    race_transforms(argc, argv);
+    return 0;
 }

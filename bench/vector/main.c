@@ -4,7 +4,6 @@
  *
  * For each it prints nanoseconds per element, how many times faster than the better peer that is,
  * and the same for the IPP drop-in over IPP. */
-#include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +12,8 @@
 #include <wavekern/compat/ipp.h>
 #include <wavekern/vector.h>
 
+#include "ipp/libraries.h"
+#include "ipp/summary.h"
 #include "vector/cases.h"
 
 enum { LARGEST = 1 << 24, ARRAYS = 4, OURS = 0, DROP, IPP, VOLK, CONTENDERS };
@@ -20,20 +21,6 @@ enum { LARGEST = 1 << 24, ARRAYS = 4, OURS = 0, DROP, IPP, VOLK, CONTENDERS };
 static const size_t SIZES[] = {16, 1024, 1 << 16, LARGEST};
 
 static char *arrays[ARRAYS];
-
-/* From the library for the path in use, so IPP is spared even its dispatcher. */
-static void *ipp_function(const char *name)
-{
-    static const char *const libraries[WK_ISA_COUNT] = {[WK_ISA_PORTABLE] = "libippsy8.so.12",
-                                                        [WK_ISA_NEON] = "",
-                                                        [WK_ISA_AVX2] = "libippsl9.so.12",
-                                                        [WK_ISA_AVX512] = "libippsk0.so.12"};
-    IppStatus (*initialise)(void) = bench_peer("libippcore.so.12", "ippInit");
-    if (!initialise)
-        return NULL;
-    initialise();
-    return bench_peer(libraries[wk_get_isa()], name);
-}
 
 static void *volk_function(const char *name)
 {
@@ -71,30 +58,6 @@ static int rounds_for(size_t n)
     return n == LARGEST ? 2 : 15;
 }
 
-typedef struct {
-    double log_sum, worst;
-    int count;
-    const char *worst_name;
-} summary;
-
-static void note(summary *s, const char *name, double ratio)
-{
-    if (!(ratio > 0 && isfinite(ratio)))
-        return;
-    s->log_sum += log(ratio);
-    if (s->count++ == 0 || ratio < s->worst) {
-        s->worst = ratio;
-        s->worst_name = name;
-    }
-}
-
-static void print_summary(const char *what, const summary *s)
-{
-    if (s->count > 1)
-        printf("  %-14s %3d cases: geometric mean %.2fx, worst %.2fx (%s)\n", what, s->count,
-               exp(s->log_sum / s->count), s->worst, s->worst_name);
-}
-
 static void race_case(const bench_case *c, size_t n, bool aligned, contender race[CONTENDERS])
 {
     workload w[CONTENDERS];
@@ -102,7 +65,7 @@ static void race_case(const bench_case *c, size_t n, bool aligned, contender rac
     const volk_case *volk = volk_cases;
     while (volk->name && strcmp(volk->name, c->name) != 0)
         volk++;
-    w[DROP].peer = dlsym(dlopen("libwavekern_ipp.so", RTLD_NOW | RTLD_LOCAL), c->ipp_name);
+    w[DROP].peer = drop_in_function(c->ipp_name);
     w[IPP].peer = ipp_function(c->ipp_name);
     w[VOLK].peer = volk_function(volk->kernel);
     w[VOLK].second_peer = volk_function(volk->second_kernel);
@@ -203,54 +166,6 @@ static void run_chain(const char *title, size_t n)
     wk_free(p.copy);
 }
 
-typedef struct {
-    workload w;
-    IppsDFTSpec_C_32fc *spec;
-    Ipp8u *work;
-} transform;
-
-static void run_forward(void *context)
-{
-    const transform *t = context;
-    ((__typeof__(ippsDFTFwd_CToC_32fc) *)t->w.peer)(t->w.a, t->w.y, t->spec, t->work);
-}
-
-static void *drop_in_transform(const char *name)
-{
-    void *library = dlopen("libwavekern_ipp_fft.so", RTLD_NOW | RTLD_LOCAL);
-    return library ? dlsym(library, name) : NULL;
-}
-
-static contender plan_transform(const char *name, void *(*find)(const char *), size_t n,
-                                transform *t)
-{
-    *t = (transform){prepare("fft", n, true), NULL, NULL};
-    t->w.peer = find("ippsDFTFwd_CToC_32fc");
-    if (!t->w.peer)
-        return (contender){.name = name};
-    __typeof__(ippsDFTGetSize_C_32fc) *get_size = find("ippsDFTGetSize_C_32fc");
-    __typeof__(ippsDFTInit_C_32fc) *initialise = find("ippsDFTInit_C_32fc");
-    int spec_bytes, init_bytes, work_bytes;
-    get_size(n, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, &spec_bytes, &init_bytes, &work_bytes);
-    t->spec = bench_alloc(spec_bytes, 1);
-    t->work = bench_alloc(IPP_MAX(init_bytes, work_bytes), 1);
-    initialise(n, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, t->spec, t->work);
-    return (contender){name, run_forward, t, 0};
-}
-
-static void run_transform(const char *title, size_t n)
-{
-    transform t[2];
-    contender race[] = {plan_transform("drop-in", drop_in_transform, n, &t[0]),
-                        plan_transform("IPP", ipp_function, n, &t[1])};
-    bench_race(race, 2, rounds_for(n));
-    bench_report(title, race, 2, (double)n, "element");
-    for (int k = 0; k < 2; k++) {
-        wk_free(t[k].spec);
-        wk_free(t[k].work);
-    }
-}
-
 int main(int argc, char **argv)
 {
     for (int k = 0; k < ARRAYS; k++)
@@ -265,9 +180,6 @@ int main(int argc, char **argv)
         snprintf(title, sizeof title, "chain/%zu/aligned", SIZES[s]);
         if (bench_wanted(argc, argv, title))
             run_chain(title, SIZES[s]);
-        snprintf(title, sizeof title, "fft/%zu/aligned", SIZES[s]);
-        if (bench_wanted(argc, argv, title))
-            run_transform(title, SIZES[s]);
     }
     return 0;
 }

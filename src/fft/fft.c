@@ -3,6 +3,7 @@
 #include <fftw3.h>
 #include <limits.h>
 #include <pthread.h>
+#include <string.h>
 
 #include "core/common.h"
 
@@ -24,15 +25,19 @@ __attribute__((constructor)) static void make_planner_thread_safe(void)
 
 static bool same_shape(wk_fft_shape a, wk_fft_shape b)
 {
-    return a.n == b.n && a.bits == b.bits && a.kind == b.kind && a.in_place == b.in_place &&
-           a.unaligned == b.unaligned && a.measured == b.measured;
+    return a.n == b.n && a.bits == b.bits && a.kind == b.kind && a.measured == b.measured;
+}
+
+/* For a long power of two, FFTW guesses a plan that is up to twice as fast if it works in place. */
+static bool runs_in_place(wk_fft_shape shape)
+{
+    bool is_complex = shape.kind == WK_FFT_FORWARD || shape.kind == WK_FFT_BACKWARD;
+    return is_complex && !shape.measured && shape.n >= 1 << 17 && (shape.n & (shape.n - 1)) == 0;
 }
 
 static void *plan_with_fftw(wk_fft_shape shape, void *in, void *out)
 {
-    unsigned flags = (shape.measured ? FFTW_MEASURE : FFTW_ESTIMATE) |
-                     (shape.unaligned ? FFTW_UNALIGNED : 0) |
-                     (shape.in_place ? 0 : FFTW_PRESERVE_INPUT);
+    unsigned flags = (shape.measured ? FFTW_MEASURE : FFTW_ESTIMATE) | FFTW_PRESERVE_INPUT;
     int n = (int)shape.n, sign = shape.kind == WK_FFT_FORWARD ? FFTW_FORWARD : FFTW_BACKWARD;
     bool single = shape.bits == 32;
     switch (shape.kind) {
@@ -58,7 +63,7 @@ static wk_status find_or_add(wk_fft_shape shape, const wk_fft **plan)
     char *arrays = wk_alloc(2, bytes);
     wk_fft *added = arrays ? wk_alloc(1, sizeof *added) : NULL;
     if (added)
-        *added = (wk_fft){shape, plan_with_fftw(shape, arrays, arrays + !shape.in_place * bytes),
+        *added = (wk_fft){shape, plan_with_fftw(shape, arrays, arrays + !runs_in_place(shape) * bytes),
                           known_plans};
     wk_free(arrays);
     if (!added)
@@ -85,7 +90,7 @@ wk_status wk_fft_plan(wk_fft_shape shape, const wk_fft **plan)
 
 void wk_fft_run(const wk_fft *plan, const void *in, void *out)
 {
-    void *input = (void *)in;
+    void *input = runs_in_place(plan->shape) ? memcpy(out, in, plan->shape.n * plan->shape.bits / 4) : (void *)in;
     bool single = plan->shape.bits == 32;
     switch (plan->shape.kind) {
     case WK_FFT_REAL_TO_COMPLEX:

@@ -15,8 +15,6 @@ typedef struct {
     size_t n;
     int bits; /* of a real number: 32 or 64 */
     wk_fft_kind kind;
-    bool in_place;  /* input and output will be one array */
-    bool unaligned; /* some array will fail wk_fft_is_aligned; such a plan is slower */
     bool measured;  /* planning takes about 0.2 s, and the plan may be twice as fast */
 } wk_fft_shape;
 
@@ -30,7 +28,8 @@ static inline bool wk_fft_is_aligned(const void *array)
 /* The plan for a shape. Plans last as long as the process: an equal shape gives the same one. */
 wk_status wk_fft_plan(wk_fft_shape shape, const wk_fft **plan);
 
-/* Any number of threads may run one plan at once. Out of place, `in` is left intact. */
+/* The arrays are aligned and apart, and `in` is left intact. Any number of threads may run one plan
+ * at once. */
 void wk_fft_run(const wk_fft *plan, const void *in, void *out);
 
 #endif

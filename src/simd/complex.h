@@ -11,14 +11,19 @@ typedef struct {
     vreal re, im;
 } vcomplex;
 
+/* f(0), f(1), ... */
 #if LANES == 16
 #define V_EACH_LANE(f) V_EIGHT_LANES(f, 0), V_EIGHT_LANES(f, 8)
+#define V_EACH_PAIR(f) V_EIGHT_LANES(f, 0)
 #elif LANES == 8
 #define V_EACH_LANE(f) V_EIGHT_LANES(f, 0)
+#define V_EACH_PAIR(f) f(0), f(1), f(2), f(3)
 #elif LANES == 4
 #define V_EACH_LANE(f) f(0), f(1), f(2), f(3)
+#define V_EACH_PAIR(f) f(0), f(1)
 #else
 #define V_EACH_LANE(f) f(0), f(1)
+#define V_EACH_PAIR(f) f(0)
 #endif
 #define V_EIGHT_LANES(f, i)                                                                        \
     f(i), f((i + 1)), f((i + 2)), f((i + 3)), f((i + 4)), f((i + 5)), f((i + 6)), f((i + 7))
@@ -116,10 +121,12 @@ WK_INLINE vreal v_add(vreal a, vreal b)
     return a + b;
 }
 
-WK_INLINE void v_store_sum_of_pairs(complex_real *p, vreal pairs)
+WK_INLINE complex_real v_sum_pairs(vreal pairs)
 {
     vreal sum = v_fold(v_add, pairs, 2);
-    memcpy(p, &sum, sizeof *p);
+    complex_real first;
+    memcpy(&first, &sum, sizeof first);
+    return first;
 }
 
 WK_INLINE vreal v_conj(vreal pairs)

@@ -35,11 +35,12 @@ WK_INLINE vint32 v_widen(const void *p, integer_type type)
     return (vint32)(type.is_signed ? MM_INT32(cvtepi8_epi32)(x) : MM_INT32(cvtepu8_epi32)(x));
 }
 
+/* It saturates. */
 WK_INLINE void v_narrow(void *p, vint32 x, integer_type type)
 {
     __m128i low = BY_PRECISION(_mm256_castsi256_si128((__m256i)x), (__m128i)x);
     __m128i high = BY_PRECISION(_mm256_extracti128_si256((__m256i)x, 1), low);
-    __m128i packed = type.is_signed ? _mm_packs_epi32(low, high) : _mm_packus_epi32(low, high);
+    __m128i packed = type.is_signed || type.size == 1 ? _mm_packs_epi32(low, high) : _mm_packus_epi32(low, high);
     if (type.size == 1)
         packed =
             type.is_signed ? _mm_packs_epi16(packed, packed) : _mm_packus_epi16(packed, packed);
@@ -71,7 +72,7 @@ WK_INLINE vreal v_load_integers(const void *p, size_t n, integer_type type)
     return __builtin_convertvector(x, vreal);
 }
 
-/* The values fit the type. */
+/* The values fit the type, unless they go to v_narrow(). */
 WK_INLINE void v_store_fitting(void *p, vint32 x, size_t n, integer_type type)
 {
     if (type.size == 4) {
@@ -90,6 +91,12 @@ WK_INLINE void v_store_fitting(void *p, vint32 x, size_t n, integer_type type)
 
 WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
 {
+#ifdef WK_SIMD_AVX2
+    if (n == LANES && __builtin_expect(m_bits(v_lt(v_abs(x), v_set(0x1p30))) == (1U << LANES) - 1, true)) {
+        v_store_fitting(p, __builtin_convertvector(v_round(x), vint32), n, type);
+        return;
+    }
+#endif
     const double span = (double)(1ULL << 8 * type.size), least = type.is_signed ? -span / 2 : 0;
     /* The greatest int32_t is not a float: stop at the float below it, and make up the gap. */
     const bool has_gap = WK_BITS == 32 && type.size == 4;
@@ -124,6 +131,6 @@ WK_INLINE vreal v_load_other(const other_real *p, size_t n)
 #define MAP_TO_INTEGERS(name, shape, op)                                                           \
     MAP_KERNEL(name, f, shape, op, APART, MAP_STORE_INTEGERS, LANES, 4)
 #define MAP_STORE_INTEGERS(o, first, value, count)                                                 \
-    v_store_integers(o->y + first, value, count, INTEGER_TYPE(__typeof__(*o->y)))
+    v_store_integers(o->y + (first), value, count, INTEGER_TYPE(__typeof__(*o->y)))
 
 #endif

@@ -29,37 +29,51 @@
 
 #define JUMPED_TO static WK_JUMPED_TO __attribute__((aligned(64)))
 
-/* Does `count` elements from `first` on. */
-typedef void map_step(void *operands, size_t first, size_t count);
+/* Does `steps` times `count` elements from `start` on, and loads them all before it stores any. */
+typedef void map_steps(void *operands, size_t start, size_t count, size_t steps);
 
-/* Below this many full steps, aligning and unrolling cost more than they save. */
+/* Below this many full steps, aligning the output costs more than it saves. */
 enum { MAP_FEWEST_LONG_STEPS = 8 };
 
-/* `width` is the count of a full step. */
-WK_INLINE void map_short(map_step *step, void *operands, size_t width, size_t n)
+/* Does the elements from `start` on, one step at a time. `width` is the count of a full step. */
+WK_INLINE void map_rest(map_steps *run, void *operands, size_t width, size_t start, size_t n)
 {
-    for (size_t i = 0; i < (n & -width); i += width)
-        step(operands, i, width);
-    if (__builtin_expect(n % width != 0, false))
-        step(operands, n & -width, n % width);
+    const size_t tail = (n - start) % width;
+    for (size_t i = start; i < n - tail; i += width)
+        run(operands, i, width, 1);
+    if (__builtin_expect(tail != 0, false))
+        run(operands, n - tail, tail, 1);
 }
 
-WK_INLINE void map_long(map_step *step, void *operands, size_t width, size_t unroll,
+/* Loading first spares a call that updates a misaligned array a wait for each of its stores. */
+WK_INLINE void map_short(map_steps *run, void *operands, size_t width, size_t unroll, size_t n)
+{
+    size_t done = 0;
+    if (__builtin_expect(n >= unroll * width, unroll < 4)) {
+        run(operands, 0, width, unroll);
+        done = unroll * width;
+        if (__builtin_expect(n == done, true))
+            return;
+    }
+    map_rest(run, operands, width, done, n);
+}
+
+WK_INLINE void map_long(map_steps *run, void *operands, size_t width, size_t unroll,
                         const void *output, size_t output_size, size_t n)
 {
     size_t head = -(uintptr_t)output % WK_MIN(width * output_size, V_BYTES) / output_size;
     size_t i = n < MAP_FEWEST_LONG_STEPS * width ? 0 : head;
     if (i)
-        step(operands, 0, i);
+        run(operands, 0, i, 1);
     for (; n - i >= unroll * width; i += unroll * width) {
         UNROLL
         for (size_t k = 0; k < unroll; k++)
-            step(operands, i + k * width, width);
+            run(operands, i + k * width, width, 1);
     }
-    for (; unroll > 1 && n - i >= width; i += width)
-        step(operands, i, width);
-    if (i < n)
-        step(operands, i, (n - i) % width);
+    if (unroll > 1)
+        map_rest(run, operands, width, i, n);
+    else if (i < n)
+        run(operands, i, (n - i) % width, 1);
 }
 
 #define MAP(name, tag, shape, op) MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_ONE, LANES, 4)
@@ -78,15 +92,22 @@ WK_INLINE void map_long(map_step *step, void *operands, size_t width, size_t unr
     typedef struct {                                                                               \
         WK_##shape(MAP_FIELD, tag) int status; /* 0, unless `store` sets it */                     \
     } name##_##tag##_operands;                                                                     \
-    WK_INLINE void name##_##tag##_step(void *operands, size_t first, size_t count)                 \
+    WK_INLINE void name##_##tag##_steps(void *operands, size_t start, size_t count, size_t steps)  \
     {                                                                                              \
         name##_##tag##_operands *o = operands;                                                     \
-        store(o, first, MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag)), count);                    \
+        size_t first = start;                                                                      \
+        __typeof__(MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag))) values[unroll];                 \
+        UNROLL                                                                                     \
+        for (size_t k = 0; k < steps; k++, first += count)                                         \
+            values[k] = MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag));                            \
+        UNROLL                                                                                     \
+        for (size_t k = 0; k < steps; k++)                                                         \
+            store(o, start + k * count, values[k], count);                                         \
     }                                                                                              \
     JUMPED_TO int WK_JOIN(KERNEL_NAME(name, tag), long) WK_PARAMETERS(shape, tag)                  \
     {                                                                                              \
         name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag) 0};                       \
-        map_long(name##_##tag##_step, &operands, width, unroll, y, sizeof *y, n);                  \
+        map_long(name##_##tag##_steps, &operands, width, unroll, y, sizeof *y, n);                 \
         return operands.status;                                                                    \
     }                                                                                              \
     PRIMITIVE(name, tag, shape)                                                                    \
@@ -94,7 +115,7 @@ WK_INLINE void map_long(map_step *step, void *operands, size_t width, size_t unr
         if (unroll == 1 || __builtin_expect(n >= MAP_FEWEST_LONG_STEPS * width, false))            \
             return WK_JOIN(KERNEL_NAME(name, tag), long) WK_ARGUMENTS(shape, tag);                 \
         name##_##tag##_operands operands = {WK_##shape(WK_ARGUMENT, tag) 0};                       \
-        map_short(name##_##tag##_step, &operands, width, n);                                       \
+        map_short(name##_##tag##_steps, &operands, width, unroll, n);                              \
         return operands.status;                                                                    \
     }
 
@@ -111,13 +132,14 @@ WK_INLINE void map_long(map_step *step, void *operands, size_t width, size_t unr
 #define MAP_CONSTANT(form, name) , V_SET_##form(o->name)
 #define MAP_OUTPUT(form, name)
 
-#define MAP_STORE_ONE(o, first, value, count) V_STORE_FOR (*o->y)(o->y + first, value, count)
-#define MAP_STORE_PAIRS(o, first, value, count) v_store_pairs(o->y + first, value, count)
+#define MAP_STORE_ONE(o, first, value, count) V_STORE_FOR (*o->y)(o->y + (first), value, count)
+#define MAP_STORE_PAIRS(o, first, value, count) v_store_pairs(o->y + (first), value, count)
 #define MAP_STORE_MIXED(o, first, value, count)                                                    \
     _Generic(*o->y, real                                                                           \
              : v_store_mixed_reals, complex_real                                                   \
-             : v_store_mixed)(o->y + first, value, count)
-#define MAP_STORE_TWO(o, first, value, count) store_parts(o->y + first, o->y2 + first, value, count)
+             : v_store_mixed)(o->y + (first), value, count)
+#define MAP_STORE_TWO(o, first, value, count)                                                      \
+    store_parts(o->y + (first), o->y2 + (first), value, count)
 
 #define V_LOAD_f v_load_reals
 #define V_LOAD_cf v_load_complex

@@ -52,11 +52,9 @@ static void check_against_sum(wk_fft_shape shape, const void *in, const void *ou
 static void check_shape(wk_fft_shape shape)
 {
     size_t bytes = (shape.n + 1) * shape.bits / 4;
-    int offset = shape.unaligned ? shape.bits / 8 : 16;
-    char *in = guarded_array(bytes, offset);
-    char *out = shape.in_place ? in : guarded_array(bytes, offset);
+    char *in = guarded_array(bytes, 16), *out = guarded_array(bytes, 16);
     _Alignas(double) char original[(LONGEST + 1) * sizeof(double complex)];
-    CHECK(wk_fft_is_aligned(in) != shape.unaligned);
+    CHECK(wk_fft_is_aligned(in) && !wk_fft_is_aligned(in + 8));
     for (size_t i = 0; i < 2 * shape.n + 2; i++)
         put(in, shape.bits, i, random_between(-1, 1));
     memcpy(original, in, bytes);
@@ -67,7 +65,7 @@ static void check_shape(wk_fft_shape shape)
     CHECK(plan == again);
     wk_fft_run(plan, in, out);
     check_against_sum(shape, original, out);
-    CHECK(shape.in_place || !memcmp(original, in, bytes));
+    CHECK(!memcmp(original, in, bytes));
 }
 
 TEST(every_shape_matches_the_direct_sum)
@@ -75,15 +73,26 @@ TEST(every_shape_matches_the_direct_sum)
     const size_t lengths[] = {1, 2, 37, LONGEST};
     for (size_t i = 0; i < 4; i++)
         for (wk_fft_kind kind = WK_FFT_FORWARD; kind <= WK_FFT_COMPLEX_TO_REAL; kind++)
-            for (int form = 0; form < 8; form++)
-                check_shape((wk_fft_shape){lengths[i], form & 1 ? 32 : 64, kind, form & 2, form & 4,
-                                           false});
+            for (int bits = 32; bits <= 64; bits *= 2)
+ check_shape((wk_fft_shape){lengths[i], bits, kind, false});
 }
 
 TEST(a_measured_plan_matches_too)
 {
     check_shape((wk_fft_shape){.n = 16, .bits = 32, .kind = WK_FFT_FORWARD, .measured = true});
     check_shape((wk_fft_shape){.n = 16, .bits = 64, .kind = WK_FFT_BACKWARD, .measured = true});
+}
+
+TEST(a_long_transform_turns_an_impulse_into_a_tone_and_leaves_it_intact)
+{
+    const size_t n = 1 << 17;
+    float complex *in = memset(guarded_array(n * 8, 0), 0, n * 8), *out = guarded_array(n * 8, 0);
+    const wk_fft *plan;
+    in[3] = 1;
+    CHECK_OK(wk_fft_plan((wk_fft_shape){.n = n, .bits = 32, .kind = WK_FFT_FORWARD}, &plan));
+    wk_fft_run(plan, in, out);
+    for (size_t k = 0; k < n; k += k < 5 ? 1 : 101)
+        CHECK(in[k] == (k == 3) && cabs(out[k] - cexp(-2 * M_PI * I * 3 * (double)k / (double)n)) < 1e-6);
 }
 
 TEST(an_empty_transform_is_refused)

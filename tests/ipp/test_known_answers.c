@@ -42,6 +42,53 @@ TEST(statuses_have_ipps_numbers)
     CHECK(strstr(ippGetStatusString(ippStsSizeErr), "ippStsSizeErr"));
 }
 
+TEST_EACH_ISA(one_bad_argument_warns_wherever_it_is)
+{
+    enum { N = 203 };
+    Ipp64f x[2 * N], y[2 * N];
+    for (size_t i = 0; i < N; i++) {
+        ippsSet_64f(2, x, 2 * N);
+        CHECK(ippsDiv_64f(x, x, y, (int)i + 1) == 0 && ippsSqrt_64f(x, y, (int)i + 1) == 0);
+        x[2 * i] = x[2 * i + 1] = 0;
+        CHECK(ippsDiv_64fc((Ipp64fc *)x, (Ipp64fc *)x, (Ipp64fc *)y, N) == ippStsDivByZero);
+        CHECK(ippsThreshold_LTInv_64f(x, y, 2 * N, 0) == ippStsInvZero && y[2 * i] == INFINITY);
+        x[2 * i] = 1;
+        CHECK(ippsDiv_64fc((Ipp64fc *)x, (Ipp64fc *)x, (Ipp64fc *)y, N) == ippStsNoErr);
+        CHECK(ippsDiv_64f_I(x, x, 2 * N) == ippStsDivByZero);
+        x[i] = -1;
+        CHECK(ippsSqrt_64f_A50(x, y, N) == ippStsDomain && ippsLn_64f_I(x, N) == ippStsLnNegArg);
+    }
+}
+
+TEST(a_constant_divisor_is_inverted_unless_that_overflows)
+{
+    Ipp32f y;
+    CHECK(ippsDivC_32f(&(Ipp32f){5}, 3, &y, 1) == ippStsNoErr && y == 5 * (1.0F / 3) &&
+          y != 5.0F / 3);
+    CHECK(ippsDivC_32f(&(Ipp32f){0x3p-140F}, 0x1p-140F, &y, 1) == ippStsNoErr && y == 3);
+}
+
+/* The bits are those of a signalling NaN, which any arithmetic would change. */
+TEST_EACH_ISA(integers_keep_their_bits_at_any_address)
+{
+    for (sweep s = sweep_start(sizeof(Ipp16s)); sweep_next(&s);) {
+        int n = (int)s.count;
+        Ipp16s *x = sweep_array(&s, n * sizeof *x), *y = sweep_array(&s, n * sizeof *y);
+        CHECK(ippsSet_16s(0x7F81, x, n) == (n ? ippStsNoErr : ippStsSizeErr));
+        ippsCopy_16s(x, y, n);
+        ippsZero_16s(x, n);
+        for (int i = 0; i < n; i++)
+            CHECK(x[i] == 0 && y[i] == 0x7F81);
+    }
+    Ipp32s words[37], moved[37];
+    Ipp64sc pairs[37];
+    ippsSet_32s(0x7F800001, words, 37);
+    ippsMove_32s(words, moved, 37);
+    ippsSet_64sc((Ipp64sc){0x7FF0000000000001, -1}, pairs, 37);
+    for (int i = 0; i < 37; i++)
+        CHECK(moved[i] == 0x7F800001 && pairs[i].re == 0x7FF0000000000001 && pairs[i].im == -1);
+}
+
 TEST(conversions_round_and_saturate)
 {
     const Ipp32f x[] = {5, -5, 1e9F};
@@ -86,7 +133,7 @@ TEST(housekeeping_works)
     CHECK(flushed == 0 && kept > 0 && read_as_zero == 0);
 }
 
-TEST(only_the_fast_hint_adds_in_single_precision)
+TEST_EACH_ISA(only_the_fast_hint_adds_in_single_precision)
 {
     Ipp32f x[4098], y, deviation;
     for (int i = 0; i < 4098; i++)
@@ -100,6 +147,8 @@ TEST(only_the_fast_hint_adds_in_single_precision)
     const Ipp32f offset[] = {1e7F - 2, 1e7F, 1e7F + 2};
     CHECK(ippsMeanStdDev_32f(offset, 3, &y, &deviation, ippAlgHintNone) == ippStsNoErr);
     CHECK(y == 1e7F && deviation == 2);
+    ippsSet_32f(0.1F, x, 4098);
+    CHECK(ippsStdDev_32f(x, 4098, &deviation, ippAlgHintNone) == ippStsNoErr && deviation == 0);
 }
 
 TEST_EACH_ISA(the_rounding_mode_is_ignored_and_kept)

@@ -37,7 +37,7 @@ static output resample(library l, const float *x, float window, int steps, doubl
     return out;
 }
 
-TEST(a_tone_is_sampled_at_the_new_rate)
+TEST_EACH_ISA(a_tone_is_sampled_at_the_new_rate)
 {
     float x[LENGTH + 2 * HISTORY];
     for (size_t i = 0; i < WK_LENGTH(x); i++)
@@ -50,7 +50,7 @@ TEST(a_tone_is_sampled_at_the_new_rate)
     }
 }
 
-TEST(noise_is_resampled_as_by_ipp)
+TEST_EACH_ISA(noise_is_resampled_as_by_ipp)
 {
     const library intel = {intel_function("ippsResamplePolyphaseGetSize_32f"),
                            intel_function("ippsResamplePolyphaseInit_32f"),
@@ -74,6 +74,22 @@ TEST(noise_is_resampled_as_by_ipp)
         }
 }
 
+/* The table has 64 * 8 / 2 + 1 entries, so at these times the taps reach 4 samples either way. */
+TEST_EACH_ISA(only_the_samples_under_the_filter_are_read)
+{
+    int bytes, count;
+    CHECK(ours.get_size(8, 64, &bytes, ippAlgHintFast) == ippStsNoErr);
+    IppsResamplingPolyphase_32f *spec = guarded_array(bytes, AT_PAGE_END);
+    CHECK(ours.init(8, 64, 1, 5, spec, ippAlgHintFast) == ippStsNoErr);
+    for (int placement = AT_PAGE_END; placement <= 0; placement++) {
+        float *x = guarded_array(sizeof(float[4 + 10 + 4]), placement), y[20];
+        ippsSet_32f(1, x, 4 + 10 + 4);
+        CHECK(ours.run(x, 10, y, 2, 1, &(double){4}, &count, spec) == ippStsNoErr && count == 20);
+        for (int i = 0; i < count; i++)
+            CHECK_NEAR(y[i], 1, 0.01);
+    }
+}
+
 TEST(bad_filters_and_factors_are_refused)
 {
     int n;
@@ -86,5 +102,6 @@ TEST(bad_filters_and_factors_are_refused)
     CHECK(ours.init(8, 4, 1, 1, spec, ippAlgHintFast) == ippStsNoErr);
     float x[20] = {0}, y[4];
     CHECK(ours.run(x, 4, y, 0, 1, &(double){8}, &n, spec) == ippStsSizeErr);
+    CHECK(ours.run(x, 4, y, 1e-12, 1, &(double){8}, &n, spec) == ippStsSizeErr);
     ippFree(spec);
 }

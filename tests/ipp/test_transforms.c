@@ -117,7 +117,7 @@ static void check_transform(request r, format f, int precision)
 
 static void check_every_transform(bool from_intel)
 {
-    const int lengths[] = {1, 2, 3, 4, 6, 7, 16, 30, 101, LONGEST};
+    const int lengths[] = {1, 2, 3, 4, 6, 7, 16, 30, 34, 101, 108, LONGEST};
     for (size_t l = 0; l < WK_LENGTH(lengths) - test_is_emulated(); l++)
         for (int variant = 0; variant < 5 * 2 * 2 * 3; variant++) {
             int n = lengths[l], placing = variant / 20;
@@ -132,7 +132,7 @@ static void check_every_transform(bool from_intel)
         }
 }
 
-TEST(each_transform_matches_the_direct_sum)
+TEST_EACH_ISA(each_transform_matches_the_direct_sum)
 {
     check_every_transform(false);
 }
@@ -173,7 +173,9 @@ TEST(the_real_ipp_refuses_them_alike)
 
 TEST(repeated_init_takes_no_more_memory)
 {
-    void *spec = guarded_array(1024, 0);
+    int bytes, unused;
+    CHECK_IPP(ippsDFTGetSize_R_64f(1000, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, &bytes, &unused, &unused));
+    void *spec = guarded_array(bytes, 0);
     CHECK_IPP(ippsDFTInit_R_64f(1000, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, spec, NULL));
     size_t before = mallinfo2().uordblks;
     for (int i = 0; i < 10000; i++)

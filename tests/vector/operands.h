@@ -44,8 +44,9 @@ typedef struct {
 operands random_operands(const wk_function *f, size_t n);
 operands copy_of_operands(const operands *o);
 
-/* Checks what a call left in `after` against the reference applied to `before`. */
-void check_against_reference(const operands *before, const operands *after);
+/* Checks what a call left in `after` against the reference applied to `before`.
+ * Returns the worst error in ULP, as functions.h counts them. */
+double check_against_reference(const operands *before, const operands *after);
 
 /* Calls the function on a copy of the operands, checks the copy, and returns it. */
 operands call_and_check(const operands *o);

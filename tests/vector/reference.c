@@ -163,8 +163,9 @@ static long double finite_or_zero(long double x)
     return isfinite(x) ? x : 0;
 }
 
-static void check_output(const operands *after, size_t k, size_t i, number want, long double size,
-                         double ulps)
+/* Each check returns the worst error, in the units of the limit. */
+static double check_output(const operands *after, size_t k, size_t i, number want, long double size,
+                           double ulps)
 {
     const wk_parameter *p = &after->f->parameters[k];
     wk_cf64 cell;
@@ -177,23 +178,28 @@ static void check_output(const operands *after, size_t k, size_t i, number want,
                  (is_same(cimagl(got), cimagl(rounded)) || fabsl(cimagl(got - want)) <= limit);
     CHECK_THAT(right, "%s, n = %zu: %s[%zu] is %La%+Lai, not %La%+Lai", after->f->name, after->n,
                p->name, i, creall(got), cimagl(got), creall(want), cimagl(want));
+    long double error =
+        fmaxl(finite_or_zero(fabsl(creall(got - want))), finite_or_zero(fabsl(cimagl(got - want))));
+    return is_integer(p) ? 0 : (double)(error / ulp_at(p, finite_or_zero(size)));
 }
 
-static void check_elements(const operands *before, const operands *after)
+static double check_elements(const operands *before, const operands *after)
 {
     const wk_function *f = before->f;
     formula *exact = formula_of(f);
     size_t y = first_written(f), n = before->n;
     bool reversed = strstr(f->name, "flip");
+    double worst = 0;
     for (size_t i = 0; i < n; i++) {
         answer want = exact(inputs_at(before, reversed ? n - 1 - i : i));
-        check_output(after, y, i, want.y, want.size, f->max_ulp);
+        worst = fmax(worst, check_output(after, y, i, want.y, want.size, f->max_ulp));
         if (y + 1 < f->parameter_count)
-            check_output(after, y + 1, i, want.y2, 0, f->max_ulp);
+            worst = fmax(worst, check_output(after, y + 1, i, want.y2, 0, f->max_ulp));
     }
+    return worst;
 }
 
-static void check_sum(const operands *before, const operands *after)
+static double check_sum(const operands *before, const operands *after)
 {
     const wk_function *f = before->f;
     formula *exact = formula_of(f);
@@ -206,8 +212,9 @@ static void check_sum(const operands *before, const operands *after)
         size += cabsl(term);
     }
     double ulps = f->max_ulp + ceil(log2(fmax(before->n, 1)));
-    check_output(after, first_written(f), 0,
-                 is_complex(f->parameters) ? sum / count : creall(sum) / count, size / count, ulps);
+    return check_output(after, first_written(f), 0,
+                        is_complex(f->parameters) ? sum / count : creall(sum) / count, size / count,
+                        ulps);
 }
 
 static void check_extreme(const operands *before, const operands *after, size_t k, int sign)
@@ -226,17 +233,16 @@ static void check_extreme(const operands *before, const operands *after, size_t 
     check_output(after, k, 0, is_integer(&f->parameters[k]) ? where : best, 0, 0);
 }
 
-void check_against_reference(const operands *before, const operands *after)
+double check_against_reference(const operands *before, const operands *after)
 {
     const wk_function *f = before->f;
     size_t y = first_written(f);
-    if (f->parameters[y].role != WK_ROLE_RESULT) {
-        check_elements(before, after);
-    } else if (f->kind == WK_KIND_SUM || is_named(f, "mean")) {
-        check_sum(before, after);
-    } else {
-        check_extreme(before, after, y, strstr(f->name, "min") ? -1 : 1);
-        if (is_named(f, "min_max"))
-            check_extreme(before, after, y + 1, 1);
-    }
+    if (f->parameters[y].role != WK_ROLE_RESULT)
+        return check_elements(before, after);
+    if (f->kind == WK_KIND_SUM || is_named(f, "mean"))
+        return check_sum(before, after);
+    check_extreme(before, after, y, strstr(f->name, "min") ? -1 : 1);
+    if (is_named(f, "min_max"))
+        check_extreme(before, after, y + 1, 1);
+    return 0;
 }

@@ -113,6 +113,57 @@ TEST_EACH_ISA(quotients_of_huge_and_of_tiny_numbers_are_right)
     CHECK(y[0].re == INFINITY && y[0].im == -INFINITY && y[1].re == 0 && y[1].im == 0);
 }
 
+/* Divisors with nearly all bits set are the hardest for a reciprocal. */
+TEST_EACH_ISA(division_by_a_constant_gives_the_bits_of_c_in_each_rounding_mode)
+{
+    enum { N = 999 };
+    const int modes[] = {FE_TONEAREST, FE_TONEAREST, FE_UPWARD, FE_TOWARDZERO};
+    for (int trial = 0; trial < (test_is_emulated() ? 40 : 400); trial++) {
+        int scale = (int)random_below(81) - 40;
+        float narrow[N], narrow_y[N], narrow_want[N];
+        double wide[N], wide_y[N], wide_want[N];
+        volatile float c = ldexpf(trial % 3 ? (float)random_between(-2, 2)
+                                            : 2 - FLT_EPSILON * (float)(trial / 3 + 1),
+                                  scale);
+        volatile double d =
+            ldexp(trial % 3 ? random_between(-2, 2) : 2 - DBL_EPSILON * (trial / 3 + 1), 8 * scale);
+        for (size_t i = 0; i < N; i++) {
+            bool is_special = random_below(100) == 0;
+            narrow[i] =
+                is_special ? special_value(&(wk_parameter){.type = WK_TYPE_F32}) : random_normal();
+            wide[i] =
+                is_special ? special_value(&(wk_parameter){.type = WK_TYPE_F64}) : random_normal();
+        }
+        fesetround(modes[trial % 4]);
+        wk_div_const_f32(narrow, c, narrow_y, N);
+        wk_div_const_f64(wide, d, wide_y, N);
+        for (size_t i = 0; i < N; i++) {
+            narrow_want[i] = narrow[i] / c;
+            wide_want[i] = wide[i] / d;
+        }
+        fesetround(FE_TONEAREST);
+        CHECK(memcmp((void *)narrow_y, (void *)narrow_want, sizeof narrow) == 0);
+        CHECK(memcmp((void *)wide_y, (void *)wide_want, sizeof wide) == 0);
+    }
+}
+
+TEST_EACH_ISA(magnitudes_meet_limits_of_any_size)
+{
+    const wk_cf32 z[] = {{3, 4}, {0, 0}, {3e30F, 4e30F}, {3e-30F, 4e-30F}}, low = {-1, 0},
+                  high = {1, 0};
+    const struct {
+        float limit, sides[4];
+    } cases[] = {{5, {3, -1, 1, -1}},     {0, {1, 0, 1, 1}},        {-1, {1, 1, 1, 1}},
+                 {1e-35F, {1, -1, 1, 1}}, {1e25F, {-1, -1, 1, -1}}, {INFINITY, {-1, -1, -1, -1}}};
+    for (size_t k = 0; k < WK_LENGTH(cases); k++)
+        for (size_t n = 1; n <= 4; n += 3) {
+            wk_cf32 y[4];
+            wk_replace_magnitude_cf32(z, cases[k].limit, cases[k].limit, low, high, y, n);
+            for (size_t i = 0; i < n; i++)
+                CHECK_THAT(y[i].re == cases[k].sides[i], "case %zu, element %zu", k, i);
+        }
+}
+
 TEST_EACH_ISA(zeros_keep_their_signs)
 {
     const wk_cf64 zeros[] = {{0.0, 0.0}, {0.0, -0.0}, {-0.0, 0.0}, {-0.0, -0.0}, {-4, -0.0}};

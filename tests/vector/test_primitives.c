@@ -39,8 +39,7 @@ static operands placed(sweep *s, const operands *source)
     return o;
 }
 
-/* The reference is slow, so it checks one call, and the other placements must give the same bits.
- */
+/* The reference is slow, so it checks one call, and the others must give the same bits. */
 TEST_EACH_ISA(every_length_and_misalignment_gives_the_same_bits)
 {
     FOR_EACH_PRIMITIVE(f)
@@ -58,6 +57,28 @@ TEST_EACH_ISA(every_length_and_misalignment_gives_the_same_bits)
                     memcpy(want.at[k], o.at[k], bytes_of(&o, k));
             }
             check_same_outputs(&o, &want);
+        }
+    }
+}
+
+/* Longer sums load misaligned arrays in another way, and longer flips go in another order. */
+TEST_EACH_ISA(long_arrays_give_the_same_bits_at_every_misalignment)
+{
+    FOR_EACH_PRIMITIVE(f)
+    {
+        if (f->kind != WK_KIND_SUM && !strstr(f->name, "flip"))
+            continue;
+        const size_t lengths[] = {512, 8192 + random_below(2048)};
+        for (size_t l = 0; l < 2; l++) {
+            operands source = random_operands(f, lengths[l]), want = call_and_check(&source),
+                     o = source;
+            for (int offset = 0; offset < 64; offset += strstr(f->name, "f64") ? 8 : 4) {
+                for (size_t k = 0; k < f->parameter_count; k++)
+                    o.at[k] = memcpy(guarded_array(bytes_of(&o, k), offset * (int)(k + 1) % 64),
+                                     source.at[k], bytes_of(&o, k));
+                f->call(o.at, o.n);
+                check_same_outputs(&o, &want);
+            }
         }
     }
 }

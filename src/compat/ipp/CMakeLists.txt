@@ -14,7 +14,8 @@ function(wk_ipp_variants target folder)
 endfunction()
 
 add_compile_definitions(WK_IN_IPP_DROP_IN)
-add_compile_options(-fno-plt -falign-functions=64) # a call on 16 elements would notice
+# A call on 16 elements would notice each of these. The last keeps complex constants in registers.
+add_compile_options(-fno-plt -falign-functions=64 -fno-tree-slp-vectorize)
 
 wk_library(wavekern_ipp once kernels)
 wk_ipp_variants(wavekern_ipp any_type 32f 32fc 64f 64fc)
@@ -22,7 +23,7 @@ wk_ipp_variants(wavekern_ipp by_precision 32f 64f)
 target_link_libraries(wavekern_ipp PRIVATE wk_primitives wavekern)
 
 if(TARGET wk_fftw)
-  wk_library(wavekern_ipp_fft ${PROJECT_SOURCE_DIR}/src/fft)
+  wk_library(wavekern_ipp_fft ${PROJECT_SOURCE_DIR}/src/fft transforms/kernels)
   wk_ipp_variants(wavekern_ipp_fft transforms 32f 64f)
   target_link_libraries(wavekern_ipp_fft PRIVATE wavekern Threads::Threads wk_fftw)
 endif()

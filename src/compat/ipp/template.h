@@ -3,12 +3,11 @@
 #define WK_COMPAT_IPP_TEMPLATE_H
 
 #include <math.h>
+#include <string.h>
 
 #include "compat/ipp/checks.h"
 #include "compat/ipp/rounding.h"
-
-typedef WK_C_TYPE_f real;
-typedef WK_C_TYPE_cf complex_real;
+#include "core/precision.h"
 
 /* IPP_REAL(Abs) is ippsAbs_32f, WK_REAL(abs) is wk_abs_f32, and RUN_REAL(abs) is run_abs_f32. */
 #define IPP_NAMED(name, ending) WK_PASTE(WK_PASTE(ipps##name##_, WK_BITS), ending)

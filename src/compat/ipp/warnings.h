@@ -36,8 +36,12 @@ WK_INLINE IppStatus apply_and_warn(unary_function *f, hazard h, const real *x, r
     IppStatus status = ippStsNoErr;
     FOR_EACH_BLOCK(first, count, len)
     {
+        /* If the arguments survive it, the function fetches them: its arithmetic hides the wait. */
+        if (x != y)
+            f(x + first, y + first, count);
         status = latest(status, find_warning(h, x + first, count));
-        f(x + first, y + first, count);
+        if (x == y)
+            f(x + first, y + first, count);
     }
     return status;
 }

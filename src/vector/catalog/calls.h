@@ -42,8 +42,8 @@ WK_INLINE size_t wk_large_count(size_t bytes, double flops)
     return (size_t)(0x1p22 / ((double)bytes + flops));
 }
 
-/* In the scope of a row's parameters: whether the call must go through blocks.c, because the job is
- * large, or each element would overwrite the smaller ones after it. */
+/* In the scope of a row's parameters: whether the call must go through wk_call_in_blocks, because
+ * the job is large, or each element would overwrite the smaller ones after it. */
 #define WK_NEEDS_BLOCKS(kind, tag, shape, flops)                                                   \
     __builtin_expect(                                                                              \
         kind != WK_KIND_WHOLE &&                                                                   \

@@ -4,7 +4,7 @@
 #include <wavekern/vector.h>
 #include <wavekern/vmath.h>
 
-#include "vector/catalog/blocks.h"
+#include "vector/catalog/plan.h"
 
 #define ENTRY(name, tag) WK_PASTE(entry_, WK_ROW_NAME(name, tag))
 #define CALLER(name, tag) WK_PASTE(call_, WK_ROW_NAME(name, tag))

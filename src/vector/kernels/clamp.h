@@ -9,6 +9,16 @@ WK_INLINE vreal clamp(vreal x, vreal low, vreal high)
     return v_greater_or_second(low, v_lesser_or_second(high, x));
 }
 
+WK_INLINE vreal magnitude_at_least(vreal x, vreal low)
+{
+    return v_with_sign_of(v_greater_or_second(low, v_abs(x)), x);
+}
+
+WK_INLINE vreal magnitude_at_most(vreal x, vreal high)
+{
+    return v_with_sign_of(v_lesser_or_second(high, v_abs(x)), x);
+}
+
 WK_INLINE vreal clamp_real_magnitude(vreal x, vreal low, vreal high)
 {
     return v_with_sign_of(clamp(v_abs(x), low, high), x);

@@ -4,20 +4,29 @@
 #define WK_VECTOR_PAIRWISE_H
 
 #include "simd/elementwise.h"
+#include "simd/turn.h"
 
 /* Complex products keep a sum of like parts and a sum of crossed parts, to be joined at the end. */
 typedef struct {
     vreal first, second;
 } partial;
 
-/* `term` gives terms `start` to `start + count`, at most LANES of them, and zeros after them.
- * `two_terms` may give the sum of two whole vectors of terms faster, or else be NULL. */
 typedef struct {
-    partial (*term)(const void *operands, size_t start, size_t count);
-    partial (*two_terms)(const void *operands, size_t start);
     const void *operands;
     bool has_second;
+
+    /* Terms `start` to `start + count`, at most LANES of them, and zeros after them. */
+    partial (*term)(const void *operands, size_t start, size_t count);
+
+    /* Each of these is a faster way to a leaf, or NULL. One gives the sum of two whole vectors of
+     * terms, and the other the terms that v_load_ends() would, for loads turned by `turn`. */
+    partial (*two_terms)(const void *operands, size_t start);
+    partial (*end_terms)(const void *operands, size_t start, size_t turn);
+    size_t turn;
+    bool is_turned; /* set by pairwise() */
 } series;
+
+enum { SHORT_SERIES = 4 * LANES, LEAF = 16 * LANES };
 
 WK_INLINE partial add_partials(series s, partial x, partial y)
 {
@@ -25,8 +34,8 @@ WK_INLINE partial add_partials(series s, partial x, partial y)
                      s.has_second ? v_settled(x.second + y.second) : v_set(0)};
 }
 
-/* The sums of 2, 4 and 8 whole vectors of terms. The prefetcher needs the low half to come first,
- * and loses track of longer trees. */
+/* The sums of 2, 4 and 8 whole vectors of terms. The prefetcher needs the low half to come first.
+ */
 
 WK_INLINE partial sum_of_two(series s, size_t start)
 {
@@ -48,7 +57,37 @@ WK_INLINE partial sum_of_eight(series s, size_t start)
     return add_partials(s, low, sum_of_four(s, start + 4 * LANES));
 }
 
-enum { SHORT_SERIES = 4 * LANES, LEAF = 8 * LANES };
+/* Adds vector k to vector k + 8, those sums likewise, and so on. Turned loads shift some lanes by
+ * one vector, round a ring of 16, and in this tree that changes no sum. */
+WK_INLINE partial ring_sum(series s, size_t start)
+{
+    size_t from = start;
+    if (s.is_turned) {
+        from += LANES - s.turn;
+        __asm__("" : "+r"(from)); /* or gcc keeps an offset for each load, and spills them */
+    }
+    partial sums[8];
+    UNROLL
+    for (size_t k = 0; k < 16; k++) {
+        partial term = s.is_turned && k == 15 ? s.end_terms(s.operands, start, s.turn)
+                                              : s.term(s.operands, from + k * LANES, LANES);
+        term.first = v_settled(term.first);
+        sums[k % 8] = k < 8 ? term : add_partials(s, sums[k % 8], term);
+    }
+    UNROLL
+    for (size_t k = 0; k < 4; k++)
+        sums[k] = add_partials(s, sums[k], sums[k + 4]);
+    return add_partials(s, add_partials(s, sums[0], sums[2]), add_partials(s, sums[1], sums[3]));
+}
+
+/* The prefetcher loses track of longer leaves. */
+WK_INLINE partial leaf_sum(series s, size_t start)
+{
+    if (s.end_terms)
+        return ring_sum(s, start);
+    partial low = sum_of_eight(s, start);
+    return add_partials(s, low, sum_of_eight(s, start + 8 * LANES));
+}
 
 /* The sum of n <= SHORT_SERIES terms, reached in the fewest jumps. */
 WK_INLINE partial short_sum(series s, size_t start, size_t n)
@@ -67,6 +106,15 @@ WK_INLINE partial short_sum(series s, size_t start, size_t n)
     return n & 2 * LANES ? add_partials(s, sum_of_two(s, start), sum) : sum;
 }
 
+/* The terms after the last whole leaf. */
+WK_INLINE partial remainder_sum(series s, size_t n)
+{
+    partial sum = short_sum(s, n & -SHORT_SERIES, n % SHORT_SERIES);
+    if (n & 4 * LANES)
+        sum = add_partials(s, sum_of_four(s, n & -(8 * LANES)), sum);
+    return n & 8 * LANES ? add_partials(s, sum_of_eight(s, n & -LEAF), sum) : sum;
+}
+
 /* Finished subtrees wait, and merge as the digits of a binary counter carry. Those of 1, 2 and 4
  * leaves wait in registers, and the larger ones on a stack. */
 WK_INLINE partial long_sum(series s, size_t n)
@@ -75,7 +123,7 @@ WK_INLINE partial long_sum(series s, size_t n)
             *top = waiting;
     const size_t leaves = n / LEAF;
     for (size_t leaf = 0; leaf < leaves; leaf++) {
-        partial part = sum_of_eight(s, leaf * LEAF);
+        partial part = leaf_sum(s, leaf * LEAF);
         if (!(leaf & 1)) {
             one = part;
         } else if (part = add_partials(s, one, part), !(leaf & 2)) {
@@ -92,10 +140,10 @@ WK_INLINE partial long_sum(series s, size_t n)
             top++;
         }
     }
-    if (__builtin_expect(n % SHORT_SERIES, 0))
-        sum = short_sum(s, n & -SHORT_SERIES, n % SHORT_SERIES);
-    if (__builtin_expect(n & SHORT_SERIES, 0))
-        sum = add_partials(s, sum_of_four(s, leaves * LEAF), sum);
+    if (__builtin_expect(n % LEAF, 0)) {
+        sum = remainder_sum(s, n);
+        sum.first = s.is_turned ? v_turn(sum.first, (ptrdiff_t)s.turn) : sum.first;
+    }
     if (__builtin_expect(leaves & 1, 0))
         sum = add_partials(s, one, sum);
     if (__builtin_expect(leaves & 2, 0))
@@ -104,28 +152,39 @@ WK_INLINE partial long_sum(series s, size_t n)
         sum = add_partials(s, four, sum);
     while (top > waiting)
         sum = add_partials(s, *--top, sum);
+    sum.first = s.is_turned ? v_turn(sum.first, -(ptrdiff_t)s.turn) : sum.first;
     return sum;
 }
 
-WK_INLINE partial pairwise(series s, size_t n, bool is_short)
+/* The forms of a kernel give the same bits. Each is a function, or it would slow the others. */
+typedef enum { SHORT_FORM, LONG_FORM, TURNED_FORM } sum_form;
+
+WK_INLINE partial pairwise(series s, size_t n, sum_form form)
 {
-    return is_short ? short_sum(s, 0, n) : long_sum(s, n);
+    s.is_turned = form == TURNED_FORM;
+    return form == SHORT_FORM ? short_sum(s, 0, n) : long_sum(s, n);
 }
 
-/* The kernel of a row with so many terms. The statement does its work, and passes `is_short` on to
- * pairwise(). The long form is kept apart, since its stack would slow the short one. */
-#define PAIRWISE(name, tag, shape, terms, ...)                                                     \
-    JUMPED_TO int WK_JOIN(KERNEL_NAME(name, tag), long) WK_PARAMETERS(shape, tag)                  \
-    {                                                                                              \
-        const bool is_short = false;                                                               \
-        __VA_ARGS__;                                                                               \
-        return 0;                                                                                  \
-    }                                                                                              \
+/* The kernel of a row with so many terms. The statement does its work, and passes `form` on to
+ * pairwise(). If its series has end_terms, `aligned` is the array that they turn, and else NULL. */
+#define PAIRWISE(name, tag, shape, terms, aligned, ...)                                            \
+    PAIRWISE_FORM(WK_JOIN(KERNEL_NAME(name, tag), long), LONG_FORM, tag, shape, __VA_ARGS__)       \
+    PAIRWISE_FORM(WK_JOIN(KERNEL_NAME(name, tag), turned), TURNED_FORM, tag, shape, __VA_ARGS__)   \
     PRIMITIVE(name, tag, shape)                                                                    \
     {                                                                                              \
-        if (__builtin_expect(terms > SHORT_SERIES, false))                                         \
-            return WK_JOIN(KERNEL_NAME(name, tag), long) WK_ARGUMENTS(shape, tag);                 \
-        const bool is_short = true;                                                                \
+        if (__builtin_expect(terms <= SHORT_SERIES, true)) {                                       \
+            const sum_form form = SHORT_FORM;                                                      \
+            __VA_ARGS__;                                                                           \
+            return 0;                                                                              \
+        }                                                                                          \
+        if (terms >= 2 * LEAF && v_turn_to_align((const real *)aligned))                           \
+            return WK_JOIN(KERNEL_NAME(name, tag), turned) WK_ARGUMENTS(shape, tag);               \
+        return WK_JOIN(KERNEL_NAME(name, tag), long) WK_ARGUMENTS(shape, tag);                     \
+    }
+#define PAIRWISE_FORM(function, which, tag, shape, ...)                                            \
+    JUMPED_TO int function WK_PARAMETERS(shape, tag)                                               \
+    {                                                                                              \
+        const sum_form form = which;                                                               \
         __VA_ARGS__;                                                                               \
         return 0;                                                                                  \
     }

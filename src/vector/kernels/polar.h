@@ -6,11 +6,16 @@
 #include "vmath/atan2.h"
 #include "vmath/sincos.h"
 
-WK_INLINE vreal phase(vcomplex z)
+WK_INLINE vreal phase_in_class(vcomplex z, bool fast)
 {
     if (__builtin_expect(t_any(atan2_special(z.im, z.re)), false))
-        return atan2_general(z.im, z.re, true);
-    return atan2_ordinary(z.im, z.re, true);
+        return atan2_general(z.im, z.re, fast);
+    return atan2_ordinary(z.im, z.re, fast);
+}
+
+WK_INLINE vreal phase(vcomplex z)
+{
+    return phase_in_class(z, true);
 }
 
 WK_INLINE vcomplex magnitude_and_phase(vcomplex z)

@@ -3,13 +3,12 @@
 
 #include <wavekern/vector.h>
 
-PAIRWISE(sum, f, TOTAL, n, *y = v_sum(total((factors){x, NULL, false}, n, is_short)))
-PAIRWISE(sum, cf, TOTAL, 2 * n,
-         v_store_sum_of_pairs(y, total((factors){x, NULL, false}, 2 * n, is_short)))
-PAIRWISE(dot, f, DOT, n, *y = real_dot((factors){a, b, false}, n, is_short))
-PAIRWISE(dot, cf, DOT, 2 * n, complex_dot((factors){a, b, false}, false, y, n, is_short))
-PAIRWISE(dot_conj, cf, DOT, 2 * n, complex_dot((factors){a, b, false}, true, y, n, is_short))
-PAIRWISE(dot_real, cf, DOT_REAL, 2 * n, mixed_dot((factors){a, b, false}, y, n, is_short))
+PAIRWISE(sum, f, TOTAL, n, x, *y = v_sum(total((factors){x, NULL, false}, n, form)))
+PAIRWISE(sum, cf, TOTAL, 2 * n, x, *y = v_sum_pairs(total((factors){x, NULL, false}, 2 * n, form)))
+PAIRWISE(dot, f, DOT, n, a, *y = real_dot((factors){a, b, false}, n, form))
+PAIRWISE(dot, cf, DOT, 2 * n, NULL, *y = complex_dot((factors){a, b, false}, false, n, form))
+PAIRWISE(dot_conj, cf, DOT, 2 * n, NULL, *y = complex_dot((factors){a, b, false}, true, n, form))
+PAIRWISE(dot_real, cf, DOT_REAL, 2 * n, NULL, *y = mixed_dot((factors){a, b, false}, n, form))
 
 PRIMITIVE(mean, f, TOTAL)
 {

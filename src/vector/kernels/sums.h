@@ -25,10 +25,18 @@ WK_INLINE partial elements(const void *operands, size_t start, size_t count)
     return (partial){.first = load_some(f, f->a, start, count)};
 }
 
-/* The sum of a, still spread over the lanes. */
-WK_INLINE vreal total(factors f, size_t n, bool is_short)
+WK_INLINE partial end_elements(const void *operands, size_t start, size_t turn)
 {
-    return pairwise((series){elements, NULL, &f, false}, n, is_short).first;
+    const factors *f = operands;
+    return (partial){.first = v_load_ends((const real *)f->a + start, LEAF, turn)};
+}
+
+/* The sum of a, still spread over the lanes. */
+WK_INLINE vreal total(factors f, size_t n, sum_form form)
+{
+    series s = {&f, .term = elements, .end_terms = f.of_other_precision ? NULL : end_elements,
+                .turn = v_turn_to_align(f.a)};
+    return pairwise(s, n, form).first;
 }
 
 /* For pairs, these are (a.re b.re, a.im b.im) and (a.re b.im, a.im b.re). */
@@ -48,17 +56,28 @@ WK_INLINE partial two_products(const void *operands, size_t start)
     return (partial){v_fma(a, b, low.first), v_fma(a, v_swap_pairs(b), low.second)};
 }
 
-WK_INLINE real real_dot(factors f, size_t n, bool is_short)
+WK_INLINE partial end_products(const void *operands, size_t start, size_t turn)
 {
-    return v_sum(pairwise((series){products, two_products, &f, false}, n, is_short).first);
+    const factors *f = operands;
+    return (partial){.first = end_elements(f, start, turn).first *
+                              v_load_ends((const real *)f->b + start, LEAF, turn)};
 }
 
-WK_INLINE void complex_dot(factors f, bool conjugate, complex_real *y, size_t n, bool is_short)
+WK_INLINE real real_dot(factors f, size_t n, sum_form form)
 {
-    partial sum = pairwise((series){products, two_products, &f, true}, 2 * n, is_short);
+    series s = {&f, .term = products, .two_terms = two_products,
+                .end_terms = V_BYTES < 64 || f.of_other_precision ? NULL : end_products,
+                .turn = v_turn_to_align(f.a)};
+    return v_sum(pairwise(s, n, form).first);
+}
+
+WK_INLINE complex_real complex_dot(factors f, bool conjugate, size_t n, sum_form form)
+{
+    series s = {&f, .has_second = true, .term = products, .two_terms = two_products};
+    partial sum = pairwise(s, 2 * n, form);
     vreal re = conjugate ? sum.first : v_conj(sum.first);
     vreal im = conjugate ? v_conj(-sum.second) : sum.second;
-    v_store_sum_of_pairs(y, v_alternate(re, im) + v_swap_pairs(v_alternate(im, re)));
+    return v_sum_pairs(v_alternate(re, im) + v_swap_pairs(v_alternate(im, re)));
 }
 
 /* Here b has one real for each pair of a. */
@@ -78,10 +97,10 @@ WK_INLINE partial two_scaled_pairs(const void *operands, size_t start)
     return (partial){.first = v_fma(high, v_high_pairs((vcomplex){b, b}), low)};
 }
 
-WK_INLINE void mixed_dot(factors f, complex_real *y, size_t n, bool is_short)
+WK_INLINE complex_real mixed_dot(factors f, size_t n, sum_form form)
 {
-    series s = {scaled_pairs, two_scaled_pairs, &f, false};
-    v_store_sum_of_pairs(y, pairwise(s, 2 * n, is_short).first);
+    series s = {&f, .term = scaled_pairs, .two_terms = two_scaled_pairs};
+    return v_sum_pairs(pairwise(s, 2 * n, form).first);
 }
 
 #endif

@@ -66,11 +66,21 @@ IppStatus IPP(MulC)(const element *x, element value, element *y, int len)
     RETURN_CHECKED(x && y, len, RUN(mul_const)(x, value, y, len));
 }
 
+#if WK_IS_COMPLEX
+/* By its bits. To compare the parts, gcc would pass them through memory, and stall. */
+WK_INLINE bool is_zero(element z)
+{
+    uint64_t words[2] = {0};
+    memcpy(words, &z, sizeof z);
+    return !((words[0] | words[1]) & PER_PRECISION(0x7FFFFFFF7FFFFFFF, INT64_MAX));
+}
+#endif
+
 IppStatus IPP(DivC)(const element *x, element value, element *y, int len)
 {
     REQUIRE_ARRAYS(x && y, len);
 #if WK_IS_COMPLEX
-    REQUIRE(value.re != 0 || value.im != 0, ippStsDivByZeroErr);
+    REQUIRE(!is_zero(value), ippStsDivByZeroErr);
 #else
     /* IPP multiplies by the reciprocal. So do we, unless that would lose more than a rounding. */
     const real least = PER_PRECISION(FLT_MIN, DBL_MIN), size = PER_PRECISION(fabsf, fabs)(value);

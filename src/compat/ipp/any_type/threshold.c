@@ -69,12 +69,12 @@ VALUE_IN_PLACE(Threshold_GTVal)
 #if !WK_IS_COMPLEX
 IppStatus IPP(Threshold_LTAbs)(const real *x, real *y, int len, real level)
 {
-    RETURN_THRESHOLDED(true, RUN(clamp_magnitude)(x, level, INFINITY, y, len));
+    RETURN_THRESHOLDED(true, RUN(magnitude_at_least)(x, level, y, len));
 }
 
 IppStatus IPP(Threshold_GTAbs)(const real *x, real *y, int len, real level)
 {
-    RETURN_THRESHOLDED(true, RUN(clamp_magnitude)(x, 0, level, y, len));
+    RETURN_THRESHOLDED(true, RUN(magnitude_at_most)(x, level, y, len));
 }
 
 IppStatus IPP(Threshold_LTAbsVal)(const real *x, real *y, int len, real level, real value)

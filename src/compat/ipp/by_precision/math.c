@@ -66,10 +66,11 @@ static IppStatus divide(const real *a, const real *b, real *y, int len)
     return RUN(div_warned)(a, b, y, len) ? ippStsSingularity : ippStsNoErr;
 }
 
-static IppStatus root(const real *x, real *y, int len)
+WK_INLINE IppStatus root(bool fast, const real *x, real *y, int len)
 {
     REQUIRE_COUNTED(x && y, len);
-    return RUN(sqrt_warned)(x, y, len) ? ippStsDomain : ippStsNoErr;
+    IppStatus warning = fast ? RUN(sqrt_fast_warned)(x, y, len) : RUN(sqrt_warned)(x, y, len);
+    return warning ? ippStsDomain : ippStsNoErr;
 }
 
 static bool has_bad_power(const real *x, const real *p, size_t n)
@@ -125,17 +126,16 @@ static IppStatus rotate(void (*f)(const real *, complex_real *, size_t), const r
     return ippStsNoErr;
 }
 
-/* y = f(im, re) */
-static IppStatus of_parts(binary_function *f, const complex_real *x, real *y, int len)
+WK_INLINE IppStatus magnitude(bool fast, const complex_real *x, real *y, int len)
 {
     REQUIRE_COUNTED(x && y, len);
-    _Alignas(64) real re[BLOCK], im[BLOCK];
-    FOR_EACH_BLOCK(first, count, len)
-    {
-        WK_COMPLEX(split)(x + first, re, im, count);
-        f(im, re, y + first, count);
-    }
-    return ippStsNoErr;
+    return fast ? RUN_COMPLEX(magnitude)(x, y, len) : RUN_COMPLEX(hypot)(x, y, len);
+}
+
+WK_INLINE IppStatus phase(bool fast, const complex_real *x, real *y, int len)
+{
+    REQUIRE_COUNTED(x && y, len);
+    return fast ? RUN_COMPLEX(phase)(x, y, len) : RUN_COMPLEX(atan2)(x, y, len);
 }
 
 /* clang-format off */
@@ -148,9 +148,9 @@ static IppStatus of_parts(binary_function *f, const complex_real *x, real *y, in
     UNARY(name, ending, warned(f, WK(riskiest), warning, x, y, len))
 
 /* r and c end the real and the complex names. F names a function of the class's accuracy. */
-#define ACCURACY_CLASS(r, c, F) \
+#define ACCURACY_CLASS(r, c, F, fast) \
     UNARY(Inv, r, invert(x, y, len)) \
-    UNARY(Sqrt, r, root(x, y, len)) \
+    UNARY(Sqrt, r, root(fast, x, y, len)) \
     WARNED(InvSqrt, r, F(rsqrt), min, if_not_positive) \
     WARNED(Exp, r, F(exp), max_abs, exp_out_of_range) \
     WARNED(Expm1, r, F(expm1), max, exp_overflow) \
@@ -174,15 +174,15 @@ static IppStatus of_parts(binary_function *f, const complex_real *x, real *y, in
     DEFINE(SinCos, r, (const real *x, real *sine, real *cosine, Ipp32s len), \
            sine_and_cosine(F(sincos), x, sine, cosine, len)) \
     DEFINE(CIS, c, (const real *x, complex_real *y, Ipp32s len), rotate(F(cis), x, y, len)) \
-    DEFINE(Abs, c, (const complex_real *x, real *y, Ipp32s len), of_parts(F(hypot), x, y, len)) \
-    DEFINE(Arg, c, (const complex_real *x, real *y, Ipp32s len), of_parts(F(atan2), x, y, len))
+    DEFINE(Abs, c, (const complex_real *x, real *y, Ipp32s len), magnitude(fast, x, y, len)) \
+    DEFINE(Arg, c, (const complex_real *x, real *y, Ipp32s len), phase(fast, x, y, len))
 
 #define FAST(name) WK(name##_fast)
 #define EXACT PER_PRECISION(f_A24, f_A53)
 
-ACCURACY_CLASS(PER_PRECISION(f_A11, f_A26), PER_PRECISION(fc_A11, fc_A26), FAST)
-ACCURACY_CLASS(PER_PRECISION(f_A21, f_A50), PER_PRECISION(fc_A21, fc_A50), FAST)
-ACCURACY_CLASS(EXACT, PER_PRECISION(fc_A24, fc_A53), WK)
+ACCURACY_CLASS(PER_PRECISION(f_A11, f_A26), PER_PRECISION(fc_A11, fc_A26), FAST, true)
+ACCURACY_CLASS(PER_PRECISION(f_A21, f_A50), PER_PRECISION(fc_A21, fc_A50), FAST, true)
+ACCURACY_CLASS(EXACT, PER_PRECISION(fc_A24, fc_A53), WK, false)
 
 BINARY(Add, EXACT, binary(WK(add), a, b, y, len))
 BINARY(Sub, EXACT, binary(WK(sub), a, b, y, len))

@@ -52,32 +52,22 @@ EVERY(MinEvery, minimum)
 EVERY(MaxEvery, maximum)
 
 /* `index` may be NULL. */
-WK_INLINE real extreme_at(IppStatus (*search)(const real *, size_t *, size_t), const real *x,
-                          int len, int *index)
-{
-    size_t found;
-    search(x, &found, len);
-    if (index)
-        *index = (int)found;
-    return x[found];
-}
-
-#define EXTREME(name, function, measure)                                                           \
+#define EXTREME(name, function)                                                                    \
     IppStatus IPP(name)(const real *x, int len, real *extreme)                                     \
     {                                                                                              \
         RETURN_CHECKED(x &&extreme, len, RUN(function)(x, extreme, len));                          \
     }                                                                                              \
     IppStatus IPP(name##Indx)(const real *x, int len, real *extreme, int *index)                   \
     {                                                                                              \
-        REQUIRE_ARRAYS(x &&extreme, len);                                                          \
-        *extreme = measure(extreme_at(RUN(arg##function), x, len, index));                         \
-        return ippStsNoErr;                                                                        \
+        RETURN_CHECKED(x &&extreme, len,                                                           \
+                       index ? RUN(locate_##function)(x, extreme, index, len)                      \
+                             : RUN(function)(x, extreme, len));                                    \
     }
 
-EXTREME(Min, min, (real))
-EXTREME(Max, max, (real))
-EXTREME(MinAbs, min_abs, fabs)
-EXTREME(MaxAbs, max_abs, fabs)
+EXTREME(Min, min)
+EXTREME(Max, max)
+EXTREME(MinAbs, min_abs)
+EXTREME(MaxAbs, max_abs)
 
 IppStatus IPP(MinMax)(const real *x, int len, real *min, real *max)
 {
@@ -87,8 +77,6 @@ IppStatus IPP(MinMax)(const real *x, int len, real *min, real *max)
 IppStatus IPP(MinMaxIndx)(const real *x, int len, real *min, int *min_index, real *max,
                           int *max_index)
 {
-    REQUIRE_ARRAYS(x && min && min_index && max && max_index, len);
-    *min = extreme_at(RUN(argmin), x, len, min_index);
-    *max = extreme_at(RUN(argmax), x, len, max_index);
-    return ippStsNoErr;
+    RETURN_CHECKED(x && min && min_index && max && max_index, len,
+                   RUN(locate_min_max)(x, min, min_index, max, max_index, len));
 }

@@ -24,10 +24,29 @@ WK_INLINE vcomplex replace_larger(vcomplex z, vreal level, vcomplex value)
     return v_select_complex(sides_of_magnitude(z, level, level).above, value, z);
 }
 
+MAP(magnitude_at_least, f, BY_LEVEL, magnitude_at_least)
+MAP(magnitude_at_most, f, BY_LEVEL, magnitude_at_most)
 MAP(replace_below, f, REPLACE_ONE_SIDE, replace_below)
 MAP(replace_above, f, REPLACE_ONE_SIDE, replace_above)
 MAP_COMPLEX(replace_below, REPLACE_ONE_SIDE, replace_smaller, 2)
 MAP_COMPLEX(replace_above, REPLACE_ONE_SIDE, replace_larger, 2)
+
+/* These two are in the 1-ULP class. */
+
+WK_INLINE vreal close_magnitude(vcomplex z)
+{
+    if (__builtin_expect(t_any(hypot_special(z.re, z.im)), false))
+        return hypot_general(z.re, z.im, false);
+    return hypot_ordinary(z.re, z.im, false);
+}
+
+WK_INLINE vreal close_phase(vcomplex z)
+{
+    return phase_in_class(z, false);
+}
+
+MAP_COMPLEX(hypot, TO_REAL, close_magnitude, 2)
+MAP_COMPLEX(atan2, TO_REAL, close_phase, 1)
 
 WK_INLINE vreal parts_to_magnitude(vreal re, vreal im)
 {

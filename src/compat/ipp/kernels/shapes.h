@@ -8,6 +8,8 @@
 #define WK_BY_LEVEL(P, T)         P(INPUT, T, x) P(CONSTANT, f, level) P(OUTPUT, T, y)
 #define WK_REPLACE_ONE_SIDE(P, T) P(INPUT, T, x) P(CONSTANT, f, level) P(CONSTANT, T, value) P(OUTPUT, T, y)
 #define WK_TWO_TO_TWO(P, T)       P(INPUT, f, a) P(INPUT, f, b) P(OUTPUT, f, y) P(OUTPUT, f, y2)
+#define WK_LOCATED(P, T)          P(INPUT, T, x) P(RESULT, T, y) P(RESULT, i32, at)
+#define WK_BOTH_LOCATED(P, T)     WK_LOCATED(P, T) P(RESULT, T, y2) P(RESULT, i32, at2)
 #define WK_WIDE_TOTAL(P, T)       P(INPUT, other, x) P(CONSTANT, f, scale) P(RESULT, other, y)
 #define WK_WIDE_DOT(P, T)         P(INPUT, other, a) P(INPUT, other, b) P(RESULT, T, y)
 #define WK_WIDE_RANGE(P, T)       P(INPUT, other, x) P(RESULT, other, y) P(RESULT, other, y2)

@@ -11,13 +11,14 @@ WK_INLINE void scaled_sum_of_pairs(vreal pairs, real scale, float *y)
     y[1] = (float)sum[1];
 }
 
-PAIRWISE(wide_sum, f, WIDE_TOTAL, n,
-         *y = (float)(scale * v_sum(total((factors){x, NULL, true}, n, is_short))))
-PAIRWISE(wide_sum, cf, WIDE_TOTAL, 2 * n,
-         scaled_sum_of_pairs(total((factors){x, NULL, true}, 2 * n, is_short), scale, y))
-PAIRWISE(wide_dot, f, WIDE_DOT, n, *y = real_dot((factors){a, b, true}, n, is_short))
-PAIRWISE(wide_dot, cf, WIDE_DOT, 2 * n, complex_dot((factors){a, b, true}, false, y, n, is_short))
-PAIRWISE(wide_dot_real, cf, WIDE_DOT, 2 * n, mixed_dot((factors){a, b, true}, y, n, is_short))
+PAIRWISE(wide_sum, f, WIDE_TOTAL, n, NULL,
+         *y = (float)(scale * v_sum(total((factors){x, NULL, true}, n, form))))
+PAIRWISE(wide_sum, cf, WIDE_TOTAL, 2 * n, NULL,
+         scaled_sum_of_pairs(total((factors){x, NULL, true}, 2 * n, form), scale, y))
+PAIRWISE(wide_dot, f, WIDE_DOT, n, NULL, *y = real_dot((factors){a, b, true}, n, form))
+PAIRWISE(wide_dot, cf, WIDE_DOT, 2 * n, NULL,
+         *y = complex_dot((factors){a, b, true}, false, n, form))
+PAIRWISE(wide_dot_real, cf, WIDE_DOT, 2 * n, NULL, *y = mixed_dot((factors){a, b, true}, n, form))
 
 typedef struct {
     factors data;
@@ -26,7 +27,9 @@ typedef struct {
 
 WK_INLINE vreal load_offsets(const offsets *o, size_t start, size_t count)
 {
-    vreal offset = load_some(&o->data, o->data.a, start, count) - o->origin;
+    /* The adders are busy with the sums, so the multipliers subtract. */
+    vreal offset =
+        v_fms(load_some(&o->data, o->data.a, start, count), v_settled(v_set(1)), v_set(o->origin));
     return count == LANES ? offset : v_select(m_first(count), offset, v_set(0));
 }
 
@@ -43,28 +46,33 @@ WK_INLINE partial two_offsets_and_squares(const void *operands, size_t start)
     return (partial){low.first + offset, v_fma(offset, offset, low.second)};
 }
 
+WK_INLINE partial sum_offsets(offsets o, size_t n, sum_form form)
+{
+    series s = {&o, .has_second = true, .term = offsets_and_squares,
+                .two_terms = two_offsets_and_squares};
+    return pairwise(s, n, form);
+}
+
 /* One pass, from one of the data. That loses up to log2(n) bits, which double precision has to
  * spare. */
 WK_INLINE void wide_deviation(const float *x, float *mean, float *deviation, size_t n,
-                              bool is_short)
+                              sum_form form)
 {
     offsets o = {{x, NULL, true}, isfinite(*x) ? *x : 0};
-    partial sum =
-        pairwise((series){offsets_and_squares, two_offsets_and_squares, &o, true}, n, is_short);
+    partial sum = sum_offsets(o, n, form);
     real offset = v_sum(sum.first), mean_offset = offset / (real)(int)n;
     *mean = (float)(o.origin + mean_offset);
     *deviation = (float)sqrt((v_sum(sum.second) - offset * mean_offset) / (real)((int)n - 1));
 }
 
-WK_INLINE void deviation(const real *x, real *mean, real *deviation, size_t n, bool is_short)
+WK_INLINE void deviation(const real *x, real *mean, real *deviation, size_t n, sum_form form)
 {
     factors data = {x, NULL, false};
-    offsets o = {data, v_sum(total(data, n, is_short)) / (real)(int)n};
-    partial sum =
-        pairwise((series){offsets_and_squares, two_offsets_and_squares, &o, true}, n, is_short);
+    offsets o = {data, v_sum(total(data, n, form)) / (real)(int)n};
+    partial sum = sum_offsets(o, n, form);
     *mean = o.origin;
     *deviation = sqrt(v_sum(sum.second) / (real)((int)n - 1));
 }
 
-PAIRWISE(wide_deviation, f, WIDE_RANGE, n, wide_deviation(x, y, y2, n, is_short))
-PAIRWISE(deviation, f, RANGE, n, deviation(x, y, y2, n, is_short))
+PAIRWISE(wide_deviation, f, WIDE_RANGE, n, NULL, wide_deviation(x, y, y2, n, form))
+PAIRWISE(deviation, f, RANGE, n, NULL, deviation(x, y, y2, n, form))

@@ -18,11 +18,10 @@ typedef struct {
 #define MAP_WARNED(name, tag, shape, op, warning)                                                  \
     MAP_KERNEL(name, tag, shape, op, MIXED, STORE_WARNING_##warning, LANES, 2)
 #define STORE_WARNED(warning, o, first, result, count)                                             \
-    __auto_type warned = result;                                                                   \
-    _Generic(*o->y, real                                                                           \
-             : v_store_reals, complex_real                                                         \
-             : v_store_mixed)(o->y + first, warned.value, count);                                  \
-    o->status = warned.warns ? warning : o->status
+    (_Generic(*o->y, real                                                                          \
+              : v_store_reals, complex_real                                                        \
+              : v_store_mixed)(o->y + (first), result.value, count),                               \
+     o->status = result.warns ? warning : o->status)
 #define STORE_WARNING_DivByZero(...) STORE_WARNED(ippStsDivByZero, __VA_ARGS__)
 #define STORE_WARNING_InvZero(...) STORE_WARNED(ippStsInvZero, __VA_ARGS__)
 #define STORE_WARNING_SqrtNegArg(...) STORE_WARNED(ippStsSqrtNegArg, __VA_ARGS__)
@@ -41,7 +40,7 @@ WK_INLINE warned_complex complex_quotient(vcomplex a, vcomplex b)
 
 WK_INLINE warned_real real_inverse(vreal x, vreal level)
 {
-    return real_quotient(v_set(1), v_with_sign_of(v_greater_or_second(level, v_abs(x)), x));
+    return real_quotient(v_set(1), magnitude_at_least(x, level));
 }
 
 WK_INLINE warned_complex complex_inverse(vcomplex z, vreal level)
@@ -59,9 +58,15 @@ WK_INLINE warned_real real_root(vreal x)
     return (warned_real){v_sqrt(x), m_any(v_lt(x, v_set(0)))};
 }
 
+WK_INLINE warned_real fast_real_root(vreal x)
+{
+    return (warned_real){sqrt_of_any(x, true), m_any(v_lt(x, v_set(0)))};
+}
+
 MAP_WARNED(div_warned, f, BINARY, real_quotient, DivByZero)
 MAP_WARNED(div_warned, cf, BINARY, complex_quotient, DivByZero)
 MAP_WARNED(const_div_warned, f, OF_CONSTANT, real_quotient, DivByZero)
 MAP_WARNED(inverse_above, f, BY_LEVEL, real_inverse, InvZero)
 MAP_WARNED(inverse_above, cf, BY_LEVEL, complex_inverse, InvZero)
 MAP_WARNED(sqrt_warned, f, UNARY, real_root, SqrtNegArg)
+MAP_WARNED(sqrt_fast_warned, f, UNARY, fast_real_root, SqrtNegArg)

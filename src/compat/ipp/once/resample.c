@@ -3,14 +3,9 @@
 #include <math.h>
 
 #include "compat/ipp/checks.h"
+#include "compat/ipp/kernels/resample.h"
 
 enum { MOST_ENTRIES = 1 << 26 };
-
-struct wk_ipp_resampler {
-    int steps; /* entries for each input sample */
-    int last;
-    float wing[]; /* from the centre to the last entry, which stands twice */
-};
 
 static IppStatus check_table(float window, int steps)
 {
@@ -72,37 +67,20 @@ IppStatus ippsResamplePolyphaseInit_32f(Ipp32f window, int steps, Ipp32f rolloff
     return ippStsNoErr;
 }
 
-/* Weighs x[0], x[direction], ..., the first of which is `distance` samples from the centre.
- * Samples are `stride` entries apart. */
-static float wing_sum(const IppsResamplingPolyphase_32f *spec, const float *x, int direction,
-                      double distance, double stride)
-{
-    float sum = 0;
-    double place = distance * stride;
-    while (place < spec->last + 1) {
-        int i = (int)place;
-        sum += *x * (spec->wing[i] + (float)(place - i) * (spec->wing[i + 1] - spec->wing[i]));
-        x += direction;
-        place += stride;
-    }
-    return sum;
-}
-
 IppStatus ippsResamplePolyphase_32f(const Ipp32f *x, int len, Ipp32f *y, Ipp64f factor, Ipp32f norm,
                                     Ipp64f *time, int *y_len,
                                     const IppsResamplingPolyphase_32f *spec)
 {
     REQUIRE_ARRAYS(x && y && time && y_len && spec, len);
     REQUIRE(factor > 0 && factor * len < IPP_MAX_32S && fabs(*time) < IPP_MAX_32S, ippStsSizeErr);
-    const double squeeze = fmin(factor, 1), stride = squeeze * spec->steps;
-    const double start = *time, end = floor(start) + len;
-    int count = 0;
-    for (; *time < end; *time = start + ++count / factor) {
-        double whole = floor(*time), fraction = *time - whole;
-        const float *before = x + (ptrdiff_t)whole;
-        y[count] = (float)(norm * squeeze) * (wing_sum(spec, before, -1, fraction, stride) +
-                                              wing_sum(spec, before + 1, 1, 1 - fraction, stride));
-    }
+    const double squeeze = fmin(factor, 1), start = *time, end = floor(start) + len;
+    REQUIRE(spec->last / (squeeze * spec->steps) < IPP_MAX_32S, ippStsSizeErr);
+    int count = (int)fmax((end - start) * factor - 1, 0);
+    while (start + count / factor < end)
+        count++;
+    resampling job = {spec, start, factor, (float)(norm * squeeze)};
+    WK_TABLE(wk_resample_kernels_f32)->run(job, x, y, count);
+    *time = start + count / factor;
     *y_len = count;
     return ippStsNoErr;
 }

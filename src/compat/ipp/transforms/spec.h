@@ -10,14 +10,21 @@
 typedef enum { REAL_SPEC = 0x57B10000 + WK_BITS, COMPLEX_SPEC } spec_kind;
 typedef enum { FORWARD, INVERSE } direction;
 
+enum { ALIGNMENT = 64 };
+
 typedef struct {
     spec_kind kind;
     size_t n;
-    const wk_fft *plans[2]; /* by direction; out of place, on aligned arrays */
+    const wk_fft *plans[2]; /* by direction */
     real scales[2];
+    _Alignas(ALIGNMENT) complex_real twiddles[]; /* n / 4 of them, if it goes by halves */
 } transform_spec;
 
-enum { ALIGNMENT = 64 };
+/* Whether the plans are complex ones of half the length, as kernels/halves.h explains. */
+WK_INLINE bool goes_by_halves(spec_kind kind, size_t n)
+{
+    return kind == REAL_SPEC && n % 2 == 0;
+}
 
 WK_INLINE void *aligned(const void *memory)
 {

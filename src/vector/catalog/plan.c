@@ -1,5 +1,5 @@
-/* Checks a chain's steps and turns them into a plan for blocks.c. */
-#include "vector/catalog/blocks.h"
+/* Checks a chain's steps and turns them into a plan for run.c. */
+#include "vector/catalog/block.h"
 
 typedef struct {
     wk_chain *chain;
@@ -120,6 +120,29 @@ static void drop_needless_copies(wk_chain *chain)
     chain->step_count = kept;
 }
 
+void wk_finish_plan(wk_chain *chain)
+{
+    for (size_t a = 0; a < chain->argument_count; a++) {
+        const wk_parameter *use = chain->first_use[a];
+        chain->strides[a] = use && wk_array_passes(use->role) ? use->size : 0;
+        chain->bytes += chain->strides[a];
+    }
+    for (const wk_planned_step *s = chain->steps; s < chain->steps + chain->step_count; s++) {
+        const wk_function *f = s->function;
+        size_t last = f->parameter_count - 1;
+        chain->flops += f->flops;
+        if (f->kind != WK_KIND_ELEMENTWISE)
+            chain->results[chain->result_count++] =
+                (wk_planned_result){wk_combiner(f), s->slots[last], f->parameters[last].size};
+    }
+    size_t temporary_bytes = 0;
+    for (size_t t = 0; t < chain->temporary_count; t++)
+        temporary_bytes += chain->temporary_sizes[t];
+    chain->cached_block = CACHED_BLOCK;
+    while (chain->cached_block * temporary_bytes > BUFFER_BYTES)
+        chain->cached_block /= 2;
+}
+
 wk_status wk_chain_create(const wk_step *steps, size_t count, wk_chain **chain)
 {
     *chain = NULL;
@@ -133,6 +156,7 @@ wk_status wk_chain_create(const wk_step *steps, size_t count, wk_chain **chain)
             return wk_fail(WK_ERROR_ARGUMENT, "step %zu (%s): %s", s,
                            steps[s].function ? steps[s].function : "no name", wk_last_error());
     drop_needless_copies(&plan);
+    wk_finish_plan(&plan);
     *chain = wk_alloc(1, sizeof plan);
     if (!*chain)
         return WK_ERROR_MEMORY;

@@ -117,7 +117,7 @@ static void check_transform(request r, format f, int precision)
 
 static void check_every_transform(bool from_intel)
 {
-    const int lengths[] = {1, 2, 3, 4, 6, 7, 16, 30, 34, 101, 108, LONGEST};
+    const int lengths[] = {1, 2, 3, 4, 6, 7, 16, 30, 66, 101, 108, LONGEST};
     for (size_t l = 0; l < WK_LENGTH(lengths) - test_is_emulated(); l++)
         for (int variant = 0; variant < 5 * 2 * 2 * 3; variant++) {
             int n = lengths[l], placing = variant / 20;
@@ -174,7 +174,8 @@ TEST(the_real_ipp_refuses_them_alike)
 TEST(repeated_init_takes_no_more_memory)
 {
     int bytes, unused;
-    CHECK_IPP(ippsDFTGetSize_R_64f(1000, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, &bytes, &unused, &unused));
+    CHECK_IPP(
+        ippsDFTGetSize_R_64f(1000, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, &bytes, &unused, &unused));
     void *spec = guarded_array(bytes, 0);
     CHECK_IPP(ippsDFTInit_R_64f(1000, IPP_FFT_NODIV_BY_ANY, ippAlgHintNone, spec, NULL));
     size_t before = mallinfo2().uordblks;

@@ -122,11 +122,9 @@ TEST_EACH_ISA(division_by_a_constant_gives_the_bits_of_c_in_each_rounding_mode)
         int scale = (int)random_below(81) - 40;
         float narrow[N], narrow_y[N], narrow_want[N];
         double wide[N], wide_y[N], wide_want[N];
-        volatile float c = ldexpf(trial % 3 ? (float)random_between(-2, 2)
-                                            : 2 - FLT_EPSILON * (float)(trial / 3 + 1),
-                                  scale);
-        volatile double d =
-            ldexp(trial % 3 ? random_between(-2, 2) : 2 - DBL_EPSILON * (trial / 3 + 1), 8 * scale);
+        double gaps = 1 + trial % 7, any = random_between(-2, 2);
+        volatile float c = (float)ldexp(trial % 3 ? any : 2 - FLT_EPSILON * gaps, scale);
+        volatile double d = ldexp(trial % 3 ? any : 2 - DBL_EPSILON * gaps, 8 * scale);
         for (size_t i = 0; i < N; i++) {
             bool is_special = random_below(100) == 0;
             narrow[i] =

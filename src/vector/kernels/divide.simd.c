@@ -43,20 +43,31 @@ MAP_COMPLEX(div, BINARY, divide_complex, 2)
 MAP_COMPLEX(const_div, OF_CONSTANT, divide_complex, 2)
 
 /* Here c fills every pair of a vector. gcc would pass a wk_cf64 on by way of memory, and stall. */
-#define WK_BY_VECTOR(P, T) P(INPUT, T, x) P(CONSTANT, v, c) P(OUTPUT, T, y)
+#define WK_OF_VECTOR(P, T) P(CONSTANT, v, c) P(INPUT, T, x) P(OUTPUT, T, y)
 #define WK_C_TYPE_v vreal
 #define V_SET_v_pairs same
 #define V_SET_v_mixed(c) ((vcomplex){v_even_twice(c), v_odd_twice(c)})
-MAP_COMPLEX(div_const_extreme, BY_VECTOR, divide_complex, 1)
-MAP_PAIRS(div_const_by_reciprocal, cf, BY_VECTOR, v_cmul_conj)
+
+WK_INLINE vcomplex divide_by(vcomplex divisor, vcomplex x)
+{
+    return divide_complex(x, divisor);
+}
+
+WK_INLINE vreal times_conjugate_of(vreal factor, vreal x)
+{
+    return v_cmul_conj(x, factor);
+}
+
+MAP_COMPLEX(div_const_extreme, OF_VECTOR, divide_by, 1)
+MAP_PAIRS(div_const_by_reciprocal, cf, OF_VECTOR, times_conjugate_of)
 
 PRIMITIVE(div_const, cf, BY_CONSTANT)
 {
     vreal divisor = v_set_pairs(c);
     if (__builtin_expect(m_any(v_is_extreme((vcomplex){divisor, v_swap_pairs(divisor)})), false))
-        return KERNEL_NAME(div_const_extreme, cf)(x, divisor, y, n);
+        return KERNEL_NAME(div_const_extreme, cf)(divisor, x, y, n);
     vreal squares = divisor * divisor, power = squares + v_swap_pairs(squares);
-    return KERNEL_NAME(div_const_by_reciprocal, cf)(x, divisor / power, y, n);
+    return KERNEL_NAME(div_const_by_reciprocal, cf)(divisor / power, x, y, n);
 }
 
 /* The larger part of the root is sqrt((|z| + |re|) / 2), which has no cancellation, and twice the

@@ -115,11 +115,11 @@ WK_INLINE partial remainder_sum(series s, size_t n)
     return n & 8 * LANES ? add_partials(s, sum_of_eight(s, n & -LEAF), sum) : sum;
 }
 
-/* Finished subtrees wait, and merge as the digits of a binary counter carry. Those of 1, 2 and 4
+/* Finished subtrees wait, and merge as the digits of a binary counter carry. Those of 1, 2, 4 and 8
  * leaves wait in registers, and the larger ones on a stack. */
 WK_INLINE partial long_sum(series s, size_t n)
 {
-    partial sum = {v_set(0), v_set(0)}, one = sum, two = sum, four = sum, waiting[32],
+    partial sum = {v_set(0), v_set(0)}, one = sum, two = sum, four = sum, eight = sum, waiting[32],
             *top = waiting;
     const size_t leaves = n / LEAF;
     for (size_t leaf = 0; leaf < leaves; leaf++) {
@@ -130,9 +130,11 @@ WK_INLINE partial long_sum(series s, size_t n)
             two = part;
         } else if (part = add_partials(s, two, part), !(leaf & 4)) {
             four = part;
+        } else if (part = add_partials(s, four, part), !(leaf & 8)) {
+            eight = part;
         } else {
-            part = add_partials(s, four, part);
-            for (size_t carry = leaf / 8; carry & 1; carry /= 2)
+            part = add_partials(s, eight, part);
+            for (size_t carry = leaf / 16; carry & 1; carry /= 2)
                 part = add_partials(s, *--top, part);
             top->first = part.first;
             if (s.has_second)
@@ -150,6 +152,8 @@ WK_INLINE partial long_sum(series s, size_t n)
         sum = add_partials(s, two, sum);
     if (leaves & 4)
         sum = add_partials(s, four, sum);
+    if (leaves & 8)
+        sum = add_partials(s, eight, sum);
     while (top > waiting)
         sum = add_partials(s, *--top, sum);
     sum.first = s.is_turned ? v_turn(sum.first, -(ptrdiff_t)s.turn) : sum.first;

@@ -16,7 +16,9 @@ typedef struct {
 } warned_complex;
 
 #define MAP_WARNED(name, tag, shape, op, warning)                                                  \
-    MAP_KERNEL(name, tag, shape, op, MIXED, STORE_WARNING_##warning, LANES, 2)
+    MAP_KERNEL(name, tag, shape, op, MIXED, STORE_WARNING_##warning, LANES, UNROLL_##tag)
+#define UNROLL_f 4
+#define UNROLL_cf 2
 #define STORE_WARNED(warning, o, first, result, count)                                             \
     (_Generic(*o->y, real                                                                          \
               : v_store_reals, complex_real                                                        \

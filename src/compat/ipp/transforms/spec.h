@@ -23,7 +23,7 @@ typedef struct {
 /* Whether the plans are complex ones of half the length, as kernels/halves.h explains. */
 WK_INLINE bool goes_by_halves(spec_kind kind, size_t n)
 {
-    return kind == REAL_SPEC && n % 2 == 0;
+    return kind == REAL_SPEC && n % 2 == 0 && n >= 64;
 }
 
 WK_INLINE void *aligned(const void *memory)

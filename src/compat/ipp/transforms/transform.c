@@ -21,40 +21,45 @@ static size_t reals_in(const transform_spec *spec, bool spectrum)
     return spec->kind == COMPLEX_SPEC ? 2 * spec->n : spectrum ? spec->n / 2 * 2 + 2 : spec->n;
 }
 
-/* PACK and PERM come here only at odd lengths, where they are the same. */
-static void load(array x, size_t n, size_t reals, real *plain)
+static void load(const array *x, size_t n, size_t reals, real *plain)
 {
-    if (x.layout == PLAIN) {
-        WK(copy)(x.data, plain, reals);
-    } else if (x.layout == SPLIT) {
-        WK(join)(x.data, x.im, (complex_real *)plain, n);
+    if (x->layout == PLAIN) {
+        WK(copy)(x->data, plain, reals);
+    } else if (x->layout == SPLIT) {
+        WK(join)(x->data, x->im, (complex_real *)plain, n);
     } else {
-        plain[0] = x.data[0];
-        plain[1] = 0;
-        WK(copy)(x.data + 1, plain + 2, n - 1);
+        bool permuted = x->layout == PERM && n % 2 == 0;
+        plain[0] = x->data[0];
+        plain[1] = plain[reals - 1] = 0;
+        WK(copy)(x->data + 1 + permuted, plain + 2, n - 1 - permuted);
+        if (permuted)
+            plain[n] = x->data[1];
     }
 }
 
-static void store(const real *plain, size_t n, size_t reals, array y)
+static void store(const real *plain, size_t n, size_t reals, const array *y)
 {
-    if (y.layout == PLAIN) {
-        WK(copy)(plain, y.data, reals);
-    } else if (y.layout == SPLIT) {
-        WK_COMPLEX(split)((const complex_real *)plain, y.data, y.im, n);
+    if (y->layout == PLAIN) {
+        WK(copy)(plain, y->data, reals);
+    } else if (y->layout == SPLIT) {
+        WK_COMPLEX(split)((const complex_real *)plain, y->data, y->im, n);
     } else {
-        y.data[0] = plain[0];
-        WK(copy)(plain + 2, y.data + 1, n - 1);
+        bool permuted = y->layout == PERM && n % 2 == 0;
+        y->data[0] = plain[0];
+        WK(copy)(plain + 2, y->data + 1 + permuted, n - 1 - permuted);
+        if (permuted)
+            y->data[1] = plain[n];
     }
 }
 
-static bool suits_fftw(array a)
+static bool suits_fftw(const array *a)
 {
-    return a.layout == PLAIN && wk_fft_is_aligned(a.data);
+    return a->layout == PLAIN && wk_fft_is_aligned(a->data);
 }
 
-static bool is_given(array a)
+static bool is_given(const array *a)
 {
-    return a.data && (a.layout != SPLIT || a.im);
+    return a->data && (a->layout != SPLIT || a->im);
 }
 
 /* Two halves, for an input and an output that FFTW cannot use where they are. */
@@ -62,65 +67,71 @@ typedef struct {
     real *in, *out;
 } work_area;
 
-static void run_directly(const transform_spec *spec, direction d, array x, array y, work_area work)
+static void run_directly(const transform_spec *spec, direction d, const array *x, const array *y,
+                         work_area work)
 {
-    real *out = suits_fftw(y) ? y.data : work.out;
-    real *in = suits_fftw(x) && x.data != out ? x.data : work.in;
+    real *out = suits_fftw(y) ? y->data : work.out;
+    real *in = suits_fftw(x) && x->data != out ? x->data : work.in;
     size_t out_reals = reals_in(spec, d == FORWARD);
-    if (in != x.data)
+    if (in != x->data)
         load(x, spec->n, reals_in(spec, d == INVERSE), in);
     wk_fft_run(spec->plans[d], in, out);
     if (spec->scales[d] != 1)
         WK(mul_const)(out, spec->scales[d], out, out_reals);
-    if (out != y.data)
+    if (out != y->data)
         store(out, spec->n, out_reals, y);
 }
 
 /* In the spectrum of an even length: the complex elements, which are valid from 1 to n / 2 - 1, and
  * the real one at n / 2. */
 
-static complex_real *inner_elements(array spectrum)
+static complex_real *inner_elements(const array *spectrum)
 {
-    return (complex_real *)((uintptr_t)spectrum.data - (spectrum.layout == PACK) * sizeof(real));
+    return (complex_real *)((uintptr_t)spectrum->data - (spectrum->layout == PACK) * sizeof(real));
 }
 
-static real *last_element(array spectrum, size_t n)
+static real *last_element(const array *spectrum, size_t n)
 {
-    return spectrum.data + (spectrum.layout == PERM ? 1 : spectrum.layout == PACK ? n - 1 : n);
+    return spectrum->data + (spectrum->layout == PERM ? 1 : spectrum->layout == PACK ? n - 1 : n);
 }
 
-static void forward_by_halves(const transform_spec *spec, array x, array y, work_area work)
+static void forward_by_halves(const transform_spec *spec, const array *x, const array *y,
+                              work_area work)
 {
     const size_t n = spec->n;
-    const real scale = spec->scales[FORWARD], *in = x.data;
+    const real scale = spec->scales[FORWARD], *in = x->data;
     if (!suits_fftw(x)) {
-        WK(copy)(x.data, work.in, n);
+        WK(copy)(x->data, work.in, n);
         in = work.in;
     }
-    real *out = y.layout != PACK && wk_fft_is_aligned(y.data) && y.data != in ? y.data : work.out;
+    real *out =
+        y->layout != PACK && wk_fft_is_aligned(y->data) && y->data != in ? y->data : work.out;
     wk_fft_run(spec->plans[FORWARD], in, out);
     const real even = out[0], odd = out[1];
-    HALVES_KERNELS->after_forward((complex_real *)out, spec->twiddles, scale / 2, inner_elements(y), n / 2);
-    y.data[0] = scale * (even + odd);
+    HALVES_KERNELS->after_forward((complex_real *)out, spec->twiddles, scale / 2, inner_elements(y),
+                                  n / 2);
+    y->data[0] = scale * (even + odd);
     *last_element(y, n) = scale * (even - odd);
-    if (y.layout == PLAIN)
-        y.data[1] = y.data[n + 1] = 0;
+    if (y->layout == PLAIN)
+        y->data[1] = y->data[n + 1] = 0;
 }
 
-static void inverse_by_halves(const transform_spec *spec, array x, array y, work_area work)
+static void inverse_by_halves(const transform_spec *spec, const array *x, const array *y,
+                              work_area work)
 {
     const size_t n = spec->n;
-    const real scale = spec->scales[INVERSE], first = x.data[0], last = *last_element(x, n);
-    HALVES_KERNELS->before_inverse(inner_elements(x), spec->twiddles, scale, (complex_real *)work.in, n / 2);
+    const real scale = spec->scales[INVERSE], first = x->data[0], last = *last_element(x, n);
+    HALVES_KERNELS->before_inverse(inner_elements(x), spec->twiddles, scale,
+                                   (complex_real *)work.in, n / 2);
     work.in[0] = scale * (first + last);
     work.in[1] = scale * (first - last);
-    wk_fft_run(spec->plans[INVERSE], work.in, suits_fftw(y) ? y.data : work.out);
+    wk_fft_run(spec->plans[INVERSE], work.in, suits_fftw(y) ? y->data : work.out);
     if (!suits_fftw(y))
-        WK(copy)(work.out, y.data, n);
+        WK(copy)(work.out, y->data, n);
 }
 
-static IppStatus transform(spec_kind kind, direction d, array x, array y, const void *spec_memory,
-                           Ipp8u *work)
+static IppStatus transform(spec_kind kind, direction d, const array *x, const array *y,
+                           const void *spec_memory, Ipp8u *work)
 {
     REQUIRE(spec_memory, ippStsNullPtrErr);
     const transform_spec *spec = aligned(spec_memory);
@@ -128,7 +139,8 @@ static IppStatus transform(spec_kind kind, direction d, array x, array y, const 
     REQUIRE(is_given(x) && is_given(y), ippStsNullPtrErr);
 
     const bool by_halves = goes_by_halves(kind, spec->n);
-    const bool needs_work = !suits_fftw(x) || !suits_fftw(y) || x.data == y.data || (by_halves && d == INVERSE);
+    const bool needs_work =
+        !suits_fftw(x) || !suits_fftw(y) || x->data == y->data || (by_halves && d == INVERSE);
     Ipp8u *own_work = NULL;
     if (needs_work && !(work && caller_gives_work(kind, spec->n))) {
         work = own_work = wk_alloc(work_bytes(kind, spec->n), 1);
@@ -151,7 +163,7 @@ static IppStatus transform(spec_kind kind, direction d, array x, array y, const 
     IppStatus IPP_NAMED(family##name, ending)(const T *x, T *y, \
             const SPEC_TYPE(family, domain, ending) *spec, Ipp8u *work) \
     { \
-        return transform(kind, d, (array){from, (real *)x, NULL}, (array){to, (real *)y, NULL}, \
+        return transform(kind, d, &(array){from, (real *)x, NULL}, &(array){to, (real *)y, NULL}, \
                          spec, work); \
     }
 #define TRANSFORM(name, T, domain, ending, ...) \
@@ -176,8 +188,8 @@ TRANSFORM(Inv_PermToR, real, R, f, REAL_SPEC, INVERSE, PERM, PLAIN)
     IppStatus IPP(family##name)(const real *x_re, const real *x_im, real *re, real *im, \
             const SPEC_TYPE(family, C, f) *spec, Ipp8u *work) \
     { \
-        return transform(COMPLEX_SPEC, d, (array){SPLIT, (real *)x_re, (real *)x_im}, \
-                         (array){SPLIT, re, im}, spec, work); \
+        return transform(COMPLEX_SPEC, d, &(array){SPLIT, (real *)x_re, (real *)x_im}, \
+                         &(array){SPLIT, re, im}, spec, work); \
     }
 #define SPLIT_TRANSFORM(name, d) \
     SPLIT_OUT_OF_PLACE(DFT, name, d) \

@@ -63,8 +63,9 @@ static wk_status find_or_add(wk_fft_shape shape, const wk_fft **plan)
     char *arrays = wk_alloc(2, bytes);
     wk_fft *added = arrays ? wk_alloc(1, sizeof *added) : NULL;
     if (added)
-        *added = (wk_fft){shape, plan_with_fftw(shape, arrays, arrays + !runs_in_place(shape) * bytes),
-                          known_plans};
+        *added =
+            (wk_fft){shape, plan_with_fftw(shape, arrays, arrays + !runs_in_place(shape) * bytes),
+                     known_plans};
     wk_free(arrays);
     if (!added)
         return WK_ERROR_MEMORY;
@@ -90,7 +91,8 @@ wk_status wk_fft_plan(wk_fft_shape shape, const wk_fft **plan)
 
 void wk_fft_run(const wk_fft *plan, const void *in, void *out)
 {
-    void *input = runs_in_place(plan->shape) ? memcpy(out, in, plan->shape.n * plan->shape.bits / 4) : (void *)in;
+    void *input = runs_in_place(plan->shape) ? memcpy(out, in, plan->shape.n * plan->shape.bits / 4)
+                                             : (void *)in;
     bool single = plan->shape.bits == 32;
     switch (plan->shape.kind) {
     case WK_FFT_REAL_TO_COMPLEX:

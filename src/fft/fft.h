@@ -15,7 +15,7 @@ typedef struct {
     size_t n;
     int bits; /* of a real number: 32 or 64 */
     wk_fft_kind kind;
-    bool measured;  /* planning takes about 0.2 s, and the plan may be twice as fast */
+    bool measured; /* planning takes about 0.2 s, and the plan may be twice as fast */
 } wk_fft_shape;
 
 typedef struct wk_fft wk_fft;

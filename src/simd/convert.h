@@ -40,7 +40,8 @@ WK_INLINE void v_narrow(void *p, vint32 x, integer_type type)
 {
     __m128i low = BY_PRECISION(_mm256_castsi256_si128((__m256i)x), (__m128i)x);
     __m128i high = BY_PRECISION(_mm256_extracti128_si256((__m256i)x, 1), low);
-    __m128i packed = type.is_signed || type.size == 1 ? _mm_packs_epi32(low, high) : _mm_packus_epi32(low, high);
+    __m128i packed =
+        type.is_signed || type.size == 1 ? _mm_packs_epi32(low, high) : _mm_packus_epi32(low, high);
     if (type.size == 1)
         packed =
             type.is_signed ? _mm_packs_epi16(packed, packed) : _mm_packus_epi16(packed, packed);
@@ -92,7 +93,8 @@ WK_INLINE void v_store_fitting(void *p, vint32 x, size_t n, integer_type type)
 WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
 {
 #ifdef WK_SIMD_AVX2
-    if (n == LANES && __builtin_expect(m_bits(v_lt(v_abs(x), v_set(0x1p30))) == (1U << LANES) - 1, true)) {
+    if (n == LANES &&
+        __builtin_expect(m_bits(v_lt(v_abs(x), v_set(0x1p30))) == (1U << LANES) - 1, true)) {
         v_store_fitting(p, __builtin_convertvector(v_round(x), vint32), n, type);
         return;
     }

@@ -37,7 +37,8 @@ WK_INLINE m_int32 v_nearest_integers(vreal x, integer_type type)
                             _mm512_cvt_roundpd_epu32)(v_greater_or_second(x, v_set(0)), NEAREST);
     const vreal greatest = v_set(BY_PRECISION(0x1p31F - 128, INT32_MAX));
     const bool has_gap = WK_BITS == 32 && type.size == 4; /* INT32_MAX is not a float */
-    m_int32 whole = BY_PRECISION(_mm512_maskz_cvt_roundps_epi32, _mm512_maskz_cvt_roundpd_epi32)(v_eq(x, x), has_gap ? x : v_lesser_or_second(x, greatest), NEAREST);
+    m_int32 whole = BY_PRECISION(_mm512_maskz_cvt_roundps_epi32, _mm512_maskz_cvt_roundpd_epi32)(
+        v_eq(x, x), has_gap ? x : v_lesser_or_second(x, greatest), NEAREST);
     return has_gap ? MM_INT32(mask_set1_epi32)(whole, v_gt(x, greatest), INT32_MAX) : whole;
 }
 

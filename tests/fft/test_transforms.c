@@ -74,7 +74,7 @@ TEST(every_shape_matches_the_direct_sum)
     for (size_t i = 0; i < 4; i++)
         for (wk_fft_kind kind = WK_FFT_FORWARD; kind <= WK_FFT_COMPLEX_TO_REAL; kind++)
             for (int bits = 32; bits <= 64; bits *= 2)
- check_shape((wk_fft_shape){lengths[i], bits, kind, false});
+                check_shape((wk_fft_shape){lengths[i], bits, kind, false});
 }
 
 TEST(a_measured_plan_matches_too)
@@ -92,7 +92,8 @@ TEST(a_long_transform_turns_an_impulse_into_a_tone_and_leaves_it_intact)
     CHECK_OK(wk_fft_plan((wk_fft_shape){.n = n, .bits = 32, .kind = WK_FFT_FORWARD}, &plan));
     wk_fft_run(plan, in, out);
     for (size_t k = 0; k < n; k += k < 5 ? 1 : 101)
-        CHECK(in[k] == (k == 3) && cabs(out[k] - cexp(-2 * M_PI * I * 3 * (double)k / (double)n)) < 1e-6);
+        CHECK(in[k] == (k == 3) &&
+              cabs(out[k] - cexp(-2 * M_PI * I * 3 * (double)k / (double)n)) < 1e-6);
 }
 
 TEST(an_empty_transform_is_refused)

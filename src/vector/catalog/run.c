@@ -16,7 +16,7 @@ typedef struct {
     size_t n, task_length;
     bool is_one_copy; /* to a streamed output, so the input serves as the buffer */
     size_t prefetched, prefetched_stride; /* an argument, unless the stride is 0 */
-    results *task_results;
+    results *task_results;                /* one for each task */
 
     fenv_t environment; /* the caller's, if there are other threads */
     atomic_int raised;  /* the floating-point flags of those threads */
@@ -112,8 +112,6 @@ static void run_tasks(job *j, results *total)
 {
     const wk_chain *chain = j->blocks.chain;
     const wk_run run = {0};
-    results task_results[MOST_TASKS];
-    j->task_results = task_results;
     j->task_length = power_of_two_from(WK_MAX(wk_divide_up(j->n, MOST_TASKS), SHORTEST_TASK));
     size_t tasks = wk_divide_up(j->n - lead_in(&j->blocks), j->task_length);
     size_t useful_threads = 2 * j->n / wk_large_count(chain->bytes + 1, chain->flops);
@@ -123,7 +121,7 @@ static void run_tasks(job *j, results *total)
     wk_run_tasks(&run, threads, tasks, run_task_as_caller, j);
     if (j->raised)
         feraiseexcept(j->raised);
-    combine(chain, task_results, tasks, total);
+    combine(chain, j->task_results, tasks, total);
 }
 
 static size_t last_cache_bytes(void)
@@ -204,7 +202,9 @@ static void choose_blocks(job *j)
 static __attribute__((noinline)) void run_in_blocks(const wk_chain *chain, char *const arguments[],
                                                     size_t n, results *total)
 {
-    job j = {.blocks = {chain, arguments}, .n = n};
+    results task_results[MOST_TASKS];
+    job j = {
+        .task_results = task_results, .blocks = {.chain = chain, .arguments = arguments}, .n = n};
     choose_blocks(&j);
     run_tasks(&j, total);
 }

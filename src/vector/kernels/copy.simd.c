@@ -72,7 +72,8 @@ PRIMITIVE(move, cf, UNARY)
 WK_INLINE void flip(vreal (*reverse)(vreal), const real *x, real *y, size_t n)
 {
     if (n >= MOST_CACHED && x != y) { /* beyond the L1 cache, stores are faster in rising order */
-        for (size_t i = -(uintptr_t)y % V_BYTES / sizeof(complex_real) * 2; i < n - LANES; i += LANES)
+        for (size_t i = -(uintptr_t)y % V_BYTES / sizeof(complex_real) * 2; i < n - LANES;
+             i += LANES)
             v_store(y + i, reverse(v_load(x + n - LANES - i)));
         v_store(y, reverse(v_load(x + n - LANES)));
         v_store(y + n - LANES, reverse(v_load(x)));

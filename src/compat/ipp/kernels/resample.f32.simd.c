@@ -24,11 +24,13 @@ WK_INLINE vreal weigh(const float *wing, int64_t place, int64_t step, const floa
     double __attribute__((vector_size(V_BYTES))) entries = {V_EACH_PAIR(ENTRIES)};
     vuint fraction = (uint32_t)place + (vuint)(v_lane_numbers() / 2) * (uint32_t)step;
     vuint share = fraction ^ (vuint)(v_lane_numbers() % 2 - 1);
-    vreal samples = count == TAPS ? v_load_twice(x, TAPS) : V_SHUFFLE(v_load_first(x, count), v_set(0), V_EACH_TWICE);
+    vreal samples = count == TAPS ? v_load_twice(x, TAPS)
+                                  : V_SHUFFLE(v_load_first(x, count), v_set(0), V_EACH_TWICE);
     return (vreal)entries * (v_to_real((vint)(share >> 1)) * 0x1p-31F) * samples;
 }
 
-WK_INLINE vreal wing_sum(const float *wing, int64_t place, int64_t step, const float *x, size_t count)
+WK_INLINE vreal wing_sum(const float *wing, int64_t place, int64_t step, const float *x,
+                         size_t count)
 {
     vreal sum = v_set(0);
     for (; count >= TAPS; count -= TAPS, x += TAPS, place += TAPS * step)
@@ -39,7 +41,8 @@ WK_INLINE vreal wing_sum(const float *wing, int64_t place, int64_t step, const f
 /* How many of start, start + step, ... are in the table, for a start from 0 to one step. */
 WK_INLINE int64_t taps_from(int64_t start, int64_t step, lldiv_t steps_in_table)
 {
-    return steps_in_table.quot + (start < steps_in_table.rem) - (start - step == steps_in_table.rem);
+    return steps_in_table.quot + (start < steps_in_table.rem) -
+           (start - step == steps_in_table.rem);
 }
 
 static void WK_NAME(wk_resample)(resampling r, const float *x, float *y, int count)
@@ -51,8 +54,10 @@ static void WK_NAME(wk_resample)(resampling r, const float *x, float *y, int cou
         const float *after = x + (ptrdiff_t)whole + 1;
         int64_t left = (int64_t)((time - whole) * (double)step), right = step - left;
         int64_t left_taps = taps_from(left, step, steps_in_table);
-        vreal sum = wing_sum(r.table->wing, left + (left_taps - 1) * step, -step, after - left_taps, left_taps) +
-                    wing_sum(r.table->wing, right, step, after, taps_from(right, step, steps_in_table));
+        vreal sum =
+            wing_sum(r.table->wing, left + (left_taps - 1) * step, -step, after - left_taps,
+                     left_taps) +
+            wing_sum(r.table->wing, right, step, after, taps_from(right, step, steps_in_table));
         y[i] = r.gain * v_sum(sum);
     }
 }

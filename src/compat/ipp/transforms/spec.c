@@ -49,8 +49,13 @@ static void make_twiddles(size_t n, complex_real *twiddles)
 static wk_fft_shape shape_of(spec_kind kind, size_t n, direction d)
 {
     if (kind == REAL_SPEC && !goes_by_halves(kind, n))
-        return (wk_fft_shape){.n = n, .bits = WK_BITS, .kind = d == FORWARD ? WK_FFT_REAL_TO_COMPLEX : WK_FFT_COMPLEX_TO_REAL};
-    return (wk_fft_shape){.n = kind == REAL_SPEC ? n / 2 : n, .bits = WK_BITS, .kind = d == FORWARD ? WK_FFT_FORWARD : WK_FFT_BACKWARD};
+        return (wk_fft_shape){.n = n,
+                              .bits = WK_BITS,
+                              .kind =
+                                  d == FORWARD ? WK_FFT_REAL_TO_COMPLEX : WK_FFT_COMPLEX_TO_REAL};
+    return (wk_fft_shape){.n = kind == REAL_SPEC ? n / 2 : n,
+                          .bits = WK_BITS,
+                          .kind = d == FORWARD ? WK_FFT_FORWARD : WK_FFT_BACKWARD};
 }
 
 static IppStatus initialise(spec_kind kind, int len, IppStatus bad_length, int flag, void *memory)

@@ -104,8 +104,7 @@ static void forward_by_halves(const transform_spec *spec, const array *x, const 
         WK(copy)(x->data, work.in, n);
         in = work.in;
     }
-    real *out =
-        y->layout != PACK && wk_fft_is_aligned(y->data) && y->data != in ? y->data : work.out;
+    real *out = suits_fftw(y) && y->data != in ? y->data : work.out;
     wk_fft_run(spec->plans[FORWARD], in, out);
     const real even = out[0], odd = out[1];
     HALVES_KERNELS->after_forward((complex_real *)out, spec->twiddles, scale / 2, inner_elements(y),
@@ -139,16 +138,14 @@ static IppStatus transform(spec_kind kind, direction d, const array *x, const ar
     REQUIRE(is_given(x) && is_given(y), ippStsNullPtrErr);
 
     const bool by_halves = goes_by_halves(kind, spec->n);
-    const bool needs_work =
-        !suits_fftw(x) || !suits_fftw(y) || x->data == y->data || (by_halves && d == INVERSE);
+    const bool needs_work = by_halves || !suits_fftw(x) || !suits_fftw(y) || x->data == y->data;
     Ipp8u *own_work = NULL;
     if (needs_work && !(work && caller_gives_work(kind, spec->n))) {
         work = own_work = wk_alloc(work_bytes(kind, spec->n), 1);
         REQUIRE(work, ippStsMemAllocErr);
     }
-    work_area area = {0};
-    if (needs_work)
-        area = (work_area){aligned(work), aligned(work + half_work_bytes(kind, spec->n))};
+    const work_area area = {aligned(work),
+                            (real *)((uintptr_t)aligned(work) + half_work_bytes(kind, spec->n))};
     if (!by_halves)
         run_directly(spec, d, x, y, area);
     else

@@ -7,8 +7,10 @@
 #include "core/dispatch.h"
 #include "core/precision.h"
 
-/* Does elements 1 to m - 1; x may be y. twiddles[k - 1] is -i exp(-pi i k / m), for k up to m / 2. */
-typedef void halves_pass(const complex_real *x, const complex_real *twiddles, real scale, complex_real *y, size_t m);
+/* Does elements 1 to m - 1; x may be y. twiddles[k - 1] is -i exp(-pi i k / m), for k up to m / 2.
+ */
+typedef void halves_pass(const complex_real *x, const complex_real *twiddles, real scale,
+                         complex_real *y, size_t m);
 
 typedef struct {
     halves_pass *after_forward; /* gives twice the spectrum */

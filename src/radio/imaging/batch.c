@@ -18,7 +18,7 @@ static void free_samples(wk_band_samples *band)
     }
 }
 
-void wk_batch_free(wk_batch *batch)
+void wk_batch_destroy(wk_batch *batch)
 {
     for (size_t b = 0; b < batch->band_count; b++) {
         free_samples(&batch->bands[b]);

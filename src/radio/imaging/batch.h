@@ -41,7 +41,7 @@ typedef struct {
  * `grid->bands` and the batch, after a failure too. */
 wk_status wk_batch_create(const wk_vis_source *source, size_t wanted, wk_batch *batch,
                           wk_sky_grid *grid);
-void wk_batch_free(wk_batch *batch);
+void wk_batch_destroy(wk_batch *batch);
 
 /* How many routes from this one on have its spectrum and band. */
 size_t wk_batch_group_length(const wk_batch *batch, const wk_channel_route *route);

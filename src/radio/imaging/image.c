@@ -182,7 +182,7 @@ static void free_job(wk_image_job *job)
         wk_free(job->densities ? job->densities[plane].sums : NULL);
         wk_free(job->cleaning ? job->cleaning[plane].response : NULL);
     }
-    wk_batch_free(&job->batch);
+    wk_batch_destroy(&job->batch);
     wk_free(job->gridders);
     wk_free(job->visited);
     wk_free(job->densities);

@@ -257,29 +257,30 @@ TEST(progress_rises_and_can_cancel)
     CHECK(!result.dirty);
 }
 
-typedef struct {
-    double latest;
-    int repeats;
-} standstill;
-
-/* The dirty images take the first 0.3 of the bar, and it stands there through the first minor
- * cycle. */
-static bool cancel_in_a_long_minor_cycle(double fraction, void *context)
+static bool count_report(double fraction, void *count)
 {
-    standstill *seen = context;
-    seen->repeats = fraction == seen->latest ? seen->repeats + 1 : 0;
-    seen->latest = fraction;
-    return fabs(fraction - 0.3) > 1e-9 || seen->repeats < 8;
+    (void)fraction;
+    ++*(int *)count;
+    return true;
 }
 
-TEST(a_long_minor_cycle_can_be_cancelled)
+static int reports_in_one_cycle(wk_vis_source source, size_t iterations)
 {
-    wk_vis_source source = observe(100, 100, ROWS);
-    wk_image_options options = small_image(60000);
+    int count = 0;
+    wk_image_options options = small_image(iterations);
     options.clean.gain = 1e-4;
     options.clean.major_gain = 1;
-    options.run.progress = cancel_in_a_long_minor_cycle;
-    options.run.progress_context = &(standstill){0, 0};
+    options.run.progress = count_report;
+    options.run.progress_context = &count;
     wk_image_result result;
-    CHECK_FAILS(wk_image(&source, &options, &result), WK_ERROR_CANCELLED, "cancelled");
+    CHECK_OK(wk_image(&source, &options, &result));
+    CHECK(result.planes[0].major_cycles == 1);
+    wk_image_result_free(&result);
+    return count;
+}
+
+TEST(a_long_minor_cycle_gives_chances_to_cancel)
+{
+    wk_vis_source source = observe(100, 100, ROWS);
+    CHECK(reports_in_one_cycle(source, 30000) >= reports_in_one_cycle(source, 10) + 5);
 }

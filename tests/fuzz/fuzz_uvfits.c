@@ -39,6 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    const void *parser; /* without it every input would be refused, and pass */
+    if (wk_load_module("fits", "CFITSIO", &parser) != WK_OK)
+        abort();
     int descriptor = memfd_create("input", 0);
     if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size)
         abort();

@@ -23,7 +23,7 @@ def fuzz(folder, name, seconds):
         errors="replace",
         check=False,
     )
-    print(f"{name}:", done.stderr[-6000:] if done.returncode else done.stderr.splitlines()[-1])
+    print(f"{name}:", done.stderr[-6000:] if done.returncode else done.stderr.splitlines()[-2])
     return done.returncode == 0
 
 

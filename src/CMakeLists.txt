@@ -24,9 +24,10 @@ target_link_libraries(wavekern PRIVATE wk_primitives wk_gpu
 target_compile_definitions(wavekern PRIVATE WK_VERSION="${PROJECT_VERSION}" WK_IN_LIBWAVEKERN)
 
 # Left alone, gcc emits the vectors of a block one after another, and their chains barely overlap.
+# It also moves work ahead of the test of a block, which parts the two halves that a loop overlaps.
 file(GLOB math_kernels CONFIGURE_DEPENDS vmath/kernels/*.c)
 set_source_files_properties(${math_kernels} PROPERTIES
-  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure;-fno-sched-interblock;-fno-code-hoisting>")
 
 if(TARGET wk_fftw)
   set(quiet_compares ${WK_SIMD_FLAGS})

@@ -52,19 +52,22 @@ static const size sizes[] = {
 
 static double cycles_per_second;
 
-/* A chain of dependent multiplications, of three cycles each. */
+/* A chain of dependent multiplications, of three cycles each. It runs on from call to call, or
+ * the core would overlap the calls. */
 static void spend_3000_cycles(void *context)
 {
-    uint64_t x = (uintptr_t)context;
+    uint64_t *state = context, x = *state;
     for (int i = 0; i < 1000; i++) {
         x *= x;
         __asm__ volatile("" : "+r"(x));
     }
+    *state = x;
 }
 
 static void measure_clock(void)
 {
-    contender chain = {.run = spend_3000_cycles};
+    uint64_t state = 1;
+    contender chain = {.run = spend_3000_cycles, .context = &state};
     bench_race(&chain, 1, 100);
     cycles_per_second = 3000 / chain.seconds;
 }

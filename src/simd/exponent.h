@@ -45,6 +45,22 @@ WK_INLINE vreal v_copy_sign(vreal magnitude, vreal sign)
 #endif
 }
 
+WK_INLINE vreal v_zero_unless(vmask mask, vreal x)
+{
+#ifdef WK_SIMD_AVX512
+    return v_select(mask, x, v_set(0));
+#else
+    return (vreal)(mask & (vint)x);
+#endif
+}
+
+/* a b, where a factor or the product may be subnormal. That stalls the multiplications of AMD's
+ * cores, but not their fused multiply-adds. */
+WK_INLINE vreal v_tiny_product(vreal a, vreal b)
+{
+    return v_fma(a, b, v_set(-0.0F));
+}
+
 /* Compares magnitudes by their bits, which puts NaN above infinity. */
 WK_INLINE vmask v_is_above(vreal magnitude, vreal limit)
 {
@@ -90,7 +106,7 @@ WK_INLINE vmask t_mask(vtest t)
     return BY_PRECISION(_mm512_cmpge_epu32_mask, _mm512_cmpge_epu64_mask)(
         (__m512i)t.key, (__m512i)v_set_int((ireal)t.limit));
 #else
-    return v_ilt(v_set_int((ireal)((t.limit - 1) ^ SIGN_BIT)), (vint)(t.key ^ SIGN_BIT));
+    return v_ilt(v_set_int((ireal)((t.limit - 1) ^ SIGN_BIT)), (vint)(t.key + SIGN_BIT));
 #endif
 }
 
@@ -160,6 +176,16 @@ WK_INLINE vreal v_larger_magnitude(vreal a, vreal b)
 #endif
 }
 
+/* The larger magnitude is not in [low, high). The test may overlook a NaN beside a number. */
+WK_INLINE vtest t_larger_outside(vreal a, vreal b, real low, real high)
+{
+#ifdef WK_SIMD_AVX512
+    return t_outside(v_larger_magnitude(a, b), low, high);
+#else
+    return t_outside((vreal)v_max_int((vint)v_abs(a), (vint)v_abs(b)), low, high);
+#endif
+}
+
 WK_INLINE vmask v_is_odd(vuint count)
 {
 #ifdef WK_SIMD_AVX512
@@ -223,18 +249,28 @@ WK_INLINE vreal v_scale(vreal x, vfixed k)
 #else
     vuint all = v_exponent_field(k.steps, k.fraction_bits);
     vuint half = v_exponent_field(k.steps, k.fraction_bits + 1);
-    return x * (vreal)(half + bits_of(1)) * (vreal)(all - half + bits_of(1));
+    return v_tiny_product(x * (vreal)(half + bits_of(1)), (vreal)(all - half + bits_of(1)));
 #endif
 }
 
-/* x 2^k, for a whole k with 2^k normal. A multiplier stalls on a subnormal operand or result;
- * AVX-512's scaling instruction does not. */
-WK_INLINE vreal v_ldexp(vreal x, vreal k)
+/* The number normal 2^octaves. */
+typedef struct {
+    vreal normal, octaves;
+} vnormalized;
+
+/* For a positive x, even a subnormal one. `octaves` is finite for any x. Zero and infinity become
+ * numbers far below and far above 1, if the bits of `normal` are read as those of a normal number.
+ */
+WK_INLINE vnormalized v_normalized(vreal x)
 {
 #ifdef WK_SIMD_AVX512
-    return MM(scalef)(x, k);
+    return (vnormalized){MM(getmant)(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero),
+                         v_cap(MM(getexp)(x), v_set(2 * EXPONENT_BIAS))};
 #else
-    return x * v_scale_normal(v_set(1), v_fixed(k, 0));
+    vmask is_subnormal = v_is_above(v_set(SMALLEST_NORMAL), x);
+    vreal one = v_zero_unless(is_subnormal, v_set(1));
+    return (vnormalized){(vreal)((vuint)x | (vuint)one) - one,
+                         v_zero_unless(is_subnormal, v_set(1 - EXPONENT_BIAS))};
 #endif
 }
 
@@ -255,6 +291,7 @@ WK_INLINE vfixed v_top_bits(vuint bits, int shift)
 typedef enum { LIKE_LOG, LIKE_SQRT, LIKE_RSQRT } positive_function;
 
 /* Keeps y where x is positive and finite. Elsewhere it gives C's result and raises C's flags.
+ * Where x is zero, y is finite, and negative for LIKE_LOG but otherwise positive.
  * LIKE_SQRT is for AVX-512 alone: the others have no use for it. */
 WK_INLINE vreal v_fix_edges(vreal y, vreal x, positive_function like)
 {
@@ -267,15 +304,25 @@ WK_INLINE vreal v_fix_edges(vreal y, vreal x, positive_function like)
         return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03830622), 0x71);
     return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03530122), 0x70);
 #else
-    vmask is_edge = v_is_not_positive_finite(x);
     /* One division makes each pole and each NaN, with its flag. */
-    vmask is_negative = v_lt(x, v_set(0));
-    vreal divisor =
-        v_select(is_edge & m_not(is_negative), x, v_select(is_edge, v_set(0), v_set(1)));
-    vreal quotient = v_select(is_negative, v_set(0), v_set(1)) / divisor;
-    if (like == LIKE_LOG)
-        quotient = v_select(v_eq(x, v_set(INFINITY)), x, -v_abs(quotient));
-    return v_select(is_edge, quotient, y);
+    vmask is_not_negative = m_not(v_lt(x, v_set(0)));
+    if (like == LIKE_LOG) {
+        vreal dividend = v_select(v_lt(x, v_set(INFINITY)), y, x);
+        return v_zero_unless(is_not_negative, dividend) /
+               v_zero_unless(v_gt(x, v_set(0)), v_set(1));
+    }
+    vreal dividend = v_zero_unless(is_not_negative & m_not(v_eq(x, v_set(INFINITY))), y);
+    return dividend / v_select(v_gt(x, v_set(0)), v_set(1), v_zero_unless(is_not_negative, x));
+#endif
+}
+
+/* Infinity where x is that, and y elsewhere. */
+WK_INLINE vreal v_keep_infinity(vreal y, vreal x)
+{
+#ifdef WK_SIMD_AVX512
+    return MM(fixupimm)(y, x, (__m512i)v_set_int(0x00500000), 0);
+#else
+    return v_select(v_eq(x, v_set(INFINITY)), x, y);
 #endif
 }
 

@@ -5,12 +5,17 @@
 
 #include "vmath/asin.h"
 
-WK_INLINE vreal acos_of_any(vreal x, bool fast)
+WK_INLINE asin_parts acos_reduce(vreal x, bool fast)
 {
-    arc a = asin_of_reduced(x, fast);
-    vreal quarter_turns = v_select(a.is_small, v_set(1), 1 - v_copy_sign(v_set(1), x));
-    vreal factor = v_flip_sign(v_select(a.is_small, v_set(-1), v_set(2)), (vuint)x);
-    return arc_from(quarter_turns, factor, a.angle, fast);
+    return asin_reduce(x, fast);
+}
+
+WK_INLINE vreal acos_finish(asin_parts p, bool fast)
+{
+    vmask is_small = asin_is_small(p.x);
+    vreal quarter_turns = v_select(is_small, v_set(1), 1 - v_copy_sign(v_set(1), p.x));
+    vreal factor = v_flip_sign(v_select(is_small, v_set(-1), v_set(2)), (vuint)p.x);
+    return arc_from(quarter_turns, factor, asin_of_s(p, fast), fast);
 }
 
 #endif

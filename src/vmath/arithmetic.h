@@ -1,12 +1,13 @@
 /* What the functions share: polynomials, and sums and products that keep their rounding error.
  *
- * Each function NAME is a header with three parts, which loop.h puts together:
+ * Each function NAME is a header with four parts, which kernel.h puts together:
  *
- *   NAME_special(x)         the lanes that the ordinary form cannot take
- *   NAME_ordinary(x, fast)  the shortest way to the result
- *   NAME_general(x, fast)   takes any input, and gives the same bits in the ordinary lanes
+ *   NAME_special(x)           the lanes that the ordinary form cannot take
+ *   NAME_reduce(x, fast)      the first half of that form, which is the shortest way to the result
+ *   NAME_finish(parts, fast)  its second half, given what the first returned
+ *   NAME_general(x, fast)     takes any input, and gives the same bits in the ordinary lanes
  *
- * A function with no special lanes has one part instead, NAME_of_any(x, fast).
+ * A function whose ordinary form takes any input has only the two halves.
  * `fast` is a constant that chooses the class: within 4 ULP, or else within 1. */
 #ifndef WK_VMATH_ARITHMETIC_H
 #define WK_VMATH_ARITHMETIC_H
@@ -72,6 +73,12 @@ WK_INLINE vreal monic_polynomial(vreal x, const series *s)
 typedef struct {
     vreal high, low;
 } pair;
+
+WK_INLINE pair pair_at(const pair_table table, vuint index)
+{
+    two_vectors entry = v_lookup_pair(table, index);
+    return (pair){entry.first, entry.second};
+}
 
 /* Exact, if a is at least as large as b or a multiple of its last place. */
 WK_INLINE pair ordered_sum(vreal a, vreal b)
@@ -141,11 +148,11 @@ WK_INLINE pair product_plus(vreal a, vreal b, vreal c)
  * subnormals, which are slow, out of the work; capping the result at |x| undoes it. */
 static const real NUDGE = BY_PRECISION(0x1p-45F, 0x1p-100);
 
-/* The power of two that brings a magnitude between low and high: k, 0 or -k. */
-WK_INLINE vreal octaves_into(vreal magnitude, real low, real high, real k)
+/* What brings a magnitude between low and high: a power of two, its inverse or 1. */
+WK_INLINE vreal scale_into(vreal magnitude, real low, real high, real power)
 {
-    return v_select(v_is_above(v_set(low), magnitude), v_set(k),
-                    v_select(v_is_above(v_set(high), magnitude), v_set(0), v_set(-k)));
+    return v_select(v_is_above(v_set(low), magnitude), v_set(power),
+                    v_select(v_is_above(v_set(high), magnitude), v_set(1), v_set(1 / power)));
 }
 
 /* For a normal x, and a normal result. */
@@ -162,21 +169,16 @@ WK_INLINE vreal rough_inverse(vreal x)
 }
 
 /* n / d, where each low part is within a few ULP of its high part. */
-WK_INLINE pair pair_quotient(pair n, pair d)
+WK_INLINE vreal pair_quotient(pair n, pair d)
 {
     vreal quotient = n.high / d.high;
     vreal remainder = v_fnma(quotient, d.low, fused(-quotient, d.high, n.high) + n.low);
-    return (pair){quotient, remainder * rough_inverse(d.high)};
+    return v_fma(remainder, rough_inverse(d.high), quotient);
 }
 
 WK_INLINE vreal rounded(pair x)
 {
     return x.high + x.low;
-}
-
-WK_INLINE vreal zero_unless(vmask mask, vreal x)
-{
-    return v_select(mask, x, v_set(0));
 }
 
 WK_INLINE vreal one_unless(vmask mask, real value)

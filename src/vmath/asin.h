@@ -4,25 +4,33 @@
 
 #include "vmath/coefficients/arc.h"
 
-/* asin |x| where |x| is small, and asin s elsewhere. */
+/* s is |x| where that is small, and the root elsewhere. */
 typedef struct {
-    vmask is_small;
-    pair angle; /* the fast class has no low part */
-} arc;
+    vreal x, square;
+    pair s; /* the fast class has no low part */
+} asin_parts;
+
+WK_INLINE vmask asin_is_small(vreal x)
+{
+    return v_lt(v_abs(x), v_set(0.5F));
+}
 
 /* Above 1, the square root makes the NaN and raises its flag. */
-WK_INLINE arc asin_of_reduced(vreal x, bool fast)
+WK_INLINE asin_parts asin_reduce(vreal x, bool fast)
 {
     vreal size = v_at_most(v_abs(x), v_set(2));
-    vmask is_small = v_lt(size, v_set(0.5F));
     vreal rest = v_fnma(size, v_set(0.5F), v_set(0.5F)), root = v_sqrt(rest);
     vreal square = v_at_most(series_square(size), rest), s = v_at_most(root, size);
-    vreal terms = polynomial(square, fast ? &asin_fast_series : &asin_series);
-    if (fast)
-        return (arc){is_small, {v_fma(s, square * terms, s), v_set(0)}};
-    vreal cube = zero_unless(v_gt(size, v_set(NUDGE)), s) * square; /* never subnormal */
     vreal root_error = fused(-root, root, rest) * halved(rough_inverse(root));
-    return (arc){is_small, {s, v_fma(cube, terms, v_select(is_small, v_set(0), root_error))}};
+    return (asin_parts){
+        x, square, {s, fast ? v_set(0) : v_zero_unless(m_not(asin_is_small(x)), root_error)}};
+}
+
+WK_INLINE pair asin_of_s(asin_parts p, bool fast)
+{
+    vreal s = p.s.high;
+    vreal rest = p.square * polynomial(p.square, fast ? &asin_fast_series : &asin_series);
+    return fast ? (pair){v_fma(s, rest, s), v_set(0)} : (pair){s, v_fma(s, rest, p.s.low)};
 }
 
 /* quarter_turns pi/2 + factor angle, where the factor is 1 or 2 with either sign. */
@@ -36,12 +44,12 @@ WK_INLINE vreal arc_from(vreal quarter_turns, vreal factor, pair angle, bool fas
     return high + v_fma(factor, angle.low, low);
 }
 
-WK_INLINE vreal asin_of_any(vreal x, bool fast)
+WK_INLINE vreal asin_finish(asin_parts p, bool fast)
 {
-    arc a = asin_of_reduced(x, fast);
-    vreal large = arc_from(v_set(1), v_set(-2), a.angle, fast);
-    vreal small = fast ? a.angle.high : rounded(a.angle);
-    return v_flip_sign(v_select(a.is_small, small, large), (vuint)x);
+    pair angle = asin_of_s(p, fast);
+    vreal large = arc_from(v_set(1), v_set(-2), angle, fast);
+    vreal small = fast ? angle.high : rounded(angle);
+    return v_flip_sign(v_select(asin_is_small(p.x), small, large), (vuint)p.x);
 }
 
 #endif

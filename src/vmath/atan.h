@@ -8,16 +8,24 @@
 /* From here on, the result rounds to pi/2. */
 static const real ATAN_LIMIT = BY_PRECISION(0x1p40F, 0x1p80);
 
-WK_INLINE vreal atan_of_any(vreal x, bool fast)
+WK_INLINE atan_parts atan_reduce(vreal x, bool fast)
 {
+    (void)fast;
     vreal size = v_at_most(v_abs(x), v_set(ATAN_LIMIT));
-    vreal place = v_at_most(v_abs(x), v_set(ATAN_LAST_SLOPE)) + ATAN_OFFSET;
-    vuint index = (vuint)place >> (MANTISSA_BITS - 1);
-    vreal slope = V_LOOKUP(atan_slopes, index);
-    pair base = {V_LOOKUP(atan_angles, index), V_LOOKUP(atan_angles_low, index)};
-    vreal angle = atan_from(base, (size + NUDGE) - slope, product_plus(slope, size, v_set(1)),
-                            &atan_series, fast);
-    return v_cap(x, angle);
+    vint bounded = v_min_int((vint)v_abs(x), (vint)v_set(ATAN_LAST_SLOPE));
+    vuint index = (vuint)((vreal)bounded + ATAN_OFFSET) >> (MANTISSA_BITS - 1);
+    two_vectors entry = v_lookup_pair(atan_slopes_and_angles, index);
+    vreal slope = entry.first;
+    vreal rise = (size + NUDGE) - slope;
+    pair run = product_plus(slope, size, v_set(1));
+    vreal t = rise / run.high, remainder = v_fnma(t, run.low, fused(-t, run.high, rise));
+    vreal low = v_fma(remainder, rough_inverse(run.high), V_LOOKUP(atan_angles_low, index));
+    return (atan_parts){{entry.second, low}, t, series_square(t), x};
+}
+
+WK_INLINE vreal atan_finish(atan_parts p, bool fast)
+{
+    return v_cap(p.sign, atan_sum(p, &atan_series, fast));
 }
 
 #endif

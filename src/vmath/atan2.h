@@ -19,39 +19,48 @@ WK_INLINE vuint atan2_slope_index(magnitudes m)
     return (vuint)v_max_int(offset, v_set_int(0)) >> shift;
 }
 
-/* base + atan(rise / run), for a small quotient. The fast class ignores the low parts. */
-WK_INLINE vreal atan_from(pair base, vreal rise, pair run, const series *s, bool fast)
+/* The angle base + atan t, for a small t. The fast class has no low part. */
+typedef struct {
+    pair base;
+    vreal t, square;
+    vreal sign; /* the input whose sign the result takes */
+} atan_parts;
+
+WK_INLINE vreal atan_sum(atan_parts p, const series *s, bool fast)
 {
-    vreal t = rise / run.high, square = series_square(t), terms = polynomial(square, s);
-    pair lead = ordered_sum(base.high, t);
-    if (fast)
-        return v_fma(t * square, terms, lead.high);
-    vreal remainder = v_fnma(t, run.low, fused(-t, run.high, rise));
-    /* Dekker's product loses bits to underflow. So small a rise means that t is the whole result.
-     */
-    if (!V_HAS_FMA && WK_BITS == 64)
-        remainder = zero_unless(v_gt(v_abs(rise), v_set((real)0x1p-960)), remainder);
-    vreal low = v_fma(remainder, rough_inverse(run.high), base.low) + lead.low;
-    return lead.high + v_fma(t * square, terms, low);
+    vreal rest = p.square * polynomial(p.square, s);
+    pair lead = ordered_sum(p.base.high, p.t);
+    return fast ? v_fma(p.t, rest, lead.high) : lead.high + v_fma(p.t, rest, p.base.low + lead.low);
 }
 
-/* atan(small / large) - quarter_turns pi/2 */
-WK_INLINE vreal atan_less_turns(magnitudes m, vreal quarter_turns, bool fast)
+/* The 1-ULP class has the base and t at a larger scale, where the rounding errors of a tiny t do
+ * not vanish. They join the low part of the base. */
+WK_INLINE atan_parts atan2_closely(vreal rise, pair run, vuint index, vreal turns, vreal sign)
 {
+    pair angle = pair_at(atan2_scaled_angles, index);
+    pair base = {v_fnma(turns, v_set(QUARTER_TURN_HIGH * ATAN2_SCALE), angle.high),
+                 v_fnma(turns, v_set(QUARTER_TURN_LOW * ATAN2_SCALE), angle.low)};
+    vreal inverse = ATAN2_SCALE / run.high, t = v_tiny_product(rise, inverse);
+    vreal shortfall = v_fnma(run.low, inverse, fused(-run.high, inverse, v_set(ATAN2_SCALE)));
+    vreal true_t = v_tiny_product(t, v_set(1 / ATAN2_SCALE));
+    base.low = v_fma(true_t, shortfall, base.low + fused(rise, inverse, -t));
+    return (atan_parts){base, t, series_square(true_t), sign};
+}
+
+/* The angle is atan(small / large) less 0, 1 or 2 quarter turns. Only its magnitude matters.
+ * A division stalls on subnormals, so t comes from an inverse. */
+WK_INLINE atan_parts atan2_split(magnitudes m, vreal y, vreal x, bool fast)
+{
+    vreal side = v_copy_sign(v_set(1), x), turns = v_select(m.first_is_large, side, 1 - side);
     vuint index = atan2_slope_index(m);
-    vreal slope = V_LOOKUP(atan2_slopes, index);
-    pair base = {
-        fast ? v_fnma(quarter_turns, v_set(QUARTER_TURN), V_LOOKUP(atan2_angles, index))
-             : v_fnma(quarter_turns, v_set(QUARTER_TURN_HIGH), V_LOOKUP(atan2_angles_high, index)),
-        v_fnma(quarter_turns, v_set(QUARTER_TURN_LOW), V_LOOKUP(atan2_angles_low, index))};
-    return atan_from(base, fused(-slope, m.large, m.small), product_plus(slope, m.small, m.large),
-                     &atan2_series, fast);
-}
-
-WK_INLINE vreal atan2_of(magnitudes m, vreal y, vreal x, bool fast)
-{
-    vreal side = v_copy_sign(v_set(1), x);
-    return v_copy_sign(atan_less_turns(m, v_select(m.first_is_large, side, 1 - side), fast), y);
+    two_vectors entry = v_lookup_pair(atan2_slopes_and_angles, index);
+    vreal slope = entry.first, rise = fused(-slope, m.large, m.small);
+    pair run = product_plus(slope, m.small, m.large);
+    if (!fast)
+        return atan2_closely(rise, run, index, turns, y);
+    vreal base = v_fnma(turns, v_set(QUARTER_TURN), entry.second),
+          t = v_tiny_product(rise, 1 / run.high);
+    return (atan_parts){{base, v_set(0)}, t, series_square(t), y};
 }
 
 WK_INLINE vtest atan2_special(vreal y, vreal x)
@@ -59,21 +68,35 @@ WK_INLINE vtest atan2_special(vreal y, vreal x)
     return t_outside(sort_magnitudes(y, x).large, ATAN2_LOWEST, ATAN2_HIGHEST);
 }
 
-WK_INLINE vreal atan2_ordinary(vreal y, vreal x, bool fast)
+WK_INLINE atan_parts atan2_reduce(vreal y, vreal x, bool fast)
 {
-    return atan2_of(sort_magnitudes(y, x), y, x, fast);
+    return atan2_split(sort_magnitudes(y, x), y, x, fast);
 }
 
-/* Scales both magnitudes into range. Infinities, and a pair of zeros, become 0 or 1 over 1. */
+WK_INLINE vreal atan2_finish(atan_parts p, bool fast)
+{
+    vreal angle = atan_sum(p, &atan2_series, fast);
+    return v_copy_sign(fast ? angle : v_tiny_product(angle, v_set(1 / ATAN2_SCALE)), p.sign);
+}
+
+WK_INLINE vreal atan2_ordinary(vreal y, vreal x, bool fast)
+{
+    return atan2_finish(atan2_reduce(y, x, fast), fast);
+}
+
+/* Scales both magnitudes into range. Beside infinity, a finite number counts as zero. The limits
+ * of the range then stand in for infinity, and for the larger of two zeros. */
 WK_INLINE vreal atan2_general(vreal y, vreal x, bool fast)
 {
     magnitudes m = sort_magnitudes(y, x);
-    vreal k = octaves_into(m.large, ATAN2_LOWEST, ATAN2_HIGHEST, BY_PRECISION(70, 200));
-    vmask is_limit = v_eq(m.large, v_set(INFINITY)) | v_eq(m.large, v_set(0));
-    vreal limit_ratio = zero_unless(v_eq(m.small, v_set(INFINITY)), v_set(1));
-    m.small = v_select(is_limit | is_nan(m.large), limit_ratio, v_ldexp(m.small, k));
-    m.large = v_select(is_limit, v_set(1), v_ldexp(m.large, k));
-    return atan2_of(m, y, x, fast);
+    vreal scale = scale_into(m.large, ATAN2_LOWEST, ATAN2_HIGHEST, BY_PRECISION(0x1p70F, 0x1p200));
+    vreal infinite = v_zero_unless(v_eq(m.small, m.large), m.small);
+    m.small = v_at_most(
+        v_tiny_product(v_select(v_lt(m.large, v_set(INFINITY)), m.small, infinite), scale),
+        v_set(ATAN2_HIGHEST));
+    m.large = v_at_most(v_tiny_product(m.large, scale), v_set(ATAN2_HIGHEST));
+    m.large = (vreal)v_max_int((vint)m.large, (vint)v_set(ATAN2_LOWEST));
+    return atan2_finish(atan2_split(m, y, x, fast), fast);
 }
 
 #endif

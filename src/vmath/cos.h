@@ -11,18 +11,21 @@ WK_INLINE vtest cos_special(vreal x)
     return angle_special(x);
 }
 
-WK_INLINE vreal cos_ordinary(vreal x, bool fast)
+WK_INLINE trig_parts cos_reduce(vreal x, bool fast)
 {
-    if (!fast)
-        return sincos_ordinary(x, fast).cosine;
-    return sine_in_half_turn(reduce_moderate(v_abs(x), ODD_QUARTER_TURNS), (vuint){0});
+    return (trig_parts){reduce_moderate(v_abs(x), fast ? ODD_QUARTER_TURNS : SIXTEENTHS), x};
+}
+
+WK_INLINE vreal cos_finish(trig_parts p, bool fast)
+{
+    return fast ? sine_in_half_turn(p.angle, (vuint){0}) : sincos_finish(p, fast).cosine;
 }
 
 WK_INLINE vreal cos_general(vreal x, bool fast)
 {
     if (!fast)
         return sincos_general(x, fast).cosine;
-    return sine_in_half_turn_or_nan(reduce_any(v_abs(x), ODD_QUARTER_TURNS), (vuint){0});
+    return sine_in_half_turn(reduce_any(v_abs(x), ODD_QUARTER_TURNS), (vuint){0});
 }
 
 #endif

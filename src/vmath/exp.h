@@ -22,12 +22,18 @@ WK_INLINE int exp_table_bits(bool fast)
     return fast ? EXP_FAST_TABLE_BITS : EXP_TABLE_BITS;
 }
 
+/* An argument, as a multiple k of the step and a remainder. */
+typedef struct {
+    vfixed k;
+    vreal r;
+} exp_parts;
+
 /* 2^k (1 + r s(r)) */
-WK_INLINE unscaled exp_assemble(vfixed k, vreal r, const series *s)
+WK_INLINE unscaled exp_assemble(exp_parts p, const series *s)
 {
-    vreal power = V_LOOKUP(exp_table, k.steps);
-    vreal growth = v_fms(r, polynomial(r, s), V_LOOKUP(exp_excess, k.steps));
-    return (unscaled){v_fma(power, growth, power), k};
+    two_vectors entry = v_lookup_pair(exp_powers, p.k.steps);
+    vreal power = entry.first, growth = v_fms(p.r, polynomial(p.r, s), entry.second);
+    return (unscaled){v_fma(power, growth, power), p.k};
 }
 
 /* x - k log 2, of which the first step is exact. */
@@ -41,13 +47,12 @@ WK_INLINE vreal exp_remainder(vreal x, vfixed k)
     return v_fnma(k.value, v_set(LN2_LOW), exp_rough_remainder(x, k));
 }
 
-WK_INLINE unscaled exp_unscaled(vreal x, bool fast)
+WK_INLINE unscaled exp_unscaled(exp_parts p, bool fast)
 {
-    vfixed k = v_fixed_product(x, LOG2_E, exp_table_bits(fast));
-    vreal r = exp_remainder(x, k);
     if (!fast)
-        return exp_assemble(k, r, &exp_series);
-    return (unscaled){V_LOOKUP(exp_fast_table, k.steps) * monic_polynomial(r, &exp_fast_series), k};
+        return exp_assemble(p, &exp_series);
+    vreal power = V_LOOKUP(exp_fast_table, p.k.steps);
+    return (unscaled){power * monic_polynomial(p.r, &exp_fast_series), p.k};
 }
 
 /* Scales the result for a clamped x. An infinite x has an exact result, so it raises no flag. */
@@ -62,15 +67,20 @@ WK_INLINE vtest exp_special(vreal x)
     return t_beyond(x, EXP_NORMAL_LIMIT);
 }
 
-WK_INLINE vreal exp_ordinary(vreal x, bool fast)
+WK_INLINE exp_parts exp_reduce(vreal x, bool fast)
 {
-    unscaled y = exp_unscaled(x, fast);
-    return v_scale_normal(y.mantissa, y.k);
+    vfixed k = v_fixed_product(x, LOG2_E, exp_table_bits(fast));
+    return (exp_parts){k, exp_remainder(x, k)};
+}
+
+WK_INLINE vreal exp_finish(exp_parts p, bool fast)
+{
+    return v_scale_normal(exp_unscaled(p, fast).mantissa, p.k);
 }
 
 WK_INLINE vreal exp_general(vreal x, bool fast)
 {
-    return exp_scale_any(exp_unscaled(clamp_magnitude(x, EXP_CLAMP), fast), x);
+    return exp_scale_any(exp_unscaled(exp_reduce(clamp_magnitude(x, EXP_CLAMP), fast), fast), x);
 }
 
 #endif

@@ -4,41 +4,49 @@
 
 #include "vmath/exp.h"
 
-WK_INLINE unscaled exp2_unscaled(vreal x, bool fast)
+WK_INLINE unscaled exp2_unscaled(exp_parts p, bool fast)
 {
-    vfixed k = v_fixed(x, exp_table_bits(fast));
-    vreal r = x - k.value;
     if (!fast)
-        return exp_assemble(k, r, &exp2_series);
-    vreal power = V_LOOKUP(exp2_fast_table, k.steps);
-    return (unscaled){power * monic_polynomial(r, &exp2_fast_series), k};
+        return exp_assemble(p, &exp2_series);
+    vreal power = V_LOOKUP(exp2_fast_table, p.k.steps);
+    return (unscaled){power * monic_polynomial(p.r, &exp2_fast_series), p.k};
 }
-
-#if V_SPLITS_ANY_NUMBER
-/* The fast class. Infinity has no remainder, and the scaling takes any k. */
-WK_INLINE vreal split_exp2_of_any(vreal x, bool fast)
-{
-    (void)fast;
-    vreal r = V_REMAINDER(x, EXP_FAST_TABLE_BITS);
-    vfixed k = v_fixed(x, EXP_FAST_TABLE_BITS);
-    return v_scale(V_LOOKUP(exp2_fast_table, k.steps) * monic_polynomial(r, &exp2_fast_series), k);
-}
-#endif
 
 WK_INLINE vtest exp2_special(vreal x)
 {
     return t_beyond(x, EXPONENT_BIAS - 2);
 }
 
-WK_INLINE vreal exp2_ordinary(vreal x, bool fast)
+/* In f32 the adders have the most to do, so a product with 1 moves one sum to the multipliers. */
+WK_INLINE exp_parts exp2_reduce(vreal x, bool fast)
 {
-    unscaled y = exp2_unscaled(x, fast);
-    return v_scale_normal(y.mantissa, y.k);
+    int bits = exp_table_bits(fast);
+    vfixed k = WK_BITS == 32 ? v_fixed_product(x, 1, bits) : v_fixed(x, bits);
+    return (exp_parts){k, x - k.value};
+}
+
+WK_INLINE vreal exp2_finish(exp_parts p, bool fast)
+{
+    return v_scale_normal(exp2_unscaled(p, fast).mantissa, p.k);
 }
 
 WK_INLINE vreal exp2_general(vreal x, bool fast)
 {
-    return exp_scale_any(exp2_unscaled(clamp_magnitude(x, EXPONENT_BIAS * 1.5), fast), x);
+    exp_parts p = exp2_reduce(clamp_magnitude(x, EXPONENT_BIAS * 1.5), fast);
+    return exp_scale_any(exp2_unscaled(p, fast), x);
 }
+
+#if V_SPLITS_ANY_NUMBER
+/* The fast class, for any x: infinity has no remainder, and the scaling takes any k. */
+WK_INLINE exp_parts split_exp2_reduce(vreal x, bool fast)
+{
+    return (exp_parts){exp2_reduce(x, fast).k, V_REMAINDER(x, EXP_FAST_TABLE_BITS)};
+}
+
+WK_INLINE vreal split_exp2_finish(exp_parts p, bool fast)
+{
+    return v_scale(exp2_unscaled(p, fast).mantissa, p.k);
+}
+#endif
 
 #endif

@@ -10,7 +10,7 @@ static const real EXPM1_LIMIT = BY_PRECISION(30, 300);
 
 /* e^x = factor s (1 - excess) e^r, where the factor is a power of two. */
 typedef struct {
-    vreal s, excess;
+    vreal x, s, excess;
     pair r;
 } expm1_parts;
 
@@ -18,8 +18,10 @@ WK_INLINE expm1_parts expm1_split(vreal x, vreal inverse_factor)
 {
     vfixed k = v_fixed_product(x, LOG2_E, EXP_TABLE_BITS);
     vreal r = exp_remainder(x, k);
-    return (expm1_parts){v_scale_normal(V_LOOKUP(exp_table, k.steps) * inverse_factor, k),
-                         V_LOOKUP(exp_excess, k.steps),
+    two_vectors entry = v_lookup_pair(exp_powers, k.steps);
+    return (expm1_parts){x,
+                         v_scale_normal(entry.first * inverse_factor, k),
+                         entry.second,
                          {r, v_fnma(k.value, v_set(LN2_LOW), exp_rough_remainder(x, k) - r)}};
 }
 
@@ -38,21 +40,22 @@ WK_INLINE pair expm1_closely(expm1_parts p, pair s_less_one)
     return (pair){lead.high, v_fma(p.s, rest, lead.low + s_less_one.low)};
 }
 
-WK_INLINE vreal expm1_from_parts(expm1_parts p, vreal x, bool fast)
-{
-    if (fast)
-        return expm1_roughly(p);
-    return v_copy_sign(rounded(expm1_closely(p, exact_sum(p.s, v_set(-1)))), x);
-}
-
 WK_INLINE vtest expm1_special(vreal x)
 {
     return t_beyond(x, EXPM1_LIMIT);
 }
 
-WK_INLINE vreal expm1_ordinary(vreal x, bool fast)
+WK_INLINE expm1_parts expm1_reduce(vreal x, bool fast)
 {
-    return expm1_from_parts(expm1_split(x, v_set(1)), x, fast);
+    (void)fast;
+    return expm1_split(x, v_set(1));
+}
+
+WK_INLINE vreal expm1_finish(expm1_parts p, bool fast)
+{
+    if (fast)
+        return expm1_roughly(p);
+    return v_copy_sign(rounded(expm1_closely(p, exact_sum(p.s, v_set(-1)))), p.x);
 }
 
 /* s may overflow although the result does not, so a large x is worked at a 16th of the size.
@@ -64,7 +67,7 @@ WK_INLINE vreal expm1_general(vreal x, bool fast)
     bounded = v_min(v_max(bounded, v_set(-EXPM1_LIMIT)), v_set(EXP_NORMAL_LIMIT + 3));
     vmask is_large = v_gt(bounded, v_set(EXPM1_LIMIT));
     expm1_parts p = expm1_split(bounded, one_unless(is_large, 1.0 / 16));
-    return expm1_from_parts(p, x, fast) * v_select(is_own_result, x, one_unless(is_large, 16));
+    return expm1_finish(p, fast) * v_select(is_own_result, x, one_unless(is_large, 16));
 }
 
 #endif

@@ -5,76 +5,74 @@
 #include "vmath/sqrt.h"
 
 /* For a larger magnitude between these, its square and that square's rounding error are normal. */
-static const real HYPOT_LOWEST = BY_PRECISION(0x1p-35F, 0x1p-450);
+static const real HYPOT_LOWEST = BY_PRECISION(0x1p-30F, 0x1p-254);
 static const real HYPOT_HIGHEST = BY_PRECISION(0x1p60F, 0x1p500);
 
 /* A square below this one's makes no difference, and would be subnormal. */
 static const real HYPOT_LEAST = BY_PRECISION(0x1p-62F, 0x1p-510);
 
-WK_INLINE vreal sum_of_squares(vreal a, vreal b, vreal least_square)
+typedef struct {
+    vreal power;  /* a^2 + b^2, for the fast class */
+    magnitudes m; /* and these for the other */
+    vreal root;
+} hypot_parts;
+
+WK_INLINE vreal sum_of_squares(vreal a, vreal b)
 {
-    return v_fma(a, a, v_fma(b, b, least_square));
+    return v_fma(a, a, v_fma(b, b, v_set(HYPOT_LEAST * HYPOT_LEAST)));
 }
 
-WK_INLINE vreal hypot_closely(magnitudes m)
-{
-    vreal root = v_sqrt(sum_of_squares(m.large, m.small, v_set(HYPOT_LEAST * HYPOT_LEAST)));
-    vreal small = (vreal)v_max_int((vint)m.small, (vint)v_set(HYPOT_LEAST));
-    pair square = exact_product(root, root);
-    vreal remainder = fused(small, small, fused(m.large, m.large, -square.high)) - square.low;
-    return v_fma(remainder, halved(rough_inverse(root)), root);
-}
-
+/* NaN runs through either form. */
 WK_INLINE vtest hypot_special(vreal a, vreal b)
 {
-    return t_outside(sort_magnitudes(a, b).large, HYPOT_LOWEST, HYPOT_HIGHEST);
+    return t_larger_outside(a, b, HYPOT_LOWEST, HYPOT_HIGHEST);
+}
+
+WK_INLINE hypot_parts hypot_of_sorted(magnitudes m)
+{
+    return (hypot_parts){.m = m, .root = v_sqrt(sum_of_squares(m.large, m.small))};
+}
+
+WK_INLINE hypot_parts hypot_reduce(vreal a, vreal b, bool fast)
+{
+    return fast ? (hypot_parts){.power = sum_of_squares(a, b)}
+                : hypot_of_sorted(sort_magnitudes(a, b));
+}
+
+WK_INLINE vreal hypot_finish(hypot_parts p, bool fast)
+{
+    if (fast)
+        return sqrt_nearly(p.power);
+    pair square = exact_product(p.root, p.root);
+    vreal excess = fused(p.m.large, p.m.large, -square.high);
+    vreal small = (vreal)v_max_int((vint)p.m.small, (vint)v_set(HYPOT_LEAST));
+    return v_fma(fused(small, small, excess) - square.low, halved(rough_inverse(p.root)), p.root);
 }
 
 WK_INLINE vreal hypot_ordinary(vreal a, vreal b, bool fast)
 {
-    if (fast)
-        return sqrt_nearly(sum_of_squares(a, b, v_set(HYPOT_LEAST * HYPOT_LEAST)));
-    return hypot_closely(sort_magnitudes(a, b));
+    return hypot_finish(hypot_reduce(a, b, fast), fast);
 }
 
-WK_INLINE vreal hypot_octaves(vreal large)
+/* Keeps infinity out of the remainder, where it would raise a flag. */
+WK_INLINE magnitudes hypot_bounded(magnitudes m)
 {
-    return octaves_into(large, HYPOT_LOWEST, HYPOT_HIGHEST, BY_PRECISION(94, 700));
+    m.small = (vreal)v_min_int((vint)m.small, (vint)v_set(HYPOT_HIGHEST));
+    m.large = v_at_most(m.large, v_set(HYPOT_HIGHEST));
+    return m;
 }
 
-/* The parts of the fast class, which needs no order and lets NaN run through its sum. */
-WK_INLINE vtest unsorted_hypot_special(vreal a, vreal b)
-{
-    return t_outside(v_larger_magnitude(a, b), HYPOT_LOWEST, HYPOT_HIGHEST);
-}
-
-WK_INLINE vreal unsorted_hypot_ordinary(vreal a, vreal b, bool fast)
-{
-    return hypot_ordinary(a, b, fast);
-}
-
-WK_INLINE vreal unsorted_hypot_general(vreal a, vreal b, bool fast)
-{
-    vreal large = v_larger_magnitude(a, b), k = hypot_octaves(large);
-    vreal least_square = zero_unless(v_is_above(large, v_set(0)), v_set(HYPOT_LEAST * HYPOT_LEAST));
-    vreal root = sqrt_of_any(sum_of_squares(v_ldexp(a, k), v_ldexp(b, k), least_square), fast);
-    return v_select(v_eq(large, v_set(INFINITY)), v_set(INFINITY), v_ldexp(root, -k));
-}
-
-/* Scales both magnitudes into range. As in C, infinity wins over NaN. */
+/* Scales both sides into range. As in C, infinity wins over NaN. */
 WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
 {
-    if (fast)
-        return unsorted_hypot_general(a, b, fast);
-    magnitudes m = sort_magnitudes(a, b);
-    vmask is_edge = v_is_not_positive_finite(m.large);
-    vreal edge = v_select(v_eq(m.small, v_set(INFINITY)), m.small, m.large);
-    m.small = v_select(is_edge, v_set(1), m.small);
-    m.large = v_select(is_edge, v_set(1), m.large);
-    vreal k = hypot_octaves(m.large);
-    m.small = v_ldexp(m.small, k);
-    m.large = v_ldexp(m.large, k);
-    return v_select(is_edge, edge, v_ldexp(hypot_closely(m), -k));
+    vreal large = v_larger_magnitude(a, b);
+    vreal scale = V_LOOKUP(hypot_scales, ((vuint)large - 1) >> (WK_BITS - 4));
+    a = v_tiny_product(a, scale);
+    b = v_tiny_product(b, scale);
+    hypot_parts p =
+        fast ? hypot_reduce(a, b, fast) : hypot_of_sorted(hypot_bounded(sort_magnitudes(a, b)));
+    vreal root = v_keep_infinity(hypot_finish(p, fast), large);
+    return v_tiny_product(root, (vreal)(2 * bits_of(1) - (vuint)scale));
 }
 
 #endif

@@ -9,64 +9,74 @@
 
 enum { LOG_TABLE_BITS = 4, LOG_STEPS = 1 << LOG_TABLE_BITS };
 
+/* Where a number lies in the tables. */
 typedef struct {
     vreal steps, r;
     vuint index;
-    vreal inverse;  /* c */
-    vuint exponent; /* e, in the place of an exponent */
+    vreal scale;      /* c 2^-e, where that is normal */
+    vreal correction; /* to the steps, for the fast class */
+} log_place;
+
+/* log x = centre + log(1 + r). In the 1-ULP class the high part is exact; the other has no low. */
+typedef struct {
+    pair centre;
+    vreal r;
 } log_parts;
 
-/* For a positive normal x. Any other gives finite parts, and raises no flag. */
-WK_INLINE log_parts log_split(vreal x)
+/* For a positive normal x. Any other gives finite numbers but for the scale, and raises no flag. */
+WK_INLINE log_place log_locate(vreal x, const log_base *base)
 {
     vuint offset = (vuint)x - bits_of(LOG_LOWEST_MANTISSA);
     vuint exponent = offset & -EXPONENT_UNIT;
     vfixed steps = v_top_bits(offset, MANTISSA_BITS - LOG_TABLE_BITS);
-    vreal m = (vreal)((vuint)x - exponent), inverse = V_LOOKUP(log_inverses, steps.steps);
-    return (log_parts){steps.value, fused(m, inverse, v_set(-1)), steps.steps, inverse, exponent};
+    two_vectors entry = v_lookup_pair(base->inverse_and_centre, steps.steps);
+    vreal m = (vreal)((vuint)x - exponent), c = entry.first;
+    return (log_place){steps.value, fused(m, c, v_set(-1)), steps.steps,
+                       (vreal)((vuint)c - exponent), entry.second};
 }
 
 /* The same for a subnormal x too. */
-WK_INLINE log_parts log_split_any(vreal x)
+WK_INLINE log_place log_locate_any(vreal x, const log_base *base)
 {
-    vreal octaves = zero_unless(v_is_above(v_set(SMALLEST_NORMAL), v_abs(x)), v_set(MANTISSA_BITS));
-    log_parts p = log_split(v_ldexp(x, octaves));
-    p.steps = v_fnma(octaves, v_set(LOG_STEPS), p.steps);
+    vnormalized n = v_normalized(x);
+    log_place p = log_locate(n.normal, base);
+    p.steps = v_fma(n.octaves, v_set(LOG_STEPS), p.steps);
     return p;
 }
 
-/* e log 2 - log c. The high part is exact. */
-WK_INLINE pair log_of_centre(log_parts p, const log_base *base)
+WK_INLINE log_parts log_parts_at(log_place p, const log_base *base, bool fast)
 {
-    return (pair){v_fma(p.steps, v_set(base->step_high), V_LOOKUP(base->centre_high, p.index)),
-                  v_fma(p.steps, v_set(base->step_low), V_LOOKUP(base->centre_low, p.index))};
+    if (fast)
+        return (log_parts){{v_fma(p.steps, v_set(base->step), p.correction), v_set(0)}, p.r};
+    pair correction = pair_at(base->split_centre, p.index);
+    return (log_parts){{v_fma(p.steps, v_set(base->step_high), correction.high),
+                        v_fma(p.steps, v_set(base->step_low), correction.low)},
+                       p.r};
 }
 
-/* The 1-ULP logarithm, plus a small correction. */
-WK_INLINE vreal log_join_corrected(log_parts p, const log_base *base, vreal correction)
+WK_INLINE log_parts log_split(vreal x, const log_base *base, bool fast)
 {
-    pair centre = log_of_centre(p, base);
-    pair lead = base == &base_e ? ordered_sum(centre.high, p.r)
-                                : product_plus(p.r, v_set(base->slope), centre.high);
-    vreal low = (centre.low + correction) + lead.low;
-    const series *s = &base->beyond_slope;
-    if (base == &base_e) /* whose first term is zero */
-        return lead.high + v_fma(p.r * p.r, sum_of_terms(p.r, s->terms + 1, s->count - 1), low);
-    return lead.high + v_fma(p.r, polynomial(p.r, s), low);
+    return log_parts_at(log_locate(x, base), base, fast);
 }
 
 WK_INLINE vreal log_join(log_parts p, const log_base *base, bool fast)
 {
-    if (!fast)
-        return log_join_corrected(p, base, v_set(-0.0F));
-    vreal centre = V_LOOKUP(base->centre, p.index);
-    centre = v_fma(p.steps, v_set(base->step), centre);
-    return fused(p.r, careful_polynomial(p.r, &base->whole), centre);
+    if (fast)
+        return fused(p.r, careful_polynomial(p.r, &base->whole), p.centre.high);
+    pair lead = base == &base_e ? ordered_sum(p.centre.high, p.r)
+                                : product_plus(p.r, v_set(base->slope), p.centre.high);
+    vreal low = p.centre.low + lead.low;
+    const series *s = &base->beyond_slope;
+    if (base == &base_e) /* whose first term is zero */
+        return lead.high +
+               v_fma(v_tiny_product(p.r, p.r), sum_of_terms(p.r, s->terms + 1, s->count - 1), low);
+    return lead.high + v_fma(p.r, polynomial(p.r, s), low);
 }
 
 WK_INLINE vreal log_with_edges(vreal x, const log_base *base, bool fast)
 {
-    return v_fix_edges(log_join(log_split_any(x), base, fast), x, LIKE_LOG);
+    log_parts p = log_parts_at(log_locate_any(x, base), base, fast);
+    return v_fix_edges(log_join(p, base, fast), x, LIKE_LOG);
 }
 
 WK_INLINE vtest log_special(vreal x)
@@ -74,9 +84,14 @@ WK_INLINE vtest log_special(vreal x)
     return t_outside(x, SMALLEST_NORMAL, INFINITY);
 }
 
-WK_INLINE vreal log_ordinary(vreal x, bool fast)
+WK_INLINE log_parts log_reduce(vreal x, bool fast)
 {
-    return log_join(log_split(x), &base_e, fast);
+    return log_split(x, &base_e, fast);
+}
+
+WK_INLINE vreal log_finish(log_parts p, bool fast)
+{
+    return log_join(p, &base_e, fast);
 }
 
 WK_INLINE vreal log_general(vreal x, bool fast)

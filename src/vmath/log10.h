@@ -9,9 +9,14 @@ WK_INLINE vtest log10_special(vreal x)
     return log_special(x);
 }
 
-WK_INLINE vreal log10_ordinary(vreal x, bool fast)
+WK_INLINE log_parts log10_reduce(vreal x, bool fast)
 {
-    return log_join(log_split(x), &base_10, fast);
+    return log_split(x, &base_10, fast);
+}
+
+WK_INLINE vreal log10_finish(log_parts p, bool fast)
+{
+    return log_join(p, &base_10, fast);
 }
 
 WK_INLINE vreal log10_general(vreal x, bool fast)

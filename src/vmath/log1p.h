@@ -7,23 +7,25 @@
 /* Below this, c 2^-e is normal. */
 static const real LOG1P_LIMIT = BY_PRECISION(0x1p120F, 0x1p1000);
 
-/* log(1 + x) + steps log(2) / 16 */
-WK_INLINE vreal log1p_plus_steps(vreal x, vreal steps, bool fast)
+typedef struct {
+    vreal x;
+    log_place place; /* for the fast class */
+    log_parts log;   /* for the other */
+} log1p_parts;
+
+/* Those of log(1 + x) + steps log(2) / 16. */
+WK_INLINE log1p_parts log1p_split(vreal x, vreal steps, bool fast)
 {
     vreal sum = x + 1;
-    log_parts p = log_split(sum);
+    log_place p = log_locate(sum, &base_e);
     p.steps += steps;
-    vreal scale = (vreal)((vuint)p.inverse - p.exponent);
     if (fast) {
-        p.r = fused(x, scale, scale - 1);
-        /* Adding the steps last is slower than log_join(), but makes up for the rounding of r. */
-        vreal rest =
-            v_fma(p.r, careful_polynomial(p.r, &base_e.whole), V_LOOKUP(base_e.centre, p.index));
-        return v_copy_sign(v_fma(p.steps, v_set(base_e.step), rest), x);
+        p.r = fused(x, p.scale, p.scale - 1);
+        return (log1p_parts){.x = x, .place = p};
     }
-    pair r = product_plus(x - (sum - 1), scale, p.r);
-    p.r = r.high;
-    return v_copy_sign(log_join_corrected(p, &base_e, r.low), x);
+    log_parts log = log_parts_at(p, &base_e, fast);
+    pair r = product_plus(x - (sum - 1), p.scale, p.r);
+    return (log1p_parts){.x = x, .log = {{log.centre.high, log.centre.low + r.low}, r.high}};
 }
 
 WK_INLINE vtest log1p_special(vreal x)
@@ -31,19 +33,28 @@ WK_INLINE vtest log1p_special(vreal x)
     return t_outside(x + 1, SMALLEST_NORMAL, LOG1P_LIMIT);
 }
 
-WK_INLINE vreal log1p_ordinary(vreal x, bool fast)
+WK_INLINE log1p_parts log1p_reduce(vreal x, bool fast)
 {
-    return log1p_plus_steps(x, v_set(-0.0F), fast);
+    return log1p_split(x, v_set(-0.0F), fast);
+}
+
+WK_INLINE vreal log1p_finish(log1p_parts p, bool fast)
+{
+    if (!fast)
+        return v_copy_sign(log_finish(p.log, fast), p.x);
+    /* Adding the steps last is slower than log_join(), but makes up for the rounding of r. */
+    vreal r = p.place.r, rest = v_fma(r, careful_polynomial(r, &base_e.whole), p.place.correction);
+    return v_copy_sign(v_fma(p.place.steps, v_set(base_e.step), rest), p.x);
 }
 
 /* Past the limit the 1 is lost, so x can be scaled down. */
 WK_INLINE vreal log1p_general(vreal x, bool fast)
 {
-    vmask is_edge = v_is_not_positive_finite(x + 1);
     vmask is_large = v_ge(x, v_set(LOG1P_LIMIT));
-    vreal safe = v_select(is_edge, v_set(1), x) * one_unless(is_large, 0x1p-32F);
-    vreal y = log1p_plus_steps(safe, zero_unless(is_large, v_set(32 * LOG_STEPS)), fast);
-    return v_fix_edges(y, x + 1, LIKE_LOG);
+    vreal safe = v_select(is_large, (vreal)((vuint)x - 32 * EXPONENT_UNIT), x);
+    safe = v_select(v_is_not_positive_finite(x + 1), v_set(-0.5F), safe);
+    log1p_parts p = log1p_split(safe, v_zero_unless(is_large, v_set(32 * LOG_STEPS)), fast);
+    return v_fix_edges(log1p_finish(p, fast), x + 1, LIKE_LOG);
 }
 
 #endif

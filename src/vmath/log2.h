@@ -9,9 +9,14 @@ WK_INLINE vtest log2_special(vreal x)
     return log_special(x);
 }
 
-WK_INLINE vreal log2_ordinary(vreal x, bool fast)
+WK_INLINE log_parts log2_reduce(vreal x, bool fast)
 {
-    return log_join(log_split(x), &base_2, fast);
+    return log_split(x, &base_2, fast);
+}
+
+WK_INLINE vreal log2_finish(log_parts p, bool fast)
+{
+    return log_join(p, &base_2, fast);
 }
 
 WK_INLINE vreal log2_general(vreal x, bool fast)

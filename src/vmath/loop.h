@@ -1,28 +1,28 @@
-/* Makes the kernels of a function's rows from its parts (see arithmetic.h):
+/* The loops that run the parts of a function over arrays. kernel.h binds the two together.
  *
- *     BOTH_CLASSES(exp, UNARY, WITH_SPECIALS, 4, 8)
- *
- * The numbers are how many vectors each class has in flight, found by trial on AVX-512. One
- * test covers such a block. When it finds a special lane, the general form takes the next stretch
- * of the array: a switch for each block would cost more in mispredicted branches than the general
- * form does. */
+ * One test covers a block of vectors. When it finds a special lane, the general form takes the next
+ * stretch of the array: a switch for each block would cost more in mispredicted branches than the
+ * general form does. */
 #ifndef WK_VMATH_LOOP_H
 #define WK_VMATH_LOOP_H
 
-#include "simd/elementwise.h"
+#include "simd/complex.h"
 #include "vmath/arithmetic.h"
 
-enum { MOST_VECTORS = 8, GENERAL_STRETCH = 512, LENGTH_TO_ALIGN = 256 * LANES };
+enum { MOST_VECTORS = 4, GENERAL_STRETCH = 64 * LANES, LENGTH_TO_ALIGN = 256 * LANES };
+
+/* The masks of more would not fit the registers. */
+enum { GENERAL_VECTORS = V_HAS_FMA ? 4 : 1 };
 
 typedef enum { SHAPE_UNARY, SHAPE_BINARY, SHAPE_TWO_RESULTS, SHAPE_TO_COMPLEX } shape;
 
 /* Every shape is handled as two vectors in and two out. The compiler drops what is not used. */
-typedef struct {
-    vreal first, second;
-} two_vectors;
-
 typedef vtest lane_test(two_vectors x);
 typedef two_vectors form(two_vectors x);
+
+/* The halves of the ordinary form. What passes between them is element i of an array. */
+typedef void first_half(two_vectors x, void *parts, size_t i);
+typedef two_vectors second_half(const void *parts, size_t i);
 
 typedef struct {
     const real *x, *x2;
@@ -71,7 +71,43 @@ WK_INLINE bool load_block(arrays a, shape s, lane_test *special, two_vectors x[]
     return __builtin_expect(!t_any(test), true);
 }
 
-/* Runs whole blocks, up to the first with a special lane. */
+WK_INLINE void store_block(arrays a, shape s, const two_vectors y[], size_t vectors)
+{
+    UNROLL
+    for (size_t i = 0; i < vectors; i++)
+        store_results(advanced(a, s, i * LANES), s, y[i], LANES);
+}
+
+/* Runs whole blocks, of which there is one at least, up to the first with a special lane. Each turn
+ * finishes one block while it reduces the next: the core cannot look far enough ahead to overlap
+ * whole functions by itself. */
+WK_INLINE size_t run_halves(arrays a, size_t n, shape s, lane_test *special, first_half *reduce,
+                            second_half *finish, void *parts, size_t vectors)
+{
+    two_vectors x[MOST_VECTORS], y[MOST_VECTORS];
+    if (!load_block(a, s, special, x, vectors))
+        return 0;
+    UNROLL
+    for (size_t i = 0; i < vectors; i++)
+        reduce(x[i], parts, i);
+    size_t done = 0, block = vectors * LANES, last = n - n % block - block;
+    for (; done != last && load_block(advanced(a, s, done + block), s, special, x, vectors);
+         done += block) {
+        UNROLL
+        for (size_t i = 0; i < vectors; i++) {
+            y[i] = finish(parts, i);
+            reduce(x[i], parts, i);
+        }
+        store_block(advanced(a, s, done), s, y, vectors);
+    }
+    UNROLL
+    for (size_t i = 0; i < vectors; i++)
+        y[i] = finish(parts, i);
+    store_block(advanced(a, s, done), s, y, vectors);
+    return done + block;
+}
+
+/* The same for a form that is not taken in halves. */
 WK_INLINE size_t run_blocks(arrays a, size_t n, shape s, lane_test *special, form *evaluate,
                             size_t vectors)
 {
@@ -83,11 +119,19 @@ WK_INLINE size_t run_blocks(arrays a, size_t n, shape s, lane_test *special, for
         UNROLL
         for (size_t i = 0; i < vectors; i++)
             x[i] = evaluate(x[i]);
-        UNROLL
-        for (size_t i = 0; i < vectors; i++)
-            store_results(advanced(a, s, done + i * LANES), s, x[i], LANES);
+        store_block(advanced(a, s, done), s, x, vectors);
     }
     return done;
+}
+
+/* Runs from 1 to LANES elements, unless one is special. */
+WK_INLINE bool run_vector(arrays a, size_t count, shape s, lane_test *special, form *evaluate)
+{
+    two_vectors x = load_inputs(a, s, count);
+    if (special && __builtin_expect(t_any(special(x)), false))
+        return false;
+    store_results(a, s, evaluate(x), count);
+    return true;
 }
 
 /* Runs one vector at a time, to the end. This serves short arrays and the ends of long ones.
@@ -98,13 +142,35 @@ WK_INLINE size_t run_vectors(arrays start, size_t n, shape s, lane_test *special
 {
     for (size_t done = 0; done < n; done += LANES) {
         arrays a = advanced(start, s, done);
-        size_t count = WK_MIN(n - done, LANES);
-        two_vectors x = load_inputs(a, s, count);
-        if (special && __builtin_expect(t_any(special(x)), false))
+        if (!run_vector(a, WK_MIN(n - done, LANES), s, special, evaluate))
             return done + general(a.x, a.x2, a.y, a.y2, n - done);
-        store_results(a, s, evaluate(x), count);
     }
     return n;
+}
+
+/* Runs more than one vector and at most two, unless a lane is special. The two may overlap. */
+WK_INLINE bool run_two_vectors(arrays a, size_t n, shape s, lane_test *special, form *evaluate)
+{
+    arrays b = advanced(a, s, n - LANES);
+    two_vectors first = load_inputs(a, s, LANES), last = load_inputs(b, s, LANES);
+    if (special && __builtin_expect(t_any(t_either(special(first), special(last))), false))
+        return false;
+    first = evaluate(first);
+    last = evaluate(last);
+    store_results(a, s, first, LANES);
+    store_results(b, s, last, LANES);
+    return true;
+}
+
+/* Arrays of up to 16 elements on AVX-512 take no loop and no second call. */
+WK_INLINE bool run_shortest(arrays a, size_t n, shape s, lane_test *special, form *evaluate)
+{
+    if (V_BYTES != 64)
+        return false;
+    if (WK_BITS == 32)
+        return __builtin_expect(n - 1 < LANES, true) && run_vector(a, n, s, special, evaluate);
+    return __builtin_expect(n - LANES - 1 < LANES, true) &&
+           run_two_vectors(a, n, s, special, evaluate);
 }
 
 WK_INLINE size_t run_from(run *part, arrays start, shape s, size_t first, size_t count)
@@ -124,95 +190,12 @@ WK_INLINE void run_long(arrays a, size_t n, shape s, size_t block, run *ordinary
     }
     while (n - done >= block) {
         done = run_from(ordinary, a, s, done, n - done);
-        if (general && n - done >= block)
-            done = run_from(general, a, s, done, WK_MIN(n - done, GENERAL_STRETCH));
+        if (!general || n - done < WK_MAX(block, GENERAL_VECTORS * LANES))
+            break;
+        done = run_from(general, a, s, done, WK_MIN(n - done, GENERAL_STRETCH));
     }
     if (done < n)
         run_from(ends, a, s, done, n - done);
 }
-
-/* The portable path is too long to gain from blocks. */
-WK_INLINE size_t block_vectors(size_t on_avx512)
-{
-    return V_BYTES == 64 ? on_avx512 : V_HAS_FMA ? WK_MIN(on_avx512, 4) : 1;
-}
-
-/* The masks of more would not fit the registers. */
-WK_INLINE size_t general_vectors(size_t ordinary_vectors)
-{
-    return block_vectors(WK_MIN(ordinary_vectors, 4));
-}
-
-#define BOTH_CLASSES(name, shape, kind, vectors, fast_vectors)                                     \
-    ONE_CLASS(name, name, false, shape, kind, vectors)                                             \
-    ONE_CLASS(name##_fast, name, true, shape, kind, fast_vectors)
-
-/* The kernel of one row, from the parts of `name`. */
-#define ONE_CLASS(row, name, fast, shape, kind, vectors)                                           \
-    BIND_##kind(row, name, fast, shape, vectors)                                                   \
-        RUN(row##_ordinary, run_blocks, shape, SPECIAL_##kind(row), row##_ordinary_form,           \
-            block_vectors(vectors)) RUN(row##_ends, run_vectors, shape, SPECIAL_##kind(row),       \
-                                        row##_ordinary_form, GENERAL_ENDS_##kind(row)) static      \
-        __attribute__((noinline)) void                                                             \
-        WK_NAME(wk_##row##_long) WK_PARAMETERS(shape, f)                                           \
-    {                                                                                              \
-        run_long((arrays){ARRAYS_##shape}, n, SHAPE_##shape, block_vectors(vectors) * LANES,       \
-                 WK_NAME(wk_##row##_ordinary), GENERAL_##kind(row), WK_NAME(wk_##row##_ends));     \
-    }                                                                                              \
-    KERNEL(row, f, shape)                                                                          \
-    {                                                                                              \
-        if (n < block_vectors(vectors) * LANES)                                                    \
-            WK_NAME(wk_##row##_ends)(ARRAYS_##shape, n);                                           \
-        else                                                                                       \
-            WK_NAME(wk_##row##_long) WK_ARGUMENTS(shape, f);                                       \
-    }
-
-/* The rest is how that macro binds each kind and shape of function to the loops. */
-
-#define RUN(name, loop, shape, ...)                                                                \
-    static __attribute__((noinline)) size_t WK_NAME(wk_##name)(const real *x, const real *x2,      \
-                                                               real *y, real *y2, size_t n)        \
-    {                                                                                              \
-        return loop((arrays){x, x2, y, y2}, n, SHAPE_##shape, __VA_ARGS__);                        \
-    }
-
-#define BIND_FORM(bound, function, fast, shape)                                                    \
-    WK_INLINE two_vectors bound(two_vectors x)                                                     \
-    {                                                                                              \
-        __auto_type y = function(INPUTS_##shape, fast);                                            \
-        return (two_vectors){RESULTS_##shape};                                                     \
-    }
-
-#define BIND_WITH_SPECIALS(row, name, fast, shape, vectors)                                        \
-    WK_INLINE vtest row##_test(two_vectors x)                                                      \
-    {                                                                                              \
-        return name##_special(INPUTS_##shape);                                                     \
-    }                                                                                              \
-    BIND_FORM(row##_ordinary_form, name##_ordinary, fast, shape)                                   \
-    BIND_FORM(row##_general_form, name##_general, fast, shape)                                     \
-    RUN(row##_general_ends, run_vectors, shape, NULL, row##_general_form, NULL)                    \
-    RUN(row##_general, run_blocks, shape, NULL, row##_general_form, general_vectors(vectors))
-#define SPECIAL_WITH_SPECIALS(row) row##_test
-#define GENERAL_ENDS_WITH_SPECIALS(row) WK_NAME(wk_##row##_general_ends)
-#define GENERAL_WITH_SPECIALS(row) WK_NAME(wk_##row##_general)
-
-#define BIND_OF_ANY(row, name, fast, shape, vectors)                                               \
-    BIND_FORM(row##_ordinary_form, name##_of_any, fast, shape)
-#define SPECIAL_OF_ANY(row) NULL
-#define GENERAL_ENDS_OF_ANY(row) NULL
-#define GENERAL_OF_ANY(row) NULL
-
-#define INPUTS_UNARY x.first
-#define INPUTS_BINARY x.first, x.second
-#define INPUTS_TWO_RESULTS x.first
-#define INPUTS_TO_COMPLEX x.first
-#define RESULTS_UNARY y, y
-#define RESULTS_BINARY y, y
-#define RESULTS_TWO_RESULTS y.sine, y.cosine
-#define RESULTS_TO_COMPLEX y.sine, y.cosine
-#define ARRAYS_UNARY x, NULL, y, NULL
-#define ARRAYS_BINARY a, b, y, NULL
-#define ARRAYS_TWO_RESULTS x, NULL, y, y2
-#define ARRAYS_TO_COMPLEX x, NULL, (real *)y, NULL
 
 #endif

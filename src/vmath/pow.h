@@ -12,55 +12,62 @@ static const real POW_LIMIT = BY_PRECISION(0x1p32F, 0x1p64);
 /* log(1 + r) = r + r^2 w, with w = -1/2 + r series(r). */
 WK_INLINE pair pow_log(log_parts p)
 {
-    pair centre = log_of_centre(p, &base_e);
     pair square = exact_product(p.r, p.r);
-    pair lead = ordered_sum(centre.high, p.r);
-    vreal low = centre.low + lead.low;
+    pair lead = ordered_sum(p.centre.high, p.r);
+    vreal low = p.centre.low + lead.low;
     pair w = product_plus(p.r, careful_polynomial(p.r, &pow_series), v_set(-0.5F));
     lead = product_plus(square.high, w.high, lead.high);
     low = v_fma(square.high, w.low, v_fma(square.low, w.high, low));
     return ordered_sum(lead.high, low + lead.low);
 }
 
-WK_INLINE unscaled pow_closely(log_parts x, vreal p)
+WK_INLINE unscaled pow_closely(pair log, vreal p)
 {
-    pair log = pow_log(x);
-    pair z = exact_product(p, log.high);
+    vreal z = v_tiny_product(p, log.high), z_low = fused(p, log.high, -z);
     /* Unless the high part is capped, the low part is far below its cap. */
-    vreal high = v_cap(z.high, v_set(EXP_CLAMP));
-    vreal low = v_cap(v_fma(p, log.low, z.low), v_set(0x1p-10F));
+    vreal high = v_cap(z, v_set(EXP_CLAMP));
+    vreal low = v_cap(v_fma(p, log.low, z_low), v_set(0x1p-10F));
     vfixed k = v_fixed_product(high, LOG2_E, EXP_TABLE_BITS);
     vreal r = exp_rough_remainder(high, k) + v_fnma(k.value, v_set(LN2_LOW), low);
-    return exp_assemble(k, r, &exp_series);
+    return exp_assemble((exp_parts){k, r}, &exp_series);
 }
 
 /* The low part holds all of the terms from r^3 on, so it is far above a rounding error. */
 WK_INLINE pair pow_fast_log(log_parts p)
 {
-    pair centre = log_of_centre(p, &base_e);
-    pair linear = ordered_sum(centre.high, p.r);
+    pair linear = ordered_sum(p.centre.high, p.r);
     pair lead = product_plus(p.r, p.r * (real)-0.5, linear.high);
-    vreal low = (centre.low + linear.low) + lead.low;
+    vreal low = (p.centre.low + linear.low) + lead.low;
     return (pair){lead.high,
                   v_fma(series_square(p.r) * p.r, polynomial(p.r, &pow_fast_series), low)};
 }
 
 /* Unless the product is capped, r is below its cap. */
-WK_INLINE unscaled pow_roughly(log_parts x, vreal p)
+WK_INLINE unscaled pow_roughly(pair log, vreal p)
 {
-    pair log = pow_fast_log(x);
-    vfixed k = v_fixed_product(v_cap(p * rounded(log), v_set(EXP_CLAMP)), LOG2_E, EXP_TABLE_BITS);
+    vfixed k = v_fixed_product(v_cap(v_tiny_product(p, rounded(log)), v_set(EXP_CLAMP)), LOG2_E,
+                               EXP_TABLE_BITS);
     vreal rough = fused(p, log.high, k.value * -LN2_HIGH);
     vreal r = v_fma(p, log.low, v_fnma(k.value, v_set(LN2_LOW), rough));
-    return exp_assemble(k, v_cap(r, v_set(0x1p-5F)), &exp_series);
+    return exp_assemble((exp_parts){k, v_cap(r, v_set(0x1p-5F))}, &exp_series);
 }
 
-/* For |p| up to the limit. Both classes end in the 1-ULP exponential, which keeps exact cases
- * such as 2^3 exact. */
-WK_INLINE vreal pow_from_parts(log_parts x, vreal p, bool fast)
+/* log |x|, and a power p up to the limit. */
+typedef struct {
+    pair log;
+    vreal p;
+} pow_parts;
+
+WK_INLINE pow_parts pow_parts_at(log_place x, vreal p, bool fast)
 {
-    unscaled y = fast ? pow_roughly(x, p) : pow_closely(x, p);
-    return v_scale(y.mantissa, y.k);
+    log_parts log = log_parts_at(x, &base_e, false);
+    return (pow_parts){fast ? pow_fast_log(log) : pow_log(log), p};
+}
+
+/* Both classes end in the 1-ULP exponential, which keeps exact cases such as 2^3 exact. */
+WK_INLINE unscaled pow_unscaled(pow_parts q, bool fast)
+{
+    return fast ? pow_roughly(q.log, q.p) : pow_closely(q.log, q.p);
 }
 
 WK_INLINE vtest pow_special(vreal x, vreal p)
@@ -68,39 +75,65 @@ WK_INLINE vtest pow_special(vreal x, vreal p)
     return t_either(log_special(x), t_beyond(p, POW_LIMIT));
 }
 
-WK_INLINE vreal pow_ordinary(vreal x, vreal p, bool fast)
+WK_INLINE pow_parts pow_reduce(vreal x, vreal p, bool fast)
 {
-    return pow_from_parts(log_split(x), p, fast);
+    return pow_parts_at(log_locate(x, &base_e), p, fast);
 }
 
-/* Where x is zero or either input is not finite, the result is 0, 1, infinity or NaN by rule. */
-WK_INLINE vreal pow_by_rule(vreal x, vreal p)
+WK_INLINE vreal pow_finish(pow_parts q, bool fast)
+{
+    unscaled y = pow_unscaled(q, fast);
+    return v_scale(y.mantissa, y.k);
+}
+
+/* Where |x| is zero, or it or p is not finite. Zero is as far below infinity as that is above it.
+ */
+WK_INLINE vmask pow_is_limit(vreal size, vreal p)
+{
+    vint infinity = (vint)v_set(INFINITY);
+    vint farthest = v_max_int(v_max_int((vint)size, infinity - (vint)size), (vint)v_abs(p));
+    return v_ilt(infinity - 1, farthest);
+}
+
+/* C's result, where that goes by rule, and elsewhere 1. It lacks the sign of an odd power. The
+ * flags of a pole, and of a root of a negative number, are those of 1 / sqrt(fault). */
+WK_INLINE vreal pow_by_rule(vreal x, vreal p, vmask is_whole)
 {
     vreal size = v_abs(x), one = v_set(1);
-    vreal direction = v_flip_sign(size - 1, (vuint)p);
-    vreal y = zero_unless(v_gt(direction, v_set(0)), v_set(INFINITY));
-    y = v_select(v_eq(size, one), one, y);
-    y = v_select(v_unordered(x, p), v_set(NAN), y);
-    return v_select(v_eq(x, one), one, v_select(v_eq(p, v_set(0)), one, y));
+    vmask is_limit = pow_is_limit(size, p);
+    vreal pole = v_select(t_mask(t_outside(-p, 0, INFINITY)), one, size);
+    vreal y = v_fix_edges(one, v_select(is_limit, pole, v_select(is_whole, one, x)), LIKE_RSQRT);
+    vreal direction = v_zero_unless(is_limit, v_flip_sign(size - 1, (vuint)p));
+    y = v_select(v_gt(direction, v_set(0)), v_set(INFINITY), y);
+    y = v_select(v_lt(direction, v_set(0)), v_set(0), y);
+    return v_select(v_unordered(x, v_select(v_eq(x, one), one, p)), v_set(NAN), y);
 }
 
-/* Lanes that go by rule, or have a negative base and a fractional power, take the power 0. That
- * gives 1 and no flag, and the last step swaps the 1 for their result, or sets a sign. Their flags
- * are those of 1 / sqrt(fault). */
+/* x^p = factor |x|^p. Every lane is worked out with a capped p, which raises no flag before the
+ * scaling. A factor of zero, infinity or NaN passes that as it is. */
+typedef struct {
+    pow_parts power;
+    vreal factor;
+} pow_general_parts;
+
+WK_INLINE pow_general_parts pow_general_reduce(vreal x, vreal p, bool fast)
+{
+    vreal capped = v_cap(p, v_set(POW_LIMIT)), whole = v_round(capped), half = whole * (real)0.5;
+    vmask is_whole = v_eq(whole, capped), is_odd = is_whole & m_not(v_eq(v_round(half), half));
+    vreal rule = pow_by_rule(v_select(v_eq(p, v_set(0)), v_set(1), x), p, is_whole);
+    return (pow_general_parts){pow_parts_at(log_locate_any(v_abs(x), &base_e), capped, fast),
+                               v_select(is_odd, v_flip_sign(rule, (vuint)x), rule)};
+}
+
+WK_INLINE vreal pow_general_finish(pow_general_parts q, bool fast)
+{
+    unscaled y = pow_unscaled(q.power, fast);
+    return v_scale(y.mantissa * q.factor, y.k);
+}
+
 WK_INLINE vreal pow_general(vreal x, vreal p, bool fast)
 {
-    vreal bounded = v_cap(p, v_set(POW_LIMIT)), whole = v_round(bounded), one = v_set(1);
-    vmask is_not_finite = t_mask(t_either(t_beyond(p, INFINITY), t_beyond(x, INFINITY)));
-    vreal base = v_select(is_not_finite, v_set(0), v_select(v_eq(whole, bounded), v_abs(x), x));
-    vmask by_rule = v_eq(base, v_set(0));
-    vreal fault = v_select(by_rule, zero_unless(v_le(v_set(0), p), one), base);
-    vreal factor = v_fix_edges(v_select(by_rule, pow_by_rule(x, p), one),
-                               v_select(is_not_finite, one, fault), LIKE_RSQRT);
-    vreal from_even = v_abs(v_fnma(v_round(whole * (real)0.5), v_set(2), bounded));
-    factor = v_select(v_eq(from_even, one), v_flip_sign(factor, (vuint)x), factor);
-    vreal power = zero_unless(v_gt(base, v_set(0)), bounded);
-    vreal y = pow_from_parts(log_split_any(v_abs(x)), power, fast);
-    return (vreal)((vuint)y ^ (vuint)factor ^ bits_of(1));
+    return pow_general_finish(pow_general_reduce(x, p, fast), fast);
 }
 
 #endif

@@ -11,19 +11,22 @@ WK_INLINE vtest sin_special(vreal x)
     return angle_special(x);
 }
 
-WK_INLINE vreal sin_ordinary(vreal x, bool fast)
+WK_INLINE trig_parts sin_reduce(vreal x, bool fast)
 {
-    if (!fast)
-        return v_cap(
-            sincos_from_table(reduce_moderate(v_abs(x) + NUDGE, SIXTEENTHS), (vuint)x).sine, x);
-    return sine_in_half_turn(reduce_moderate(x, HALF_TURNS), (vuint){0});
+    return (trig_parts){
+        fast ? reduce_moderate(x, HALF_TURNS) : reduce_moderate(v_abs(x) + NUDGE, SIXTEENTHS), x};
+}
+
+WK_INLINE vreal sin_finish(trig_parts p, bool fast)
+{
+    return fast ? sine_in_half_turn(p.angle, (vuint){0}) : v_cap(sincos_finish(p, fast).sine, p.x);
 }
 
 WK_INLINE vreal sin_general(vreal x, bool fast)
 {
     if (!fast)
         return sincos_general(x, fast).sine;
-    return sine_in_half_turn_or_nan(reduce_any(v_abs(x), HALF_TURNS), (vuint)x);
+    return sine_in_half_turn(reduce_any(v_abs(x), HALF_TURNS), (vuint)x);
 }
 
 #endif

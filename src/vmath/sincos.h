@@ -9,15 +9,10 @@ typedef struct {
     vreal sine, cosine;
 } sine_and_cosine;
 
-WK_INLINE pair table_sine(angle a)
-{
-    return (pair){V_LOOKUP(sine_high, a.steps), V_LOOKUP(sine_low, a.steps)};
-}
-
-WK_INLINE pair table_cosine(angle a)
-{
-    return (pair){V_LOOKUP(cosine_high, a.steps), V_LOOKUP(cosine_low, a.steps)};
-}
+typedef struct {
+    angle angle;
+    vreal x;
+} trig_parts;
 
 WK_INLINE pair negated(pair x)
 {
@@ -43,9 +38,10 @@ WK_INLINE vreal turned(pair value, pair slope, pair sin_r, vreal cos_r_less_one)
 WK_INLINE sine_and_cosine sincos_from_table(angle a, vuint sign)
 {
     vreal r = a.r.high, square = series_square(r);
-    pair sin_r = {r, v_fma(r * square, polynomial(square, &sin_step_series), a.r.low)};
+    pair sin_r = {r,
+                  v_fma(v_tiny_product(r, square), polynomial(square, &sin_step_series), a.r.low)};
     vreal cos_r_less_one = square * polynomial(square, &cos_step_series);
-    pair sine = table_sine(a), cosine = table_cosine(a);
+    pair sine = pair_at(sines, a.steps), cosine = pair_at(cosines, a.steps);
     vuint flip = half_turn_sign(a.steps, SIXTEENTHS);
     return (sine_and_cosine){
         v_flip_sign(turned(sine, cosine, sin_r, cos_r_less_one), flip ^ sign),
@@ -53,37 +49,31 @@ WK_INLINE sine_and_cosine sincos_from_table(angle a, vuint sign)
 }
 
 /* r + r^3 s(r^2), for a negative series. Adding zero to the cube keeps the sign of a zero r. */
-WK_INLINE vreal odd_series(vreal r, const series *s)
+WK_INLINE vreal odd_series(vreal r, vreal square, const series *s)
 {
-    vreal square = series_square(r);
     return v_fma(v_fma(r, square, v_set(0)), careful_polynomial(square, s), r);
 }
 
 /* 1 + r^2 s(r^2) */
-WK_INLINE vreal even_series(vreal r, const series *s)
+WK_INLINE vreal even_series(vreal square, const series *s)
 {
-    vreal square = series_square(r);
     return v_fma(square, polynomial(square, s), v_set(1));
 }
 
-/* (-1)^steps sin r, for |r| <= pi/2. Rounding must not lift it past 1. Not for NaN. */
+/* (-1)^steps sin r, for |r| <= pi/2. With fused sums, the excess keeps it from passing 1. */
 WK_INLINE vreal sine_in_half_turn(angle a, vuint sign)
 {
-    vreal sine = v_cap(odd_series(a.r.high, &sin_quadrant_series), v_set(1));
-    return v_flip_sign(sine, sign ^ a.steps << (WK_BITS - 1));
-}
-
-WK_INLINE vreal sine_in_half_turn_or_nan(angle a, vuint sign)
-{
-    vmask lost = is_nan(a.r.high);
-    a.r.high = v_select(lost, v_set(1), a.r.high);
-    return v_select(lost, v_set(NAN), sine_in_half_turn(a, sign));
+    vreal r = a.r.high;
+    vreal sine = odd_series(r, v_fma(r, r, v_set(SIN_SQUARE_EXCESS)), &sin_quadrant_series);
+    return v_flip_sign(V_HAS_FMA ? sine : clamp_magnitude(sine, 1),
+                       sign ^ a.steps << (WK_BITS - 1));
 }
 
 WK_INLINE sine_and_cosine sincos_from_quadrant(angle a, vuint sign)
 {
-    vreal sine = odd_series(a.r.high, &sin_octant_series);
-    vreal cosine = even_series(a.r.high, &cos_octant_series);
+    vreal square = series_square(a.r.high);
+    vreal sine = odd_series(a.r.high, square, &sin_octant_series);
+    vreal cosine = even_series(square, &cos_octant_series);
     vmask is_odd = v_is_odd(a.steps);
     vuint flip = half_turn_sign(a.steps, QUADRANTS);
     return (sine_and_cosine){v_flip_sign(v_select(is_odd, cosine, sine), flip ^ sign),
@@ -95,26 +85,32 @@ WK_INLINE angle_grid sincos_grid(bool fast)
     return fast ? QUADRANTS : SIXTEENTHS;
 }
 
-WK_INLINE sine_and_cosine sincos_of(angle a, vreal x, bool fast)
-{
-    return fast ? sincos_from_quadrant(a, (vuint)x) : sincos_from_table(a, (vuint)x);
-}
-
 WK_INLINE vtest sincos_special(vreal x)
 {
     return angle_special(x);
 }
 
+/* The series of the fast class keep the sign of x by themselves. */
+WK_INLINE trig_parts sincos_reduce(vreal x, bool fast)
+{
+    return (trig_parts){reduce_moderate(fast ? x : v_abs(x), sincos_grid(fast)), x};
+}
+
+WK_INLINE sine_and_cosine sincos_finish(trig_parts p, bool fast)
+{
+    return fast ? sincos_from_quadrant(p.angle, (vuint){0})
+                : sincos_from_table(p.angle, (vuint)p.x);
+}
+
 WK_INLINE sine_and_cosine sincos_ordinary(vreal x, bool fast)
 {
-    if (fast) /* its series keep the sign of x by themselves */
-        return sincos_from_quadrant(reduce_moderate(x, QUADRANTS), (vuint){0});
-    return sincos_from_table(reduce_moderate(v_abs(x), SIXTEENTHS), (vuint)x);
+    return sincos_finish(sincos_reduce(x, fast), fast);
 }
 
 WK_INLINE sine_and_cosine sincos_general(vreal x, bool fast)
 {
-    return sincos_of(reduce_any(v_abs(x), sincos_grid(fast)), x, fast);
+    angle a = reduce_any(v_abs(x), sincos_grid(fast));
+    return fast ? sincos_from_quadrant(a, (vuint)x) : sincos_from_table(a, (vuint)x);
 }
 
 #endif

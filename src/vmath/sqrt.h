@@ -16,35 +16,65 @@ WK_INLINE vreal sqrt_nearly(vreal x)
 #endif
 }
 
-/* The fast class, and both where the instruction is the best way. */
-WK_INLINE vreal sqrt_of_any(vreal x, bool fast)
+/* On x86 a subnormal stalls the instruction, and scaling it costs nothing beside that. */
+WK_INLINE vreal sqrt_by_instruction(vreal x)
 {
-    return fast && V_HAS_ROOT_ESTIMATE ? v_fix_edges(sqrt_nearly(x), x, LIKE_SQRT) : v_sqrt(x);
+    if (V_BYTES == 16)
+        return v_sqrt(x);
+    vmask is_tiny = v_is_above(v_set(ROOT_LOWEST), v_abs(x));
+    vreal root = v_sqrt(v_tiny_product(x, one_unless(is_tiny, ROOT_SCALE * ROOT_SCALE)));
+    return root * one_unless(is_tiny, 1 / ROOT_SCALE);
+}
+
+/* The fast class for any x, and both where the instruction is the best way. */
+WK_INLINE vreal sqrt_reduce(vreal x, bool fast)
+{
+    return fast && V_HAS_ROOT_ESTIMATE ? v_fix_edges(sqrt_nearly(x), x, LIKE_SQRT)
+                                       : sqrt_by_instruction(x);
+}
+
+WK_INLINE vreal sqrt_finish(vreal root, bool fast)
+{
+    (void)fast;
+    return root;
 }
 
 #if V_HAS_ROOT_ESTIMATE
 
-WK_INLINE vtest sqrt_special(vreal x)
+typedef struct {
+    vreal x, root, half_inverse;
+} sqrt_parts;
+
+WK_INLINE sqrt_parts newton_step(sqrt_parts p)
+{
+    vreal e = v_fnma(p.root, p.half_inverse, v_set(0.5F));
+    return (sqrt_parts){p.x, v_fma(p.root, e, p.root), v_fma(p.half_inverse, e, p.half_inverse)};
+}
+
+WK_INLINE vtest newton_sqrt_special(vreal x)
 {
     return t_outside(x, ROOT_LOWEST, INFINITY);
 }
 
-WK_INLINE vreal sqrt_ordinary(vreal x, bool fast)
+WK_INLINE sqrt_parts newton_sqrt_reduce(vreal x, bool fast)
 {
-    vreal y = v_root_estimate(x), root = x * y, half_inverse = halved(y);
-    UNROLL
-    for (int step = 0; step < BY_PRECISION(1, 2); step++) {
-        vreal e = v_fnma(root, half_inverse, v_set(0.5F));
-        root = v_fma(root, e, root);
-        half_inverse = v_fma(half_inverse, e, half_inverse);
-    }
-    return fast ? sqrt_of_any(x, fast) : v_fma(v_fnma(root, root, x), half_inverse, root);
+    (void)fast;
+    vreal y = v_root_estimate(x);
+    sqrt_parts p = {x, x * y, halved(y)};
+    return WK_BITS == 32 ? p : newton_step(p);
 }
 
-WK_INLINE vreal sqrt_general(vreal x, bool fast)
+WK_INLINE vreal newton_sqrt_finish(sqrt_parts p, bool fast)
 {
-    vreal k = zero_unless(v_is_above(v_set(ROOT_LOWEST), v_abs(x)), v_set(BY_PRECISION(40, 100)));
-    return v_ldexp(sqrt_of_any(v_ldexp(x, k + k), fast), -k);
+    (void)fast;
+    p = newton_step(p);
+    return v_fma(v_fnma(p.root, p.root, p.x), p.half_inverse, p.root);
+}
+
+WK_INLINE vreal newton_sqrt_general(vreal x, bool fast)
+{
+    (void)fast;
+    return sqrt_by_instruction(x);
 }
 
 #endif

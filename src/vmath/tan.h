@@ -5,27 +5,44 @@
 
 #include "vmath/sincos.h"
 
-WK_INLINE vreal tan_from_table(angle a)
+/* The angle of a tabulated point (cos a, sin a), plus one whose tangent is t. */
+typedef struct {
+    vuint steps;
+    pair t; /* in the fast class, that angle itself */
+} tan_parts;
+
+/* The points are rounded, and r makes up for their offsets. Their lengths cancel in the quotient.
+ */
+WK_INLINE tan_parts tan_parts_of(angle a, bool fast)
 {
-    vreal r = a.r.high, square = series_square(r);
-    pair t = ordered_sum(r, v_fma(r * square, polynomial(square, &tan_step_series), a.r.low));
-    pair sine = table_sine(a), cosine = table_cosine(a);
-    return rounded(
-        pair_quotient(along_tangent(sine, cosine, t), along_tangent(cosine, negated(sine), t)));
+    if (fast)
+        return (tan_parts){a.steps, a.r};
+    vreal r = a.r.high, square = series_square(r), low = a.r.low - V_LOOKUP(point_offsets, a.steps);
+    return (tan_parts){
+        a.steps, ordered_sum(r, v_fma(r * square, polynomial(square, &tan_step_series), low))};
 }
 
-WK_INLINE vreal tan_from_quadrant(angle a)
+/* value + slope t */
+WK_INLINE pair along_line(vreal value, vreal slope, pair t)
 {
-    vreal numerator = odd_series(a.r.high, &tan_numerator_series);
-    vreal denominator = even_series(a.r.high, &tan_denominator_series);
-    vmask is_odd = v_is_odd(a.steps);
+    pair lead = product_plus(slope, t.high, value);
+    return (pair){lead.high, v_fma(slope, t.low, lead.low)};
+}
+
+WK_INLINE vreal tan_from_table(tan_parts p)
+{
+    two_vectors point = v_lookup_pair(points, p.steps);
+    vreal cosine = point.first, sine = point.second;
+    return pair_quotient(along_line(sine, cosine, p.t), along_line(cosine, -sine, p.t));
+}
+
+WK_INLINE vreal tan_from_quadrant(tan_parts p)
+{
+    vreal square = series_square(p.t.high);
+    vreal numerator = odd_series(p.t.high, square, &tan_numerator_series);
+    vreal denominator = even_series(square, &tan_denominator_series);
+    vmask is_odd = v_is_odd(p.steps);
     return v_select(is_odd, -denominator, numerator) / v_select(is_odd, numerator, denominator);
-}
-
-/* Given the reduction of |x|. */
-WK_INLINE vreal tan_of(angle a, vreal x, bool fast)
-{
-    return v_flip_sign(fast ? tan_from_quadrant(a) : tan_from_table(a), (vuint)x);
 }
 
 /* Below the nudge, tan x rounds to x, and the division would be slow. */
@@ -34,18 +51,21 @@ WK_INLINE vtest tan_special(vreal x)
     return t_outside(v_abs(x), NUDGE, ANGLE_LIMIT);
 }
 
-WK_INLINE vreal tan_ordinary(vreal x, bool fast)
+WK_INLINE tan_parts tan_reduce(vreal x, bool fast)
 {
-    if (fast)
-        return tan_from_quadrant(reduce_moderate(x, QUADRANTS));
-    return tan_of(reduce_moderate(v_abs(x), SIXTEENTHS), x, fast);
+    return tan_parts_of(reduce_moderate(x, sincos_grid(fast)), fast);
+}
+
+WK_INLINE vreal tan_finish(tan_parts p, bool fast)
+{
+    return fast ? tan_from_quadrant(p) : tan_from_table(p);
 }
 
 WK_INLINE vreal tan_general(vreal x, bool fast)
 {
-    vmask is_tiny = v_is_above(v_set(NUDGE), v_abs(x));
-    angle a = reduce_any(v_select(is_tiny, v_set(1), v_abs(x)), sincos_grid(fast));
-    return v_select(is_tiny, x, tan_of(a, x, fast));
+    vreal size = (vreal)v_max_int((vint)v_abs(x), (vint)v_set(NUDGE));
+    vreal y = tan_finish(tan_parts_of(reduce_any(size, sincos_grid(fast)), fast), fast);
+    return v_select(v_is_above(v_set(NUDGE), v_abs(x)), x, v_flip_sign(y, (vuint)x));
 }
 
 #endif

@@ -9,34 +9,53 @@
 /* From here on, the result rounds to 1. */
 static const real TANH_LIMIT = BY_PRECISION(10, 20);
 
-/* For x from 0 to the limit. */
-WK_INLINE vreal tanh_of_magnitude(vreal x, bool fast)
-{
 #if WK_BITS == 32
-    vuint piece = (vuint)(x + TANH_OFFSET) >> (MANTISSA_BITS - 2);
-    vreal d = (x + NUDGE) - V_LOOKUP(tanh_centres, piece);
-    if (fast)
-        return piecewise(d, piece, tanh_fast_rows, WK_LENGTH(tanh_fast_rows));
-    return accurate_piecewise(d, piece, tanh_rows, WK_LENGTH(tanh_rows), tanh_low_rows, 0);
-#else
-    expm1_parts p = expm1_split(x + (x + NUDGE), v_set(1));
-    if (fast)
-        return expm1_roughly(p) / (expm1_roughly(p) + 2);
-    /* s - 1 is exact until u is too large for that to matter. Adding -0 costs nothing. */
-    pair u = expm1_closely(p, (pair){p.s - 1, v_set(-0.0F)});
-    u = ordered_sum(u.high, u.low);
-    pair divisor = exact_sum(u.high, v_set(2));
-    return rounded(pair_quotient(u, (pair){divisor.high, divisor.low + u.low}));
-#endif
+
+WK_INLINE piecewise_parts tanh_reduce(vreal x, bool fast)
+{
+    (void)fast;
+    vreal size = v_at_most(v_abs(x), v_set(TANH_LIMIT));
+    vuint piece = (vuint)(size + TANH_OFFSET) >> (MANTISSA_BITS - 2);
+    return (piecewise_parts){piece, (size + NUDGE) - V_LOOKUP(tanh_centres, piece), x};
 }
 
-/* In f64, the bits of a NaN must not reach an exponent. */
-WK_INLINE vreal tanh_of_any(vreal x, bool fast)
+WK_INLINE vreal tanh_finish(piecewise_parts p, bool fast)
 {
-    if (WK_BITS == 32)
-        return v_cap(x, tanh_of_magnitude(v_at_most(v_abs(x), v_set(TANH_LIMIT)), fast));
-    vreal size = (vreal)v_min_int((vint)v_abs(x), (vint)v_set(TANH_LIMIT));
-    return v_select(is_nan(x), x, v_cap(x, tanh_of_magnitude(size, fast)));
+    return v_cap(p.x, fast ? piecewise(p, tanh_fast_rows, 0, TANH_FAST_ORDER)
+                           : accurate_piecewise(p, tanh_rows, TANH_ORDER, tanh_low_rows, 1));
 }
+
+#else
+
+typedef struct {
+    pair u; /* the fast class has no low part */
+    vreal x;
+} tanh_parts;
+
+/* The bits of a NaN must not reach an exponent, so it counts as large until the end. */
+WK_INLINE tanh_parts tanh_reduce(vreal x, bool fast)
+{
+    vreal size = (vreal)v_min_int((vint)v_abs(x), (vint)v_set(TANH_LIMIT));
+    expm1_parts p = expm1_reduce(v_fma(size, v_set(2), v_set(NUDGE)), fast);
+    if (fast)
+        return (tanh_parts){{expm1_roughly(p), v_set(0)}, x};
+    /* s - 1 is exact until u is too large for that to matter. Adding -0 costs nothing. */
+    return (tanh_parts){expm1_closely(p, (pair){p.s - 1, v_set(-0.0F)}), x};
+}
+
+WK_INLINE vreal tanh_closely(pair u)
+{
+    u = ordered_sum(u.high, u.low);
+    pair divisor = exact_sum(u.high, v_set(2));
+    return pair_quotient(u, (pair){divisor.high, divisor.low + u.low});
+}
+
+WK_INLINE vreal tanh_finish(tanh_parts p, bool fast)
+{
+    vreal y = fast ? p.u.high / (p.u.high + 2) : tanh_closely(p.u);
+    return v_select(is_nan(p.x), p.x, v_cap(p.x, y));
+}
+
+#endif
 
 #endif

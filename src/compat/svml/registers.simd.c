@@ -40,7 +40,7 @@
 #define DEFINE_OF_ANY(row, name, fast, shape)                                                      \
     WORK vreal WK_NAME(wk_svml_##row##_work) PARAMETERS                                            \
     {                                                                                              \
-        return name##_of_any(INPUTS_##shape, fast);                                                \
+        return name##_finish(name##_reduce(INPUTS_##shape, fast), fast);                           \
     }                                                                                              \
     DEFINE_ENTRY(row)
 
@@ -53,7 +53,7 @@
     {                                                                                              \
         if (__builtin_expect(t_any(name##_special(INPUTS_##shape)), false))                        \
             return WK_NAME(wk_svml_##row##_general)(a, b);                                         \
-        return name##_ordinary(INPUTS_##shape, fast);                                              \
+        return name##_finish(name##_reduce(INPUTS_##shape, fast), fast);                           \
     }                                                                                              \
     DEFINE_ENTRY(row)
 

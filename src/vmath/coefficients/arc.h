@@ -14,70 +14,27 @@ static const series asin_series = {
 /* Relative error below 2^-23 */
 static const series asin_fast_series = {
     4, {0x1.554fa2p-3, 0x1.34dc56p-4, 0x1.47f5c4p-5, 0x1.993a88p-5}};
-static const _Alignas(64) real atan2_slopes[] = {
-    0,        0x1.6p-4, 0x1.ap-4, 0x1p-3, 0x1.4p-3, 0x1.6p-3, 0x1.ap-3, 0x1p-2,
-    0x1.4p-2, 0x1.6p-2, 0x1.ap-2, 0x1p-1, 0x1.4p-1, 0x1.6p-1, 0x1.ap-1, 0x1p0};
-static const _Alignas(64) real atan2_angles[] = {0,
-                                                 0x1.5f2324p-4,
-                                                 0x1.9e9416p-4,
-                                                 0x1.fd5baap-4,
-                                                 0x1.3d6eeep-3,
-                                                 0x1.5c9812p-3,
-                                                 0x1.9a6a8ep-3,
-                                                 0x1.f5b76p-3,
-                                                 0x1.362774p-2,
-                                                 0x1.530adap-2,
-                                                 0x1.8b24d4p-2,
-                                                 0x1.dac67p-2,
-                                                 0x1.1e00bap-1,
-                                                 0x1.345f02p-1,
-                                                 0x1.5d5898p-1,
-                                                 0x1.921fb6p-1};
-static const _Alignas(64) real atan2_angles_high[] = {0,
-                                                      0x1.5f234p-4,
-                                                      0x1.9e94p-4,
-                                                      0x1.fd5bcp-4,
-                                                      0x1.3d6eep-3,
-                                                      0x1.5c982p-3,
-                                                      0x1.9a6a8p-3,
-                                                      0x1.f5b76p-3,
-                                                      0x1.36277p-2,
-                                                      0x1.530aep-2,
-                                                      0x1.8b24dp-2,
-                                                      0x1.dac67p-2,
-                                                      0x1.1e00b8p-1,
-                                                      0x1.345fp-1,
-                                                      0x1.5d5898p-1,
-                                                      0x1.921fb8p-1};
-static const _Alignas(64) real atan2_angles_low[] = {0,
-                                                     -0x1.b02d28p-24,
-                                                     0x1.53cfdcp-24,
-                                                     -0x1.6553dp-24,
-                                                     0x1.d18cc4p-24,
-                                                     -0x1.c3827cp-24,
-                                                     0x1.d2d90cp-24,
-                                                     -0x1.b4dfc8p-29,
-                                                     0x1.b83f5ep-25,
-                                                     -0x1.9ab8cap-24,
-                                                     0x1.ca50dap-25,
-                                                     0x1.586ed4p-28,
-                                                     0x1.5ef7f6p-24,
-                                                     0x1.cce37cp-25,
-                                                     0x1.c5a6c6p-27,
-                                                     -0x1.5dde98p-24};
+static const _Alignas(64) pair_table atan2_slopes_and_angles = V_PAIRS(
+    0, 0, 0x1.6p-4, 0x1.5f2324p-4, 0x1.ap-4, 0x1.9e9416p-4, 0x1p-3, 0x1.fd5baap-4, 0x1.4p-3,
+    0x1.3d6eeep-3, 0x1.6p-3, 0x1.5c9812p-3, 0x1.ap-3, 0x1.9a6a8ep-3, 0x1p-2, 0x1.f5b76p-3, 0x1.4p-2,
+    0x1.362774p-2, 0x1.6p-2, 0x1.530adap-2, 0x1.ap-2, 0x1.8b24d4p-2, 0x1p-1, 0x1.dac67p-2, 0x1.4p-1,
+    0x1.1e00bap-1, 0x1.6p-1, 0x1.345f02p-1, 0x1.ap-1, 0x1.5d5898p-1, 0x1p0, 0x1.921fb6p-1);
+static const real ATAN2_SCALE = 0x1p16;
+static const _Alignas(64) pair_table atan2_scaled_angles = V_PAIRS(
+    0, 0, 0x1.5f234p12, -0x1.b02d28p-8, 0x1.9e94p12, 0x1.53cfdcp-8, 0x1.fd5bcp12, -0x1.6553dp-8,
+    0x1.3d6eep13, 0x1.d18cc4p-8, 0x1.5c982p13, -0x1.c3827cp-8, 0x1.9a6a8p13, 0x1.d2d90cp-8,
+    0x1.f5b76p13, -0x1.b4dfc8p-13, 0x1.36277p14, 0x1.b83f5ep-9, 0x1.530aep14, -0x1.9ab8cap-8,
+    0x1.8b24dp14, 0x1.ca50dap-9, 0x1.dac67p14, 0x1.586ed4p-12, 0x1.1e00b8p15, 0x1.5ef7f6p-8,
+    0x1.345fp15, 0x1.cce37cp-9, 0x1.5d5898p15, 0x1.c5a6c6p-11, 0x1.921fb8p15, -0x1.5dde98p-8);
 /* Relative error below 2^-28 */
 static const series atan2_series = {2, {-0x1.555448p-2, 0x1.9651p-3}};
 static const real ATAN_OFFSET = 0x1p-3;
 static const real ATAN_LAST_SLOPE = 0x1.cp4;
-static const _Alignas(64) real atan_slopes[] = {
-    0x1.3p1, 0x1.bp1,  0x1.4p2,  0x1.cp2,  0x1.4p3, 0x1.cp3,  0x1.4p4, 0x1.cp4,
-    0,       0x1.8p-4, 0x1.8p-3, 0x1.4p-2, 0x1p-1,  0x1.8p-1, 0x1.2p0, 0x1.ap0};
-static const _Alignas(64) real atan_angles[] = {0x1.2c1a24p0,  0x1.4861b4p0,  0x1.5f9732p0,
-                                                0x1.6dcc58p0,  0x1.789bd2p0,  0x1.7fde8p0,
-                                                0x1.8555a2p0,  0x1.88fc22p0,  0,
-                                                0x1.7ee182p-4, 0x1.7b97b4p-3, 0x1.362774p-2,
-                                                0x1.dac67p-2,  0x1.4978fap-1, 0x1.b034f4p-1,
-                                                0x1.04e672p0};
+static const _Alignas(64) pair_table atan_slopes_and_angles = V_PAIRS(
+    0x1.3p1, 0x1.2c1a24p0, 0x1.bp1, 0x1.4861b4p0, 0x1.4p2, 0x1.5f9732p0, 0x1.cp2, 0x1.6dcc58p0,
+    0x1.4p3, 0x1.789bd2p0, 0x1.cp3, 0x1.7fde8p0, 0x1.4p4, 0x1.8555a2p0, 0x1.cp4, 0x1.88fc22p0, 0, 0,
+    0x1.8p-4, 0x1.7ee182p-4, 0x1.8p-3, 0x1.7b97b4p-3, 0x1.4p-2, 0x1.362774p-2, 0x1p-1, 0x1.dac67p-2,
+    0x1.8p-1, 0x1.4978fap-1, 0x1.2p0, 0x1.b034f4p-1, 0x1.ap0, 0x1.04e672p0);
 static const _Alignas(64) real atan_angles_low[] = {
     0x1.d66dc4p-28, 0x1.9f7ce2p-25,  -0x1.5b56f6p-25,
     -0x1.12a68p-26, 0x1.82c00ap-25,  0x1.0e1854p-25,
@@ -103,57 +60,23 @@ static const series asin_fast_series = {
     {0x1.555555555539p-3, 0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5, 0x1.f1c72c38fb342p-6,
      0x1.6e89f440197a8p-6, 0x1.1c6be1a68770bp-6, 0x1.c6fdc1aaa59bcp-7, 0x1.8ec2fca6002c5p-7,
      0x1.abcf5cd7f42b6p-8, 0x1.3ff4a9908979ep-6, -0x1.09d3283354289p-6, 0x1.056d6c811bcb5p-5}};
-static const _Alignas(64) real atan2_slopes[] = {
-    0,        0x1.6p-4, 0x1.ap-4, 0x1p-3, 0x1.4p-3, 0x1.6p-3, 0x1.ap-3, 0x1p-2,
-    0x1.4p-2, 0x1.6p-2, 0x1.ap-2, 0x1p-1, 0x1.4p-1, 0x1.6p-1, 0x1.ap-1, 0x1p0};
-static const _Alignas(64) real atan2_angles[] = {0,
-                                                 0x1.5f2324fd2d7b2p-4,
-                                                 0x1.9e94153cfdcf1p-4,
-                                                 0x1.fd5ba9aac2f6ep-4,
-                                                 0x1.3d6eee8c6626cp-3,
-                                                 0x1.5c9811e3ec26ap-3,
-                                                 0x1.9a6a8e96c8626p-3,
-                                                 0x1.f5b75f92c80ddp-3,
-                                                 0x1.362773707ebccp-2,
-                                                 0x1.530ad9951cd4ap-2,
-                                                 0x1.8b24d394a1b25p-2,
-                                                 0x1.dac670561bb4fp-2,
-                                                 0x1.1e00babdefeb4p-1,
-                                                 0x1.345f01cce37bbp-1,
-                                                 0x1.5d58987169b18p-1,
-                                                 0x1.921fb54442d18p-1};
-static const _Alignas(64) real atan2_angles_high[] = {0,
-                                                      0x1.5f2324fd2d7cp-4,
-                                                      0x1.9e94153cfddp-4,
-                                                      0x1.fd5ba9aac2f6p-4,
-                                                      0x1.3d6eee8c6627p-3,
-                                                      0x1.5c9811e3ec27p-3,
-                                                      0x1.9a6a8e96c862p-3,
-                                                      0x1.f5b75f92c80ep-3,
-                                                      0x1.362773707ebc8p-2,
-                                                      0x1.530ad9951cd48p-2,
-                                                      0x1.8b24d394a1b28p-2,
-                                                      0x1.dac670561bb5p-2,
-                                                      0x1.1e00babdefeb4p-1,
-                                                      0x1.345f01cce37bcp-1,
-                                                      0x1.5d58987169b18p-1,
-                                                      0x1.921fb54442d18p-1};
-static const _Alignas(64) real atan2_angles_low[] = {0,
-                                                     -0x1.b3ab92ddff674p-53,
-                                                     -0x1.d2e668f14b1dcp-53,
-                                                     0x1.b8cb225e627dp-53,
-                                                     -0x1.d3cb89e62dafdp-54,
-                                                     -0x1.882a55960087ap-53,
-                                                     0x1.873d8079ed0d2p-53,
-                                                     -0x1.4ea9238610a08p-54,
-                                                     0x1.e69c5abb498d2p-53,
-                                                     0x1.db5336feef7fp-54,
-                                                     -0x1.4925e8b916e0bp-53,
-                                                     -0x1.2ea406ee84d0fp-55,
-                                                     -0x1.928df287a668fp-58,
-                                                     -0x1.77ef7641c777fp-54,
-                                                     0x1.0028e4bc5e7cap-57,
-                                                     0x1.1a62633145c07p-55};
+static const _Alignas(64) pair_table atan2_slopes_and_angles =
+    V_PAIRS(0, 0, 0x1.6p-4, 0x1.5f2324fd2d7b2p-4, 0x1.ap-4, 0x1.9e94153cfdcf1p-4, 0x1p-3,
+            0x1.fd5ba9aac2f6ep-4, 0x1.4p-3, 0x1.3d6eee8c6626cp-3, 0x1.6p-3, 0x1.5c9811e3ec26ap-3,
+            0x1.ap-3, 0x1.9a6a8e96c8626p-3, 0x1p-2, 0x1.f5b75f92c80ddp-3, 0x1.4p-2,
+            0x1.362773707ebccp-2, 0x1.6p-2, 0x1.530ad9951cd4ap-2, 0x1.ap-2, 0x1.8b24d394a1b25p-2,
+            0x1p-1, 0x1.dac670561bb4fp-2, 0x1.4p-1, 0x1.1e00babdefeb4p-1, 0x1.6p-1,
+            0x1.345f01cce37bbp-1, 0x1.ap-1, 0x1.5d58987169b18p-1, 0x1p0, 0x1.921fb54442d18p-1);
+static const real ATAN2_SCALE = 0x1p16;
+static const _Alignas(64) pair_table atan2_scaled_angles = V_PAIRS(
+    0, 0, 0x1.5f2324fd2d7cp12, -0x1.b3ab92ddff674p-37, 0x1.9e94153cfddp12, -0x1.d2e668f14b1dcp-37,
+    0x1.fd5ba9aac2f6p12, 0x1.b8cb225e627dp-37, 0x1.3d6eee8c6627p13, -0x1.d3cb89e62dafdp-38,
+    0x1.5c9811e3ec27p13, -0x1.882a55960087ap-37, 0x1.9a6a8e96c862p13, 0x1.873d8079ed0d2p-37,
+    0x1.f5b75f92c80ep13, -0x1.4ea9238610a08p-38, 0x1.362773707ebc8p14, 0x1.e69c5abb498d2p-37,
+    0x1.530ad9951cd48p14, 0x1.db5336feef7fp-38, 0x1.8b24d394a1b28p14, -0x1.4925e8b916e0bp-37,
+    0x1.dac670561bb5p14, -0x1.2ea406ee84d0fp-39, 0x1.1e00babdefeb4p15, -0x1.928df287a668fp-42,
+    0x1.345f01cce37bcp15, -0x1.77ef7641c777fp-38, 0x1.5d58987169b18p15, 0x1.0028e4bc5e7cap-41,
+    0x1.921fb54442d18p15, 0x1.1a62633145c07p-39);
 /* Relative error below 2^-56 */
 static const series atan2_series = {5,
                                     {-0x1.55555555550b3p-2, 0x1.99999995a6896p-3,
@@ -161,16 +84,13 @@ static const series atan2_series = {5,
                                      -0x1.6ce997dc6a99ep-4}};
 static const real ATAN_OFFSET = 0x1p-3;
 static const real ATAN_LAST_SLOPE = 0x1.cp4;
-static const _Alignas(64) real atan_slopes[] = {
-    0x1.3p1, 0x1.bp1,  0x1.4p2,  0x1.cp2,  0x1.4p3, 0x1.cp3,  0x1.4p4, 0x1.cp4,
-    0,       0x1.8p-4, 0x1.8p-3, 0x1.4p-2, 0x1p-1,  0x1.8p-1, 0x1.2p0, 0x1.ap0};
-static const _Alignas(64) real atan_angles[] = {
-    0x1.2c1a241d66dc3p0,  0x1.4861b4cfbe71p0,   0x1.5f97315254857p0,
-    0x1.6dcc57bb565fdp0,  0x1.789bd2c160054p0,  0x1.7fde80870c2ap0,
-    0x1.8555a2787981fp0,  0x1.88fc218ace9dbp0,  0,
-    0x1.7ee182602f10fp-4, 0x1.7b97b4bce5b02p-3, 0x1.362773707ebccp-2,
-    0x1.dac670561bb4fp-2, 0x1.4978fa3269ee1p-1, 0x1.b034f38649c88p-1,
-    0x1.04e67277a01d7p0};
+static const _Alignas(64) pair_table atan_slopes_and_angles =
+    V_PAIRS(0x1.3p1, 0x1.2c1a241d66dc3p0, 0x1.bp1, 0x1.4861b4cfbe71p0, 0x1.4p2, 0x1.5f97315254857p0,
+            0x1.cp2, 0x1.6dcc57bb565fdp0, 0x1.4p3, 0x1.789bd2c160054p0, 0x1.cp3, 0x1.7fde80870c2ap0,
+            0x1.4p4, 0x1.8555a2787981fp0, 0x1.cp4, 0x1.88fc218ace9dbp0, 0, 0, 0x1.8p-4,
+            0x1.7ee182602f10fp-4, 0x1.8p-3, 0x1.7b97b4bce5b02p-3, 0x1.4p-2, 0x1.362773707ebccp-2,
+            0x1p-1, 0x1.dac670561bb4fp-2, 0x1.8p-1, 0x1.4978fa3269ee1p-1, 0x1.2p0,
+            0x1.b034f38649c88p-1, 0x1.ap0, 0x1.04e67277a01d7p0);
 static const _Alignas(64) real atan_angles_low[] = {
     0x1.82b2d58b6a8e9p-54,  -0x1.567d3d25932d1p-57, -0x1.31151a43b51cap-55,
     -0x1.29c86447928e7p-54, -0x1.f45503ccad255p-54, -0x1.008d760c989abp-60,

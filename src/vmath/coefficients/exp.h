@@ -8,26 +8,13 @@
 static const real LOG2_E = 0x1.715476p0;
 static const real LN2_HIGH = 0x1.628p-1;
 static const real LN2_LOW = 0x1.90bfbep-11;
-static const _Alignas(64) real exp_table[] = {
-    0x1p0,        0x1.0b5586p0, 0x1.172b84p0, 0x1.2387a6p0, 0x1.306fep0,  0x1.3dea64p0,
-    0x1.4bfdaep0, 0x1.5ab07ep0, 0x1.6a09e6p0, 0x1.7a1148p0, 0x1.8ace54p0, 0x1.9c4918p0,
-    0x1.ae89fap0, 0x1.c199bep0, 0x1.d5818ep0, 0x1.ea4afap0};
-static const _Alignas(64) real exp_excess[] = {0,
-                                               -0x1.8d96d4p-25,
-                                               0x1.9c0c22p-27,
-                                               -0x1.964904p-25,
-                                               -0x1.125002p-25,
-                                               -0x1.370be4p-25,
-                                               0x1.0a355p-25,
-                                               0x1.00d8acp-27,
-                                               -0x1.26055cp-26,
-                                               0x1.05cb44p-25,
-                                               -0x1.67a1cap-28,
-                                               -0x1.a3b5e4p-28,
-                                               0x1.f9c304p-27,
-                                               0x1.6961b4p-28,
-                                               0x1.a5217cp-28,
-                                               -0x1.61428ep-28};
+static const _Alignas(64) pair_table exp_powers =
+    V_PAIRS(0x1p0, 0, 0x1.0b5586p0, -0x1.8d96d4p-25, 0x1.172b84p0, 0x1.9c0c22p-27, 0x1.2387a6p0,
+            -0x1.964904p-25, 0x1.306fep0, -0x1.125002p-25, 0x1.3dea64p0, -0x1.370be4p-25,
+            0x1.4bfdaep0, 0x1.0a355p-25, 0x1.5ab07ep0, 0x1.00d8acp-27, 0x1.6a09e6p0,
+            -0x1.26055cp-26, 0x1.7a1148p0, 0x1.05cb44p-25, 0x1.8ace54p0, -0x1.67a1cap-28,
+            0x1.9c4918p0, -0x1.a3b5e4p-28, 0x1.ae89fap0, 0x1.f9c304p-27, 0x1.c199bep0,
+            0x1.6961b4p-28, 0x1.d5818ep0, 0x1.a5217cp-28, 0x1.ea4afap0, -0x1.61428ep-28);
 /* Relative error below 2^-29 */
 static const series exp_series = {3, {0x1p0, 0x1.000222p-1, 0x1.555658p-3}};
 /* Relative error below 2^-29 */
@@ -71,38 +58,15 @@ static const series exp2_fast_series = {3, {0x1.204b4cp4, 0x1.8fa91ap3, 0x1.150f
 static const real LOG2_E = 0x1.71547652b82fep0;
 static const real LN2_HIGH = 0x1.62e42fefap-1;
 static const real LN2_LOW = 0x1.cf79abc9e3b3ap-40;
-static const _Alignas(64) real exp_table[] = {0x1p0,
-                                              0x1.0b5586cf9890fp0,
-                                              0x1.172b83c7d517bp0,
-                                              0x1.2387a6e756238p0,
-                                              0x1.306fe0a31b715p0,
-                                              0x1.3dea64c123422p0,
-                                              0x1.4bfdad5362a27p0,
-                                              0x1.5ab07dd485429p0,
-                                              0x1.6a09e667f3bcdp0,
-                                              0x1.7a11473eb0187p0,
-                                              0x1.8ace5422aa0dbp0,
-                                              0x1.9c49182a3f09p0,
-                                              0x1.ae89f995ad3adp0,
-                                              0x1.c199bdd85529cp0,
-                                              0x1.d5818dcfba487p0,
-                                              0x1.ea4afa2a490dap0};
-static const _Alignas(64) real exp_excess[] = {0,
-                                               -0x1.79aa65d837b6dp-54,
-                                               0x1.01b15eaa59348p-55,
-                                               -0x1.68efde3a8a894p-54,
-                                               -0x1.34d754db0abb6p-55,
-                                               -0x1.59f48a72a4c6dp-55,
-                                               -0x1.690cebb7aafbp-56,
-                                               -0x1.063e1e21c5409p-54,
-                                               0x1.3b3efbf5e2228p-54,
-                                               0x1.b32dcb94da51dp-56,
-                                               -0x1.db72fc1f0eab4p-55,
-                                               -0x1.1affc2b91ce27p-56,
-                                               -0x1.c1a7792cb3387p-55,
-                                               -0x1.36eae30af0cb3p-56,
-                                               -0x1.4a385a63d07a7p-56,
-                                               0x1.ff7128fd391fp-55};
+static const _Alignas(64) pair_table exp_powers = V_PAIRS(
+    0x1p0, 0, 0x1.0b5586cf9890fp0, -0x1.79aa65d837b6dp-54, 0x1.172b83c7d517bp0,
+    0x1.01b15eaa59348p-55, 0x1.2387a6e756238p0, -0x1.68efde3a8a894p-54, 0x1.306fe0a31b715p0,
+    -0x1.34d754db0abb6p-55, 0x1.3dea64c123422p0, -0x1.59f48a72a4c6dp-55, 0x1.4bfdad5362a27p0,
+    -0x1.690cebb7aafbp-56, 0x1.5ab07dd485429p0, -0x1.063e1e21c5409p-54, 0x1.6a09e667f3bcdp0,
+    0x1.3b3efbf5e2228p-54, 0x1.7a11473eb0187p0, 0x1.b32dcb94da51dp-56, 0x1.8ace5422aa0dbp0,
+    -0x1.db72fc1f0eab4p-55, 0x1.9c49182a3f09p0, -0x1.1affc2b91ce27p-56, 0x1.ae89f995ad3adp0,
+    -0x1.c1a7792cb3387p-55, 0x1.c199bdd85529cp0, -0x1.36eae30af0cb3p-56, 0x1.d5818dcfba487p0,
+    -0x1.4a385a63d07a7p-56, 0x1.ea4afa2a490dap0, 0x1.ff7128fd391fp-55);
 /* Relative error below 2^-56 */
 static const series exp_series = {6,
                                   {0x1.000000000000ap0, 0x1.fffffffffffcp-2, 0x1.55555554054ep-3,

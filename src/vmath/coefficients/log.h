@@ -6,26 +6,27 @@
 
 #if WK_BITS == 32
 static const real LOG_LOWEST_MANTISSA = 0x1.f8p-1;
-static const _Alignas(64) real log_inverses[] = {
-    0x1p0,     0x1.ep-1,  0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1,
-    0x1.58p-1, 0x1.48p-1, 0x1.38p-1, 0x1.3p-1, 0x1.28p-1, 0x1.18p-1, 0x1.1p-1, 0x1.08p-1};
 /* What a logarithm in one base needs. The high parts add up exactly. */
 typedef struct {
-    real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) - j step */
-    real step, step_high, step_low;                   /* log(2) / 16 */
+    pair_table inverse_and_centre;  /* c, and -log c - j step */
+    pair_table split_centre;        /* the latter in two parts */
+    real step, step_high, step_low; /* log(2) / 16 */
     real slope;
     series beyond_slope; /* log(1 + r) = r slope + r beyond_slope(r) */
     series whole;        /* log(1 + r) = r whole(r), for the fast class */
 } log_base;
 static const _Alignas(64) log_base base_e = {
-    {0, 0x1.5b9dcep-6, 0x1.de3918p-6, 0x1.47238ap-5, 0x1.b87d3cp-5, 0x1.9d5252p-5, 0x1.1ffef2p-4,
-     0x1.249fe6p-4, 0x1.a2b022p-5, 0x1.c5f734p-5, 0x1.fcc278p-5, 0x1.6ea8d4p-5, 0x1.cc7804p-6,
-     0x1.4a923ep-5, 0x1.aa4aa8p-6, 0x1.9b3d5ep-7},
-    {0, 0x1.5bcp-6, 0x1.de4p-6, 0x1.474p-5, 0x1.b88p-5, 0x1.9d6p-5, 0x1.201p-4, 0x1.24bp-4,
-     0x1.a2ep-5, 0x1.c62p-5, 0x1.fcep-5, 0x1.6eep-5, 0x1.cccp-6, 0x1.4acp-5, 0x1.aacp-6, 0x1.9cp-7},
-    {0, -0x1.1193bep-17, -0x1.b9b75cp-20, -0x1.c74f9ep-17, -0x1.619294p-20, -0x1.b5d346p-18,
-     -0x1.10e00cp-16, -0x1.018d0ap-16, -0x1.7eef9cp-16, -0x1.465e52p-16, -0x1.d879f6p-17,
-     -0x1.b963dep-16, -0x1.1ff24cp-16, -0x1.6e0c6ep-16, -0x1.d5610ep-16, -0x1.854422p-16},
+    V_PAIRS(0x1p0, 0, 0x1.ep-1, 0x1.5b9dcep-6, 0x1.c8p-1, 0x1.de3918p-6, 0x1.bp-1, 0x1.47238ap-5,
+            0x1.98p-1, 0x1.b87d3cp-5, 0x1.88p-1, 0x1.9d5252p-5, 0x1.7p-1, 0x1.1ffef2p-4, 0x1.6p-1,
+            0x1.249fe6p-4, 0x1.58p-1, 0x1.a2b022p-5, 0x1.48p-1, 0x1.c5f734p-5, 0x1.38p-1,
+            0x1.fcc278p-5, 0x1.3p-1, 0x1.6ea8d4p-5, 0x1.28p-1, 0x1.cc7804p-6, 0x1.18p-1,
+            0x1.4a923ep-5, 0x1.1p-1, 0x1.aa4aa8p-6, 0x1.08p-1, 0x1.9b3d5ep-7),
+    V_PAIRS(0, 0, 0x1.5bcp-6, -0x1.1193bep-17, 0x1.de4p-6, -0x1.b9b75cp-20, 0x1.474p-5,
+            -0x1.c74f9ep-17, 0x1.b88p-5, -0x1.619294p-20, 0x1.9d6p-5, -0x1.b5d346p-18, 0x1.201p-4,
+            -0x1.10e00cp-16, 0x1.24bp-4, -0x1.018d0ap-16, 0x1.a2ep-5, -0x1.7eef9cp-16, 0x1.c62p-5,
+            -0x1.465e52p-16, 0x1.fcep-5, -0x1.d879f6p-17, 0x1.6eep-5, -0x1.b963dep-16, 0x1.cccp-6,
+            -0x1.1ff24cp-16, 0x1.4acp-5, -0x1.6e0c6ep-16, 0x1.aacp-6, -0x1.d5610ep-16, 0x1.9cp-7,
+            -0x1.854422p-16),
     0x1.62e43p-5,
     0x1.62ep-5,
     0x1.0bfbe8p-19,
@@ -35,14 +36,17 @@ static const _Alignas(64) log_base base_e = {
     /* Relative error below 2^-24 */
     {4, {0x1p0, -0x1.ffffcap-2, 0x1.558378p-2, -0x1.01aee4p-2}}};
 static const _Alignas(64) log_base base_2 = {
-    {0, 0x1.f58126p-6, 0x1.58f70ap-5, 0x1.d7f62ap-5, 0x1.3dbeecp-4, 0x1.2a2602p-4, 0x1.9f7d8p-4,
-     0x1.a62b08p-4, 0x1.2e0502p-4, 0x1.47778cp-4, 0x1.6efe16p-4, 0x1.087d28p-4, 0x1.4c2874p-5,
-     0x1.dce9dcp-5, 0x1.33812p-5, 0x1.28a592p-6},
-    {0, 0x1.f58p-6, 0x1.59p-5, 0x1.d8p-5, 0x1.3dcp-4, 0x1.2a2p-4, 0x1.9f8p-4, 0x1.a63p-4, 0x1.2ep-4,
-     0x1.477p-4, 0x1.6fp-4, 0x1.088p-4, 0x1.4c2p-5, 0x1.dcep-5, 0x1.338p-5, 0x1.28cp-6},
-    {0, 0x1.25b3eep-22, -0x1.1eb002p-18, -0x1.3ab7cep-18, -0x1.134c4ep-20, 0x1.80abfcp-18,
-     -0x1.40358ep-19, -0x1.3e032ep-18, 0x1.408c78p-18, 0x1.e3263p-18, -0x1.eac382p-20,
-     -0x1.6b9026p-19, 0x1.0e9258p-18, 0x1.3b992cp-18, 0x1.20a6dep-21, -0x1.a6eb1ep-18},
+    V_PAIRS(0x1p0, 0, 0x1.ep-1, 0x1.f58126p-6, 0x1.c8p-1, 0x1.58f70ap-5, 0x1.bp-1, 0x1.d7f62ap-5,
+            0x1.98p-1, 0x1.3dbeecp-4, 0x1.88p-1, 0x1.2a2602p-4, 0x1.7p-1, 0x1.9f7d8p-4, 0x1.6p-1,
+            0x1.a62b08p-4, 0x1.58p-1, 0x1.2e0502p-4, 0x1.48p-1, 0x1.47778cp-4, 0x1.38p-1,
+            0x1.6efe16p-4, 0x1.3p-1, 0x1.087d28p-4, 0x1.28p-1, 0x1.4c2874p-5, 0x1.18p-1,
+            0x1.dce9dcp-5, 0x1.1p-1, 0x1.33812p-5, 0x1.08p-1, 0x1.28a592p-6),
+    V_PAIRS(0, 0, 0x1.f58p-6, 0x1.25b3eep-22, 0x1.59p-5, -0x1.1eb002p-18, 0x1.d8p-5,
+            -0x1.3ab7cep-18, 0x1.3dcp-4, -0x1.134c4ep-20, 0x1.2a2p-4, 0x1.80abfcp-18, 0x1.9f8p-4,
+            -0x1.40358ep-19, 0x1.a63p-4, -0x1.3e032ep-18, 0x1.2ep-4, 0x1.408c78p-18, 0x1.477p-4,
+            0x1.e3263p-18, 0x1.6fp-4, -0x1.eac382p-20, 0x1.088p-4, -0x1.6b9026p-19, 0x1.4c2p-5,
+            0x1.0e9258p-18, 0x1.dcep-5, 0x1.3b992cp-18, 0x1.338p-5, 0x1.20a6dep-21, 0x1.28cp-6,
+            -0x1.a6eb1ep-18),
     0x1p-4,
     0x1p-4,
     0,
@@ -52,14 +56,17 @@ static const _Alignas(64) log_base base_2 = {
     /* Relative error below 2^-24 */
     {4, {0x1.715476p0, -0x1.715452p-1, 0x1.ecb998p-2, -0x1.7396ep-2}}};
 static const _Alignas(64) log_base base_10 = {
-    {0, 0x1.2def8ep-7, 0x1.9f6112p-7, 0x1.1c262ep-6, 0x1.7e9aap-6, 0x1.6701a8p-6, 0x1.f44cccp-6,
-     0x1.fc5748p-6, 0x1.6baafcp-6, 0x1.8a4f46p-6, 0x1.b9e732p-6, 0x1.3e79f8p-6, 0x1.8ff55p-7,
-     0x1.1f216ep-6, 0x1.7245b2p-7, 0x1.6532c6p-8},
-    {0, 0x1.2ep-7, 0x1.9f8p-7, 0x1.1c4p-6, 0x1.7e8p-6, 0x1.67p-6, 0x1.f44p-6, 0x1.fc4p-6,
-     0x1.6bcp-6, 0x1.8a4p-6, 0x1.bap-6, 0x1.3e8p-6, 0x1.9p-7, 0x1.1f4p-6, 0x1.728p-7, 0x1.65p-8},
-    {0, -0x1.07078ep-19, -0x1.ee92bep-19, -0x1.9cefp-18, 0x1.aa4172p-18, 0x1.aca7d2p-22,
-     0x1.9a4e36p-19, 0x1.74df5p-18, -0x1.50b83ap-18, 0x1.e7cb6p-19, -0x1.8d3e6ep-18,
-     -0x1.830fd2p-20, -0x1.57151p-20, -0x1.e9416ep-18, -0x1.d289c2p-18, 0x1.96128ep-19},
+    V_PAIRS(0x1p0, 0, 0x1.ep-1, 0x1.2def8ep-7, 0x1.c8p-1, 0x1.9f6112p-7, 0x1.bp-1, 0x1.1c262ep-6,
+            0x1.98p-1, 0x1.7e9aap-6, 0x1.88p-1, 0x1.6701a8p-6, 0x1.7p-1, 0x1.f44cccp-6, 0x1.6p-1,
+            0x1.fc5748p-6, 0x1.58p-1, 0x1.6baafcp-6, 0x1.48p-1, 0x1.8a4f46p-6, 0x1.38p-1,
+            0x1.b9e732p-6, 0x1.3p-1, 0x1.3e79f8p-6, 0x1.28p-1, 0x1.8ff55p-7, 0x1.18p-1,
+            0x1.1f216ep-6, 0x1.1p-1, 0x1.7245b2p-7, 0x1.08p-1, 0x1.6532c6p-8),
+    V_PAIRS(0, 0, 0x1.2ep-7, -0x1.07078ep-19, 0x1.9f8p-7, -0x1.ee92bep-19, 0x1.1c4p-6,
+            -0x1.9cefp-18, 0x1.7e8p-6, 0x1.aa4172p-18, 0x1.67p-6, 0x1.aca7d2p-22, 0x1.f44p-6,
+            0x1.9a4e36p-19, 0x1.fc4p-6, 0x1.74df5p-18, 0x1.6bcp-6, -0x1.50b83ap-18, 0x1.8a4p-6,
+            0x1.e7cb6p-19, 0x1.bap-6, -0x1.8d3e6ep-18, 0x1.3e8p-6, -0x1.830fd2p-20, 0x1.9p-7,
+            -0x1.57151p-20, 0x1.1f4p-6, -0x1.e9416ep-18, 0x1.728p-7, -0x1.d289c2p-18, 0x1.65p-8,
+            0x1.96128ep-19),
     0x1.344136p-6,
     0x1.344p-6,
     0x1.3509f8p-22,
@@ -75,30 +82,30 @@ static const series pow_series = {4,
 static const series pow_fast_series = {3, {0x1.555526p-2, -0x1.00281ep-2, 0x1.9c7036p-3}};
 #else
 static const real LOG_LOWEST_MANTISSA = 0x1.f8p-1;
-static const _Alignas(64) real log_inverses[] = {
-    0x1p0,     0x1.ep-1,  0x1.c8p-1, 0x1.bp-1, 0x1.98p-1, 0x1.88p-1, 0x1.7p-1, 0x1.6p-1,
-    0x1.58p-1, 0x1.48p-1, 0x1.38p-1, 0x1.3p-1, 0x1.28p-1, 0x1.18p-1, 0x1.1p-1, 0x1.08p-1};
 /* What a logarithm in one base needs. The high parts add up exactly. */
 typedef struct {
-    real centre[16], centre_high[16], centre_low[16]; /* -log(log_inverses[j]) - j step */
-    real step, step_high, step_low;                   /* log(2) / 16 */
+    pair_table inverse_and_centre;  /* c, and -log c - j step */
+    pair_table split_centre;        /* the latter in two parts */
+    real step, step_high, step_low; /* log(2) / 16 */
     real slope;
     series beyond_slope; /* log(1 + r) = r slope + r beyond_slope(r) */
     series whole;        /* log(1 + r) = r whole(r), for the fast class */
 } log_base;
 static const _Alignas(64) log_base base_e = {
-    {0, 0x1.5b9dcd884743cp-6, 0x1.de391922832cdp-6, 0x1.47238b06248fbp-5, 0x1.b87d3cdac9231p-5,
-     0x1.9d525165c0234p-5, 0x1.1ffef1ff3e192p-4, 0x1.249fe72f489abp-4, 0x1.a2b0220c8e5f3p-5,
-     0x1.c5f73435e9cdfp-5, 0x1.fcc27860c00c8p-5, 0x1.6ea8d3844d25cp-5, 0x1.cc78036d2265ep-6,
-     0x1.4a923e723d736p-5, 0x1.aa4aa7bc6226fp-6, 0x1.9b3d5def881bbp-7},
-    {0, 0x1.5b9dcd885p-6, 0x1.de3919229p-6, 0x1.47238b063p-5, 0x1.b87d3cdad8p-5, 0x1.9d525165dp-5,
-     0x1.1ffef1ff48p-4, 0x1.249fe72f54p-4, 0x1.a2b0220ca8p-5, 0x1.c5f7343608p-5, 0x1.fcc27860e8p-5,
-     0x1.6ea8d38478p-5, 0x1.cc78036d8p-6, 0x1.4a923e727p-5, 0x1.aa4aa7bccp-6, 0x1.9b3d5df06p-7},
-    {0, -0x1.178890c504fa2p-43, -0x1.9a672b8a95854p-43, -0x1.6e0b64c2d35edp-42,
-     -0x1.db9eeb04bf2f1p-42, -0x1.fb9a3383a880cp-42, -0x1.3cdcd05605ff6p-41, -0x1.6cab0718b9939p-41,
-     -0x1.9a0b359c65209p-41, -0x1.e31fbf047273bp-41, -0x1.3f9b4c16ab871p-40, -0x1.56d18b38acebfp-40,
-     -0x1.76682d193ff52p-40, -0x1.9464cbaebf084p-40, -0x1.7763fb4528424p-40,
-     -0x1.afc87881a0c9bp-40},
+    V_PAIRS(0x1p0, 0, 0x1.ep-1, 0x1.5b9dcd884743cp-6, 0x1.c8p-1, 0x1.de391922832cdp-6, 0x1.bp-1,
+            0x1.47238b06248fbp-5, 0x1.98p-1, 0x1.b87d3cdac9231p-5, 0x1.88p-1, 0x1.9d525165c0234p-5,
+            0x1.7p-1, 0x1.1ffef1ff3e192p-4, 0x1.6p-1, 0x1.249fe72f489abp-4, 0x1.58p-1,
+            0x1.a2b0220c8e5f3p-5, 0x1.48p-1, 0x1.c5f73435e9cdfp-5, 0x1.38p-1, 0x1.fcc27860c00c8p-5,
+            0x1.3p-1, 0x1.6ea8d3844d25cp-5, 0x1.28p-1, 0x1.cc78036d2265ep-6, 0x1.18p-1,
+            0x1.4a923e723d736p-5, 0x1.1p-1, 0x1.aa4aa7bc6226fp-6, 0x1.08p-1, 0x1.9b3d5def881bbp-7),
+    V_PAIRS(0, 0, 0x1.5b9dcd885p-6, -0x1.178890c504fa2p-43, 0x1.de3919229p-6,
+            -0x1.9a672b8a95854p-43, 0x1.47238b063p-5, -0x1.6e0b64c2d35edp-42, 0x1.b87d3cdad8p-5,
+            -0x1.db9eeb04bf2f1p-42, 0x1.9d525165dp-5, -0x1.fb9a3383a880cp-42, 0x1.1ffef1ff48p-4,
+            -0x1.3cdcd05605ff6p-41, 0x1.249fe72f54p-4, -0x1.6cab0718b9939p-41, 0x1.a2b0220ca8p-5,
+            -0x1.9a0b359c65209p-41, 0x1.c5f7343608p-5, -0x1.e31fbf047273bp-41, 0x1.fcc27860e8p-5,
+            -0x1.3f9b4c16ab871p-40, 0x1.6ea8d38478p-5, -0x1.56d18b38acebfp-40, 0x1.cc78036d8p-6,
+            -0x1.76682d193ff52p-40, 0x1.4a923e727p-5, -0x1.9464cbaebf084p-40, 0x1.aa4aa7bccp-6,
+            -0x1.7763fb4528424p-40, 0x1.9b3d5df06p-7, -0x1.afc87881a0c9bp-40),
     0x1.62e42fefa39efp-5,
     0x1.62e42fefap-5,
     0x1.cf79abc9e3b3ap-44,
@@ -114,17 +121,20 @@ static const _Alignas(64) log_base base_e = {
       0x1.999999c33f01bp-3, -0x1.55553c8f170d7p-3, 0x1.24910dabb1c02p-3, -0x1.007af2d1c46a1p-3,
       0x1.ccf92df207bebp-4}}};
 static const _Alignas(64) log_base base_2 = {
-    {0, 0x1.f58125b3eed32p-6, 0x1.58f70a7feb2c8p-5, 0x1.d7f62a418f8d2p-5, 0x1.3dbeecb3b1662p-4,
-     0x1.2a2602afef4cap-4, 0x1.9f7d7f94e2acdp-4, 0x1.a62b07f3457c4p-4, 0x1.2e050231df57dp-4,
-     0x1.47778c98bcc87p-4, 0x1.6efe153c7e31ap-4, 0x1.087d28dfb2fecp-4, 0x1.4c287492c4dbp-5,
-     0x1.dce9dcc961872p-5, 0x1.338120a6dd9d3p-5, 0x1.28a5914e204f2p-6},
-    {0, 0x1.f58125b3fp-6, 0x1.58f70a7fe8p-5, 0x1.d7f62a419p-5, 0x1.3dbeecb3bp-4, 0x1.2a2602affp-4,
-     0x1.9f7d7f94e4p-4, 0x1.a62b07f344p-4, 0x1.2e050231ep-4, 0x1.47778c98bcp-4, 0x1.6efe153c8p-4,
-     0x1.087d28dfb4p-4, 0x1.4c287492c8p-5, 0x1.dce9dcc96p-5, 0x1.338120a6ep-5, 0x1.28a5914e2p-6},
-    {0, -0x1.2ce6312ebb81dp-46, 0x1.964190e41bca7p-44, -0x1.cb6f70109b0f1p-47,
-     0x1.661e393a16b95p-44, -0x1.66cccab240e9p-45, -0x1.532c412ba94dbp-44, 0x1.7c407050799bfp-44,
-     -0x1.50520a377c7ecp-45, 0x1.90d43956fa5d8p-45, -0x1.ce60916e52e91p-44, -0x1.0144751b3314fp-44,
-     -0x1.927dfc23d978p-44, 0x1.871a7610e40bdp-45, -0x1.3167ccc538261p-44, 0x1.3c6764fc87b4ap-48},
+    V_PAIRS(0x1p0, 0, 0x1.ep-1, 0x1.f58125b3eed32p-6, 0x1.c8p-1, 0x1.58f70a7feb2c8p-5, 0x1.bp-1,
+            0x1.d7f62a418f8d2p-5, 0x1.98p-1, 0x1.3dbeecb3b1662p-4, 0x1.88p-1, 0x1.2a2602afef4cap-4,
+            0x1.7p-1, 0x1.9f7d7f94e2acdp-4, 0x1.6p-1, 0x1.a62b07f3457c4p-4, 0x1.58p-1,
+            0x1.2e050231df57dp-4, 0x1.48p-1, 0x1.47778c98bcc87p-4, 0x1.38p-1, 0x1.6efe153c7e31ap-4,
+            0x1.3p-1, 0x1.087d28dfb2fecp-4, 0x1.28p-1, 0x1.4c287492c4dbp-5, 0x1.18p-1,
+            0x1.dce9dcc961872p-5, 0x1.1p-1, 0x1.338120a6dd9d3p-5, 0x1.08p-1, 0x1.28a5914e204f2p-6),
+    V_PAIRS(0, 0, 0x1.f58125b3fp-6, -0x1.2ce6312ebb81dp-46, 0x1.58f70a7fe8p-5,
+            0x1.964190e41bca7p-44, 0x1.d7f62a419p-5, -0x1.cb6f70109b0f1p-47, 0x1.3dbeecb3bp-4,
+            0x1.661e393a16b95p-44, 0x1.2a2602affp-4, -0x1.66cccab240e9p-45, 0x1.9f7d7f94e4p-4,
+            -0x1.532c412ba94dbp-44, 0x1.a62b07f344p-4, 0x1.7c407050799bfp-44, 0x1.2e050231ep-4,
+            -0x1.50520a377c7ecp-45, 0x1.47778c98bcp-4, 0x1.90d43956fa5d8p-45, 0x1.6efe153c8p-4,
+            -0x1.ce60916e52e91p-44, 0x1.087d28dfb4p-4, -0x1.0144751b3314fp-44, 0x1.4c287492c8p-5,
+            -0x1.927dfc23d978p-44, 0x1.dce9dcc96p-5, 0x1.871a7610e40bdp-45, 0x1.338120a6ep-5,
+            -0x1.3167ccc538261p-44, 0x1.28a5914e2p-6, 0x1.3c6764fc87b4ap-48),
     0x1p-4,
     0x1p-4,
     0,
@@ -140,18 +150,20 @@ static const _Alignas(64) log_base base_2 = {
       0x1.2776c51ee52d4p-2, -0x1.ec7079731ef0bp-3, 0x1.a61623dda182dp-3, -0x1.72073c11df032p-3,
       0x1.4ba89a462f5dp-3}}};
 static const _Alignas(64) log_base base_10 = {
-    {0, 0x1.2def8f8728bb9p-7, 0x1.9f6116d424f6p-7, 0x1.1c26310ff923dp-6, 0x1.7e9aa41731202p-6,
-     0x1.6701aca7d4dd6p-6, 0x1.f44cd271ae3e7p-6, 0x1.fc574df50ce2p-6, 0x1.6baaf47c5b245p-6,
-     0x1.8a4f3e5af5f99p-6, 0x1.b9e72c1910807p-6, 0x1.3e79f3c0b9d9bp-6, 0x1.8ff547577cf49p-7,
-     0x1.1f216be92a5b3p-6, 0x1.7245aec7c1bddp-7, 0x1.6532c251b78dcp-8},
-    {0, 0x1.2def8f874p-7, 0x1.9f6116d44p-7, 0x1.1c2631101p-6, 0x1.7e9aa4175p-6, 0x1.6701aca8p-6,
-     0x1.f44cd271ep-6, 0x1.fc574df54p-6, 0x1.6baaf47cap-6, 0x1.8a4f3e5b4p-6, 0x1.b9e72c196p-6,
-     0x1.3e79f3c11p-6, 0x1.8ff547584p-7, 0x1.1f216be99p-6, 0x1.7245aec8ap-7, 0x1.6532c2538p-8},
-    {0, -0x1.7447134d8fcap-43, -0x1.b0a02dcce822p-43, -0x1.6dc2882b12b07p-42,
-     -0x1.edfd9d17ddee5p-42, -0x1.5914f9f462b4ap-41, -0x1.8e0c5790eb629p-41, -0x1.98efa91c0f501p-41,
-     -0x1.136ec28da7c95p-40, -0x1.2819cc7d31eeap-40, -0x1.3dfe3c8a624b9p-40, -0x1.589951ddb343bp-40,
-     -0x1.8616f759d1916p-40, -0x1.96934b6d1f0b4p-40, -0x1.bc84702e8a05dp-40,
-     -0x1.c872452e6db37p-40},
+    V_PAIRS(0x1p0, 0, 0x1.ep-1, 0x1.2def8f8728bb9p-7, 0x1.c8p-1, 0x1.9f6116d424f6p-7, 0x1.bp-1,
+            0x1.1c26310ff923dp-6, 0x1.98p-1, 0x1.7e9aa41731202p-6, 0x1.88p-1, 0x1.6701aca7d4dd6p-6,
+            0x1.7p-1, 0x1.f44cd271ae3e7p-6, 0x1.6p-1, 0x1.fc574df50ce2p-6, 0x1.58p-1,
+            0x1.6baaf47c5b245p-6, 0x1.48p-1, 0x1.8a4f3e5af5f99p-6, 0x1.38p-1, 0x1.b9e72c1910807p-6,
+            0x1.3p-1, 0x1.3e79f3c0b9d9bp-6, 0x1.28p-1, 0x1.8ff547577cf49p-7, 0x1.18p-1,
+            0x1.1f216be92a5b3p-6, 0x1.1p-1, 0x1.7245aec7c1bddp-7, 0x1.08p-1, 0x1.6532c251b78dcp-8),
+    V_PAIRS(0, 0, 0x1.2def8f874p-7, -0x1.7447134d8fcap-43, 0x1.9f6116d44p-7, -0x1.b0a02dcce822p-43,
+            0x1.1c2631101p-6, -0x1.6dc2882b12b07p-42, 0x1.7e9aa4175p-6, -0x1.edfd9d17ddee5p-42,
+            0x1.6701aca8p-6, -0x1.5914f9f462b4ap-41, 0x1.f44cd271ep-6, -0x1.8e0c5790eb629p-41,
+            0x1.fc574df54p-6, -0x1.98efa91c0f501p-41, 0x1.6baaf47cap-6, -0x1.136ec28da7c95p-40,
+            0x1.8a4f3e5b4p-6, -0x1.2819cc7d31eeap-40, 0x1.b9e72c196p-6, -0x1.3dfe3c8a624b9p-40,
+            0x1.3e79f3c11p-6, -0x1.589951ddb343bp-40, 0x1.8ff547584p-7, -0x1.8616f759d1916p-40,
+            0x1.1f216be99p-6, -0x1.96934b6d1f0b4p-40, 0x1.7245aec8ap-7, -0x1.bc84702e8a05dp-40,
+            0x1.6532c2538p-8, -0x1.c872452e6db37p-40),
     0x1.34413509f79ffp-6,
     0x1.34413509fp-6,
     0x1.e7fbcc47c4acdp-44,

@@ -21,60 +21,30 @@ static const _Alignas(64) real turn_digits[] = {0,
                                                 0x1.07f94p-4,
                                                 0x1.63abep-3,
                                                 -0x1.443aap-4};
-static const _Alignas(64) real sine_high[] = {0,
-                                              0x1.8f8b84p-3,
-                                              0x1.87de2ap-2,
-                                              0x1.1c73b4p-1,
-                                              0x1.6a09e6p-1,
-                                              0x1.a9b662p-1,
-                                              0x1.d906bcp-1,
-                                              0x1.f6297cp-1,
-                                              0x1p0,
-                                              0x1.f6297cp-1,
-                                              0x1.d906bcp-1,
-                                              0x1.a9b662p-1,
-                                              0x1.6a09e6p-1,
-                                              0x1.1c73b4p-1,
-                                              0x1.87de2ap-2,
-                                              0x1.8f8b84p-3};
-static const _Alignas(64) real sine_low[] = {0,
-                                             -0x1.cb2cfap-30,
-                                             0x1.abaa58p-28,
-                                             -0x1.9465cep-27,
-                                             0x1.9fcef4p-27,
-                                             0x1.21d434p-26,
-                                             0x1.e651a8p-26,
-                                             0x1.feeb96p-26,
-                                             0,
-                                             0x1.feeb96p-26,
-                                             0x1.e651a8p-26,
-                                             0x1.21d434p-26,
-                                             0x1.9fcef4p-27,
-                                             -0x1.9465cep-27,
-                                             0x1.abaa58p-28,
-                                             -0x1.cb2cfap-30};
-static const _Alignas(64) real cosine_high[] = {0x1p0,          0x1.f6297cp-1,  0x1.d906bcp-1,
-                                                0x1.a9b662p-1,  0x1.6a09e6p-1,  0x1.1c73b4p-1,
-                                                0x1.87de2ap-2,  0x1.8f8b84p-3,  0,
-                                                -0x1.8f8b84p-3, -0x1.87de2ap-2, -0x1.1c73b4p-1,
-                                                -0x1.6a09e6p-1, -0x1.a9b662p-1, -0x1.d906bcp-1,
-                                                -0x1.f6297cp-1};
-static const _Alignas(64) real cosine_low[] = {0,
-                                               0x1.feeb96p-26,
-                                               0x1.e651a8p-26,
-                                               0x1.21d434p-26,
-                                               0x1.9fcef4p-27,
-                                               -0x1.9465cep-27,
-                                               0x1.abaa58p-28,
-                                               -0x1.cb2cfap-30,
-                                               0,
-                                               0x1.cb2cfap-30,
-                                               -0x1.abaa58p-28,
-                                               0x1.9465cep-27,
-                                               -0x1.9fcef4p-27,
-                                               -0x1.21d434p-26,
-                                               -0x1.e651a8p-26,
-                                               -0x1.feeb96p-26};
+static const _Alignas(64) pair_table sines = V_PAIRS(
+    0, 0, 0x1.8f8b84p-3, -0x1.cb2cfap-30, 0x1.87de2ap-2, 0x1.abaa58p-28, 0x1.1c73b4p-1,
+    -0x1.9465cep-27, 0x1.6a09e6p-1, 0x1.9fcef4p-27, 0x1.a9b662p-1, 0x1.21d434p-26, 0x1.d906bcp-1,
+    0x1.e651a8p-26, 0x1.f6297cp-1, 0x1.feeb96p-26, 0x1p0, 0, 0x1.f6297cp-1, 0x1.feeb96p-26,
+    0x1.d906bcp-1, 0x1.e651a8p-26, 0x1.a9b662p-1, 0x1.21d434p-26, 0x1.6a09e6p-1, 0x1.9fcef4p-27,
+    0x1.1c73b4p-1, -0x1.9465cep-27, 0x1.87de2ap-2, 0x1.abaa58p-28, 0x1.8f8b84p-3, -0x1.cb2cfap-30);
+static const _Alignas(64) pair_table cosines =
+    V_PAIRS(0x1p0, 0, 0x1.f6297cp-1, 0x1.feeb96p-26, 0x1.d906bcp-1, 0x1.e651a8p-26, 0x1.a9b662p-1,
+            0x1.21d434p-26, 0x1.6a09e6p-1, 0x1.9fcef4p-27, 0x1.1c73b4p-1, -0x1.9465cep-27,
+            0x1.87de2ap-2, 0x1.abaa58p-28, 0x1.8f8b84p-3, -0x1.cb2cfap-30, 0, 0, -0x1.8f8b84p-3,
+            0x1.cb2cfap-30, -0x1.87de2ap-2, -0x1.abaa58p-28, -0x1.1c73b4p-1, 0x1.9465cep-27,
+            -0x1.6a09e6p-1, -0x1.9fcef4p-27, -0x1.a9b662p-1, -0x1.21d434p-26, -0x1.d906bcp-1,
+            -0x1.e651a8p-26, -0x1.f6297cp-1, -0x1.feeb96p-26);
+static const _Alignas(64) pair_table points = V_PAIRS(
+    0x1p0, 0, 0x1.f6297cp-1, 0x1.8f8b84p-3, 0x1.d906bcp-1, 0x1.87de2ap-2, 0x1.a9b662p-1,
+    0x1.1c73b4p-1, 0x1.6a09e6p-1, 0x1.6a09e6p-1, 0x1.1c73b4p-1, 0x1.a9b662p-1, 0x1.87de2ap-2,
+    0x1.d906bcp-1, 0x1.8f8b84p-3, 0x1.f6297cp-1, 0, 0x1p0, -0x1.8f8b84p-3, 0x1.f6297cp-1,
+    -0x1.87de2ap-2, 0x1.d906bcp-1, -0x1.1c73b4p-1, 0x1.a9b662p-1, -0x1.6a09e6p-1, 0x1.6a09e6p-1,
+    -0x1.a9b662p-1, 0x1.1c73b4p-1, -0x1.d906bcp-1, 0x1.87de2ap-2, -0x1.f6297cp-1, 0x1.8f8b84p-3);
+static const _Alignas(64) real point_offsets[] = {
+    0, 0x1.ff4a64p-28,  0x1.5d5044p-28,  0x1.49247cp-26,
+    0, -0x1.49247cp-26, -0x1.5d5044p-28, -0x1.ff4a64p-28,
+    0, 0x1.ff4a64p-28,  0x1.5d5044p-28,  0x1.49247cp-26,
+    0, -0x1.49247cp-26, -0x1.5d5044p-28, -0x1.ff4a64p-28};
 /* Relative error below 2^-36 */
 static const series sin_step_series = {2, {-0x1.555554p-3, 0x1.10f88cp-7}};
 /* Relative error below 2^-34 */
@@ -85,14 +55,15 @@ static const series tan_step_series = {2, {0x1.5554b8p-2, 0x1.129d8cp-3}};
 static const series sin_octant_series = {3, {-0x1.555544p-3, 0x1.1106ep-7, -0x1.9929a8p-13}};
 /* Relative error below 2^-24 */
 static const series cos_octant_series = {3, {-0x1.ffffb2p-2, 0x1.553e56p-5, -0x1.6445bp-10}};
-/* Relative error below 2^-24 */
+/* Relative error below 2^-26 */
 static const series sin_quadrant_series = {
-    4, {-0x1.55554ap-3, 0x1.110e84p-7, -0x1.9f60dap-13, 0x1.5d0044p-19}};
+    4, {-0x1.55554ap-3, 0x1.110e84p-7, -0x1.9f60dap-13, 0x1.5ce5e2p-19}};
+static const real SIN_SQUARE_EXCESS = 0x1.cp-24;
 static const series tan_denominator_series = {2, {-0x1.c71c72p-2, 0x1.041042p-6}};
 /* Relative error below 2^-29 */
 static const series tan_numerator_series = {2, {-0x1.c71c78p-4, 0x1.156acep-10}};
 #else
-static const real INVERSE_PI = 0x1.45f306dc9c883p-2;
+static const real INVERSE_PI = 0x1.45f306dc9c882p-2;
 static const real PI_HIGH = 0x1.921fb54442d18p1;
 static const real PI_MIDDLE = 0x1.1a62633145c06p-53;
 static const real PI_LOW = 0x1.c1cd129024e09p-106;
@@ -132,70 +103,37 @@ static const _Alignas(64) real turn_digits[] = {0,
                                                 -0x1.7ca63b89746ap-2,
                                                 0x1.ca6ddaf44d158p-2,
                                                 -0x1.cdf582b401f2p-3};
-static const _Alignas(64) real sine_high[] = {0,
-                                              0x1.8f8b83c69a60bp-3,
-                                              0x1.87de2a6aea963p-2,
-                                              0x1.1c73b39ae68c8p-1,
-                                              0x1.6a09e667f3bcdp-1,
-                                              0x1.a9b66290ea1a3p-1,
-                                              0x1.d906bcf328d46p-1,
-                                              0x1.f6297cff75cbp-1,
-                                              0x1p0,
-                                              0x1.f6297cff75cbp-1,
-                                              0x1.d906bcf328d46p-1,
-                                              0x1.a9b66290ea1a3p-1,
-                                              0x1.6a09e667f3bcdp-1,
-                                              0x1.1c73b39ae68c8p-1,
-                                              0x1.87de2a6aea963p-2,
-                                              0x1.8f8b83c69a60bp-3};
-static const _Alignas(64) real sine_low[] = {0,
-                                             -0x1.26d19b9ff8d82p-57,
-                                             -0x1.72cedd3d5a61p-57,
-                                             0x1.b25dd267f66p-55,
-                                             -0x1.bdd3413b26456p-55,
-                                             0x1.9f630e8b6dac8p-60,
-                                             0x1.457e610231ac2p-56,
-                                             0x1.562172a361fd3p-56,
-                                             0,
-                                             0x1.562172a361fd3p-56,
-                                             0x1.457e610231ac2p-56,
-                                             0x1.9f630e8b6dac8p-60,
-                                             -0x1.bdd3413b26456p-55,
-                                             0x1.b25dd267f66p-55,
-                                             -0x1.72cedd3d5a61p-57,
-                                             -0x1.26d19b9ff8d82p-57};
-static const _Alignas(64) real cosine_high[] = {0x1p0,
-                                                0x1.f6297cff75cbp-1,
-                                                0x1.d906bcf328d46p-1,
-                                                0x1.a9b66290ea1a3p-1,
-                                                0x1.6a09e667f3bcdp-1,
-                                                0x1.1c73b39ae68c8p-1,
-                                                0x1.87de2a6aea963p-2,
-                                                0x1.8f8b83c69a60bp-3,
-                                                0,
-                                                -0x1.8f8b83c69a60bp-3,
-                                                -0x1.87de2a6aea963p-2,
-                                                -0x1.1c73b39ae68c8p-1,
-                                                -0x1.6a09e667f3bcdp-1,
-                                                -0x1.a9b66290ea1a3p-1,
-                                                -0x1.d906bcf328d46p-1,
-                                                -0x1.f6297cff75cbp-1};
-static const _Alignas(64) real cosine_low[] = {0,
-                                               0x1.562172a361fd3p-56,
-                                               0x1.457e610231ac2p-56,
-                                               0x1.9f630e8b6dac8p-60,
-                                               -0x1.bdd3413b26456p-55,
-                                               0x1.b25dd267f66p-55,
-                                               -0x1.72cedd3d5a61p-57,
-                                               -0x1.26d19b9ff8d82p-57,
-                                               0,
-                                               0x1.26d19b9ff8d82p-57,
-                                               0x1.72cedd3d5a61p-57,
-                                               -0x1.b25dd267f66p-55,
-                                               0x1.bdd3413b26456p-55,
-                                               -0x1.9f630e8b6dac8p-60,
-                                               -0x1.457e610231ac2p-56,
-                                               -0x1.562172a361fd3p-56};
+static const _Alignas(64) pair_table sines = V_PAIRS(
+    0, 0, 0x1.8f8b83c69a60bp-3, -0x1.26d19b9ff8d82p-57, 0x1.87de2a6aea963p-2, -0x1.72cedd3d5a61p-57,
+    0x1.1c73b39ae68c8p-1, 0x1.b25dd267f66p-55, 0x1.6a09e667f3bcdp-1, -0x1.bdd3413b26456p-55,
+    0x1.a9b66290ea1a3p-1, 0x1.9f630e8b6dac8p-60, 0x1.d906bcf328d46p-1, 0x1.457e610231ac2p-56,
+    0x1.f6297cff75cbp-1, 0x1.562172a361fd3p-56, 0x1p0, 0, 0x1.f6297cff75cbp-1,
+    0x1.562172a361fd3p-56, 0x1.d906bcf328d46p-1, 0x1.457e610231ac2p-56, 0x1.a9b66290ea1a3p-1,
+    0x1.9f630e8b6dac8p-60, 0x1.6a09e667f3bcdp-1, -0x1.bdd3413b26456p-55, 0x1.1c73b39ae68c8p-1,
+    0x1.b25dd267f66p-55, 0x1.87de2a6aea963p-2, -0x1.72cedd3d5a61p-57, 0x1.8f8b83c69a60bp-3,
+    -0x1.26d19b9ff8d82p-57);
+static const _Alignas(64) pair_table cosines = V_PAIRS(
+    0x1p0, 0, 0x1.f6297cff75cbp-1, 0x1.562172a361fd3p-56, 0x1.d906bcf328d46p-1,
+    0x1.457e610231ac2p-56, 0x1.a9b66290ea1a3p-1, 0x1.9f630e8b6dac8p-60, 0x1.6a09e667f3bcdp-1,
+    -0x1.bdd3413b26456p-55, 0x1.1c73b39ae68c8p-1, 0x1.b25dd267f66p-55, 0x1.87de2a6aea963p-2,
+    -0x1.72cedd3d5a61p-57, 0x1.8f8b83c69a60bp-3, -0x1.26d19b9ff8d82p-57, 0, 0,
+    -0x1.8f8b83c69a60bp-3, 0x1.26d19b9ff8d82p-57, -0x1.87de2a6aea963p-2, 0x1.72cedd3d5a61p-57,
+    -0x1.1c73b39ae68c8p-1, -0x1.b25dd267f66p-55, -0x1.6a09e667f3bcdp-1, 0x1.bdd3413b26456p-55,
+    -0x1.a9b66290ea1a3p-1, -0x1.9f630e8b6dac8p-60, -0x1.d906bcf328d46p-1, -0x1.457e610231ac2p-56,
+    -0x1.f6297cff75cbp-1, -0x1.562172a361fd3p-56);
+static const _Alignas(64) pair_table points = V_PAIRS(
+    0x1p0, 0, 0x1.f6297cff75cbp-1, 0x1.8f8b83c69a60bp-3, 0x1.d906bcf328d46p-1, 0x1.87de2a6aea963p-2,
+    0x1.a9b66290ea1a3p-1, 0x1.1c73b39ae68c8p-1, 0x1.6a09e667f3bcdp-1, 0x1.6a09e667f3bcdp-1,
+    0x1.1c73b39ae68c8p-1, 0x1.a9b66290ea1a3p-1, 0x1.87de2a6aea963p-2, 0x1.d906bcf328d46p-1,
+    0x1.8f8b83c69a60bp-3, 0x1.f6297cff75cbp-1, 0, 0x1p0, -0x1.8f8b83c69a60bp-3, 0x1.f6297cff75cbp-1,
+    -0x1.87de2a6aea963p-2, 0x1.d906bcf328d46p-1, -0x1.1c73b39ae68c8p-1, 0x1.a9b66290ea1a3p-1,
+    -0x1.6a09e667f3bcdp-1, 0x1.6a09e667f3bcdp-1, -0x1.a9b66290ea1a3p-1, 0x1.1c73b39ae68c8p-1,
+    -0x1.d906bcf328d46p-1, 0x1.87de2a6aea963p-2, -0x1.f6297cff75cbp-1, 0x1.8f8b83c69a60bp-3);
+static const _Alignas(64) real point_offsets[] = {
+    0, 0x1.a6a58cd547c73p-57, 0x1.27da1e40346b9p-56,  -0x1.61f3659bbdf6dp-55,
+    0, 0x1.61f3659bbdf6dp-55, -0x1.27da1e40346b9p-56, -0x1.a6a58cd547c73p-57,
+    0, 0x1.a6a58cd547c73p-57, 0x1.27da1e40346b9p-56,  -0x1.61f3659bbdf6dp-55,
+    0, 0x1.61f3659bbdf6dp-55, -0x1.27da1e40346b9p-56, -0x1.a6a58cd547c73p-57};
 /* Relative error below 2^-67 */
 static const series sin_step_series = {
     4, {-0x1.5555555555555p-3, 0x1.111111110f5cbp-7, -0x1.a01a0109f5344p-13, 0x1.71caddf3a8f7p-19}};
@@ -222,7 +160,8 @@ static const series cos_octant_series = {6,
 static const series sin_quadrant_series = {
     7,
     {-0x1.5555555555486p-3, 0x1.1111111109397p-7, -0x1.a01a0199a0af2p-13, 0x1.71de37c8a49dcp-19,
-     -0x1.ae634202d9b78p-26, 0x1.60e3b25a6105ap-33, -0x1.9eb6cbdb58adcp-41}};
+     -0x1.ae634202d9b78p-26, 0x1.60e3b25a6105ap-33, -0x1.9eb6cdbaed5a4p-41}};
+static const real SIN_SQUARE_EXCESS = 0x1p-53;
 static const series tan_denominator_series = {
     4, {-0x1.ddddddddddddep-2, 0x1.a41a41a41a41ap-6, -0x1.45e5d2ba42eap-12, 0x1.08db48ebe51c7p-21}};
 /* Relative error below 2^-54 */

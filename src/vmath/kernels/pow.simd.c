@@ -1,4 +1,4 @@
 #include "vmath/pow.h"
-#include "vmath/loop.h"
+#include "vmath/kernel.h"
 
-BOTH_CLASSES(pow, BINARY, WITH_SPECIALS, 8, BY_PRECISION(8, 4))
+BOTH_CLASSES(pow, BINARY, WITH_LONG_SPECIALS, 4, BY_PRECISION(4, 2))

@@ -27,10 +27,15 @@ WK_INLINE vreal sqrt_by_instruction(vreal x)
 }
 
 /* The fast class for any x, and both where the instruction is the best way. */
-WK_INLINE vreal sqrt_reduce(vreal x, bool fast)
+WK_INLINE vreal sqrt_of_any(vreal x, bool fast)
 {
     return fast && V_HAS_ROOT_ESTIMATE ? v_fix_edges(sqrt_nearly(x), x, LIKE_SQRT)
                                        : sqrt_by_instruction(x);
+}
+
+WK_INLINE vreal sqrt_reduce(vreal x, bool fast)
+{
+    return sqrt_of_any(x, fast);
 }
 
 WK_INLINE vreal sqrt_finish(vreal root, bool fast)

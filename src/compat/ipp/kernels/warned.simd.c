@@ -54,8 +54,8 @@ WK_INLINE warned_complex complex_inverse(vcomplex z, vreal level)
 WK_INLINE warned_real real_root(vreal x)
 {
 #if V_HAS_ROOT_ESTIMATE
-    if (__builtin_expect(!t_any(sqrt_special(x)), true))
-        return (warned_real){sqrt_ordinary(x, false), false};
+    if (__builtin_expect(!t_any(newton_sqrt_special(x)), true))
+        return (warned_real){newton_sqrt_finish(newton_sqrt_reduce(x, false), false), false};
 #endif
     return (warned_real){v_sqrt(x), m_any(v_lt(x, v_set(0)))};
 }

@@ -33,11 +33,13 @@ WK_INLINE void v_stream_fence(void)
 
 WK_INLINE vreal v_gather(const real *p, vint index)
 {
-    vreal x = {0};
-    UNROLL
-    for (size_t lane = 0; lane < LANES; lane++)
-        x[lane] = p[index[lane]];
-    return x;
+    return (vreal)
+    {
+        p[index[0]], p[index[1]],
+#if LANES == 4
+            p[index[2]], p[index[3]]
+#endif
+    };
 }
 
 WK_INLINE real v_sum(vreal x)

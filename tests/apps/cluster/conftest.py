@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -11,10 +12,14 @@ class Launcher:
 
     def start(self, *arguments, env=None, **options):
         """`arguments` are mpirun's."""
+        env = {**os.environ, **self.settings, **(env or {})}
+        two_programs = ["mpirun", "-n", "1", "true", ":", "-n", "1", "true"]
+        if ":" in arguments and subprocess.call(two_programs, env=env) == -signal.SIGSEGV:
+            pytest.skip("this mpirun crashes on two programs, as Open MPI 5.0.7's does")
         return subprocess.Popen(
             ["mpirun", *map(str, arguments)],
             cwd=self.folder,
-            env={**os.environ, **self.settings, **(env or {})},
+            env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

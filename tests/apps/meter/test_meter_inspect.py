@@ -150,7 +150,7 @@ def test_finds_loops_from_control_flow(host, line_of):
     ],
 )
 def test_objects_libraries_and_stripped_code(wavemeter, built, x86, flags):
-    path = built("loops.c", "-fno-tree-vectorize", *flags.split())
+    path = built("loops.c", "-fno-tree-vectorize", "-fno-thread-jumps", *flags.split())
     functions = json.loads(wavemeter("inspect", "--json", path).stdout)["functions"]
     assert [len(function["loops"]) for function in functions] == [1, 1, 1, 1, 1, 1, 1, 2, 1]
 

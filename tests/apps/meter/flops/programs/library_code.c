@@ -38,6 +38,8 @@ static void use_libm(void)
         c[i] = exp(x) + sin(x * 1e9) + pow(x, b[i]) + erf(x) + cbrt(x) + lgamma(x) +
                creal(cpow(x + I, b[i])) + (double)(sinl(x) * tgammal(b[i]));
         c32[i] = logf(a32[i]) + tanhf(b32[i]) + atan2f(a32[i], b32[i]);
+        c32[i] +=
+            cabsf(csqrtf(a32[i] + I * b32[i])) + j0f(b32[i]); /* newer libms do those in f64 */
     }
 }
 

@@ -95,7 +95,7 @@ void cli_continue_alone(void)
 
 static void end_by_signal(int number)
 {
-    wk_output_abandon_all(); /* NOLINT(bugprone-signal-handler): it only renames and unlinks */
+    wk_output_abandon_all();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -106,16 +106,24 @@ static void go_on(int number)
     (void)number;
 }
 
+/* A signal that is ignored, as under nohup, stays so. */
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction before, now = {.sa_handler = handler, .sa_flags = SA_ONSTACK | SA_RESTART};
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(number, &now, NULL);
+}
+
 static void remove_unfinished_files_on_signals(void)
 {
     /* The last three are how libraries end when their memory runs out. */
     static const int numbers[] = {SIGINT,  SIGTERM, SIGHUP,  SIGPIPE, SIGQUIT,
                                   SIGXCPU, SIGABRT, SIGSEGV, SIGBUS};
+    static char spare_stack[1 << 16]; /* for when the fault is the stack's own overflow */
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        if (signal(numbers[i], end_by_signal) == SIG_IGN)
-            signal(numbers[i], SIG_IGN);   /* as under nohup */
-    if (signal(SIGXFSZ, go_on) == SIG_IGN) /* the write fails, with a message */
-        signal(SIGXFSZ, SIG_IGN);
+        handle(numbers[i], end_by_signal);
+    handle(SIGXFSZ, go_on); /* the write fails, with a message */
 }
 
 static void print_program_help(FILE *to, const char *summary, const cli_command *const *commands)

@@ -8,7 +8,7 @@
  *     MAP_PAIRS(name, tag, SHAPE, op)   complex values stay in pairs, and a real fills its pair
  *     MAP_TWO(name, tag, SHAPE, op)     op returns a vcomplex, whose parts are the two outputs
  *     MAP_HEAVY(name, tag, SHAPE, op)   as MAP, for an op so long that unrolling gains nothing
- *     MAP_COMPLEX(name, SHAPE, op, unroll)   as MAP and faster, if every input array is complex
+ *     MAP_COMPLEX(name, SHAPE, op, n)   faster, for complex inputs only; unrolled n times
  */
 #ifndef WK_SIMD_ELEMENTWISE_H
 #define WK_SIMD_ELEMENTWISE_H

@@ -183,8 +183,7 @@ TEST(bad_arguments_give_the_same_errors)
                 arguments v = random_arguments(f, len, 0.01, 1);
                 if (missing >= 0)
                     v.arrays[missing] = NULL;
-                /* IPP has no rule for which of two faults it names, and reads some counts unsigned.
-                 */
+                /* IPP has no rule for naming two faults, and reads some counts unsigned. */
                 if ((len > 0 || missing < 0) && (len >= 0 || !strstr(f->name, "Every")))
                     compare(f, &v, "bad argument");
             }
@@ -194,6 +193,8 @@ TEST(bad_arguments_give_the_same_errors)
 /* Where IPP departs from IEEE arithmetic or from its own other functions; see docs/ipp.md. */
 static bool is_quirk(const char *name, double x)
 {
+    if (strstr(name, "Win")) /* a large element would magnify the rounding of its weight */
+        return fabs(x) > 4;
     if (isinf(x))
         return strstr(name, "Sqrt_64f") || strstr(name, "StdDev") || strstr(name, "LTInv") ||
                strstr(name, "Powx") || strstr(name, "Magnitude_32f") ||

@@ -100,6 +100,31 @@ TEST(conversions_round_and_saturate)
     }
 }
 
+TEST_EACH_ISA(windows_ramps_and_norms_follow_their_formulas)
+{
+    enum { N = 2501 };
+    Ipp64f ramp[N], window[N], norm;
+    CHECK(ippsVectorSlope_64f(ramp, N, 3, 0.5) == 0 &&
+          ippsWinBlackmanStd_64f(ramp, window, N) == 0);
+    for (int i = 0; i < N; i++) {
+        double angle = 2 * M_PI * i / (N - 1), x = 3 + 0.5 * i;
+        CHECK(ramp[i] == x && window[i] >= 0);
+        CHECK_NEAR(window[i], x * (0.42 - 0.5 * cos(angle) + 0.08 * cos(2 * angle)), 1e-14 * x);
+    }
+    CHECK(ippsNormalize_64f_I(ramp, 2, 1.5, 0.5) == 0 && ippsNorm_L2_64f(ramp, 2, &norm) == 0 &&
+          norm == 5);
+    CHECK(ippsWinHann_64f_I(window, 2) == ippStsSizeErr);
+}
+
+TEST_EACH_ISA(a_part_of_a_product_is_right_where_its_terms_cancel)
+{
+    const Ipp32fc a = {1 + 0x1p-13F, 1}, b = {1 - 0x1p-13F, 1};
+    Ipp32fc y;
+    CHECK(ippsMul_32fc_A21(&a, &b, &y, 1) == 0 && y.re == -0x1p-26F && y.im == 2);
+    CHECK(ippsMulByConj_32fc_A21(&(Ipp32fc){1, a.re}, &(Ipp32fc){1, -b.re}, &y, 1) == 0 &&
+          y.re == 0x1p-26F);
+}
+
 TEST(channels_interleave)
 {
     Ipp32f left[] = {1, 3}, right[] = {2, 4}, frames[4];

@@ -45,6 +45,10 @@ WK_IPPS_STORAGE(16sc) WK_IPPS_STORAGE(32sc) WK_IPPS_STORAGE(64sc)
     WK_IPPS_BINARY(Mul_##t, T) WK_IPPS_CONSTANT(MulC_##t, T) \
     WK_IPPS_BINARY(Div_##t, T) WK_IPPS_CONSTANT(DivC_##t, T) \
     WK_IPPS_UNARY(Sqr_##t, T) WK_IPPS_UNARY(Sqrt_##t, T) WK_IPPS_UNARY(Flip_##t, T) \
+    WK_IPPS_UNARY(WinHann_##t, T) WK_IPPS_UNARY(WinHamming_##t, T) \
+    WK_IPPS_UNARY(WinBlackmanStd_##t, T) \
+    WK_IPP ippsNormalize_##t(const T *x, T *y, int len, T offset, R divisor); \
+    WK_IPP ippsNormalize_##t##_I(T *y, int len, T offset, R divisor); \
     WK_IPP ippsAddProduct_##t(const T *a, const T *b, T *y, int len); \
     WK_IPP ippsAddProductC_##t(const T *x, T value, T *y, int len); \
     WK_IPP ippsDotProd_##t(const T *a, const T *b, int len, T *dot); \
@@ -63,6 +67,9 @@ WK_IPPS_ANY(64f, Ipp64f, Ipp64f) WK_IPPS_ANY(64fc, Ipp64fc, Ipp64f)
     WK_IPPS_UNARY(Abs_##r, R) WK_IPPS_UNARY(Exp_##r, R) WK_IPPS_UNARY(Ln_##r, R) \
     WK_IPPS_EXTREME(Min, r, R) WK_IPPS_EXTREME(MinAbs, r, R) \
     WK_IPPS_EXTREME(Max, r, R) WK_IPPS_EXTREME(MaxAbs, r, R) \
+    WK_IPP ippsNorm_Inf_##r(const R *x, int len, R *norm); \
+    WK_IPP ippsNorm_L2_##r(const R *x, int len, R *norm); \
+    WK_IPP ippsVectorSlope_##r(R *y, int len, R offset, R slope); \
     WK_IPP ippsMinMax_##r(const R *x, int len, R *min, R *max); \
     WK_IPP ippsMinMaxIndx_##r(const R *x, int len, R *min, int *min_index, R *max, int *max_index); \
     WK_IPP ippsMinEvery_##r(const R *a, const R *b, R *y, Ipp32u len); \

@@ -30,6 +30,11 @@ WK_IPPVM_CLASS(32f_A11, Ipp32f, 32fc_A11, Ipp32fc) WK_IPPVM_CLASS(64f_A26, Ipp64
 WK_IPPVM_CLASS(32f_A21, Ipp32f, 32fc_A21, Ipp32fc) WK_IPPVM_CLASS(64f_A50, Ipp64f, 64fc_A50, Ipp64fc)
 WK_IPPVM_CLASS(32f_A24, Ipp32f, 32fc_A24, Ipp32fc) WK_IPPVM_CLASS(64f_A53, Ipp64f, 64fc_A53, Ipp64fc)
 
+#define WK_IPPVM_PRODUCTS(c, C) WK_IPPVM_BINARY(Mul_##c, C) WK_IPPVM_BINARY(MulByConj_##c, C)
+
+WK_IPPVM_PRODUCTS(32fc_A11, Ipp32fc) WK_IPPVM_PRODUCTS(64fc_A26, Ipp64fc)
+WK_IPPVM_PRODUCTS(32fc_A21, Ipp32fc) WK_IPPVM_PRODUCTS(64fc_A50, Ipp64fc)
+
 /* These have one class, since they round once or not at all. */
 #define WK_IPPVM_EXACT(r, s, R) \
     WK_IPPVM_BINARY(Add_##s, R) WK_IPPVM_BINARY(Sub_##s, R) WK_IPPVM_BINARY(Mul_##s, R) \

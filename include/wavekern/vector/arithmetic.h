@@ -57,8 +57,7 @@ WK_API void wk_mul_const_f64(const double *x, double c, double *y, size_t n);
 WK_API void wk_mul_const_cf32(const wk_cf32 *x, wk_cf32 c, wk_cf32 *y, size_t n);
 WK_API void wk_mul_const_cf64(const wk_cf64 *x, wk_cf64 c, wk_cf64 *y, size_t n);
 
-/* y = x / c, by way of a reciprocal. A real quotient is as exact as from wk_div, but for near ties
- * and results close to underflow, which may be 1 ULP off. */
+/* y = x / c. A real quotient is correctly rounded. */
 WK_API void wk_div_const_f32(const float *x, float c, float *y, size_t n);
 WK_API void wk_div_const_f64(const double *x, double c, double *y, size_t n);
 WK_API void wk_div_const_cf32(const wk_cf32 *x, wk_cf32 c, wk_cf32 *y, size_t n);

@@ -24,20 +24,19 @@ typedef struct {
     partial (*end_terms)(const void *operands, size_t start, size_t turn);
     size_t turn;
     bool is_turned; /* set by pairwise() */
-} series;
+} summands;
 
-enum { SHORT_SERIES = 4 * LANES, LEAF = 16 * LANES };
+enum { SHORT_SUM = 4 * LANES, LEAF = 16 * LANES };
 
-WK_INLINE partial add_partials(series s, partial x, partial y)
+WK_INLINE partial add_partials(summands s, partial x, partial y)
 {
     return (partial){v_settled(x.first + y.first),
                      s.has_second ? v_settled(x.second + y.second) : v_set(0)};
 }
 
-/* The sums of 2, 4 and 8 whole vectors of terms. The prefetcher needs the low half to come first.
- */
+/* Sums of 2, 4 and 8 whole vectors of terms. The prefetcher needs the low half to come first. */
 
-WK_INLINE partial sum_of_two(series s, size_t start)
+WK_INLINE partial sum_of_two(summands s, size_t start)
 {
     if (s.two_terms)
         return s.two_terms(s.operands, start);
@@ -45,13 +44,13 @@ WK_INLINE partial sum_of_two(series s, size_t start)
     return add_partials(s, low, s.term(s.operands, start + LANES, LANES));
 }
 
-WK_INLINE partial sum_of_four(series s, size_t start)
+WK_INLINE partial sum_of_four(summands s, size_t start)
 {
     partial low = sum_of_two(s, start);
     return add_partials(s, low, sum_of_two(s, start + 2 * LANES));
 }
 
-WK_INLINE partial sum_of_eight(series s, size_t start)
+WK_INLINE partial sum_of_eight(summands s, size_t start)
 {
     partial low = sum_of_four(s, start);
     return add_partials(s, low, sum_of_four(s, start + 4 * LANES));
@@ -59,7 +58,7 @@ WK_INLINE partial sum_of_eight(series s, size_t start)
 
 /* Adds vector k to vector k + 8, those sums likewise, and so on. Turned loads shift some lanes by
  * one vector, round a ring of 16, and in this tree that changes no sum. */
-WK_INLINE partial ring_sum(series s, size_t start)
+WK_INLINE partial ring_sum(summands s, size_t start)
 {
     size_t from = start;
     if (s.is_turned) {
@@ -81,7 +80,7 @@ WK_INLINE partial ring_sum(series s, size_t start)
 }
 
 /* The prefetcher loses track of longer leaves. */
-WK_INLINE partial leaf_sum(series s, size_t start)
+WK_INLINE partial leaf_sum(summands s, size_t start)
 {
     if (s.end_terms)
         return ring_sum(s, start);
@@ -89,8 +88,8 @@ WK_INLINE partial leaf_sum(series s, size_t start)
     return add_partials(s, low, sum_of_eight(s, start + 8 * LANES));
 }
 
-/* The sum of n <= SHORT_SERIES terms, reached in the fewest jumps. */
-WK_INLINE partial short_sum(series s, size_t start, size_t n)
+/* The sum of n <= SHORT_SUM terms, reached in the fewest jumps. */
+WK_INLINE partial short_sum(summands s, size_t start, size_t n)
 {
     if (n == 2 * LANES)
         return sum_of_two(s, start);
@@ -107,9 +106,9 @@ WK_INLINE partial short_sum(series s, size_t start, size_t n)
 }
 
 /* The terms after the last whole leaf. */
-WK_INLINE partial remainder_sum(series s, size_t n)
+WK_INLINE partial remainder_sum(summands s, size_t n)
 {
-    partial sum = short_sum(s, n & -SHORT_SERIES, n % SHORT_SERIES);
+    partial sum = short_sum(s, n & -SHORT_SUM, n % SHORT_SUM);
     if (n & 4 * LANES)
         sum = add_partials(s, sum_of_four(s, n & -(8 * LANES)), sum);
     return n & 8 * LANES ? add_partials(s, sum_of_eight(s, n & -LEAF), sum) : sum;
@@ -117,7 +116,7 @@ WK_INLINE partial remainder_sum(series s, size_t n)
 
 /* Finished subtrees wait, and merge as the digits of a binary counter carry. Those of 1, 2, 4 and 8
  * leaves wait in registers, and the larger ones on a stack. */
-WK_INLINE partial long_sum(series s, size_t n)
+WK_INLINE partial long_sum(summands s, size_t n)
 {
     partial sum = {v_set(0), v_set(0)}, one = sum, two = sum, four = sum, eight = sum, waiting[32],
             *top = waiting;
@@ -163,20 +162,20 @@ WK_INLINE partial long_sum(series s, size_t n)
 /* The forms of a kernel give the same bits. Each is a function, or it would slow the others. */
 typedef enum { SHORT_FORM, LONG_FORM, TURNED_FORM } sum_form;
 
-WK_INLINE partial pairwise(series s, size_t n, sum_form form)
+WK_INLINE partial pairwise(summands s, size_t n, sum_form form)
 {
     s.is_turned = form == TURNED_FORM;
     return form == SHORT_FORM ? short_sum(s, 0, n) : long_sum(s, n);
 }
 
 /* The kernel of a row with so many terms. The statement does its work, and passes `form` on to
- * pairwise(). If its series has end_terms, `aligned` is the array that they turn, and else NULL. */
+ * pairwise(). If its summands have end_terms, `aligned` is the array they turn; else NULL. */
 #define PAIRWISE(name, tag, shape, terms, aligned, ...)                                            \
     PAIRWISE_FORM(WK_JOIN(KERNEL_NAME(name, tag), long), LONG_FORM, tag, shape, __VA_ARGS__)       \
     PAIRWISE_FORM(WK_JOIN(KERNEL_NAME(name, tag), turned), TURNED_FORM, tag, shape, __VA_ARGS__)   \
     PRIMITIVE(name, tag, shape)                                                                    \
     {                                                                                              \
-        if (__builtin_expect(terms <= SHORT_SERIES, true)) {                                       \
+        if (__builtin_expect(terms <= SHORT_SUM, true)) {                                          \
             const sum_form form = SHORT_FORM;                                                      \
             __VA_ARGS__;                                                                           \
             return 0;                                                                              \

@@ -34,8 +34,8 @@ WK_INLINE partial end_elements(const void *operands, size_t start, size_t turn)
 /* The sum of a, still spread over the lanes. */
 WK_INLINE vreal total(factors f, size_t n, sum_form form)
 {
-    series s = {&f, .term = elements, .end_terms = f.of_other_precision ? NULL : end_elements,
-                .turn = v_turn_to_align(f.a)};
+    summands s = {&f, .term = elements, .end_terms = f.of_other_precision ? NULL : end_elements,
+                  .turn = v_turn_to_align(f.a)};
     return pairwise(s, n, form).first;
 }
 
@@ -65,15 +65,15 @@ WK_INLINE partial end_products(const void *operands, size_t start, size_t turn)
 
 WK_INLINE real real_dot(factors f, size_t n, sum_form form)
 {
-    series s = {&f, .term = products, .two_terms = two_products,
-                .end_terms = V_BYTES < 64 || f.of_other_precision ? NULL : end_products,
-                .turn = v_turn_to_align(f.a)};
+    summands s = {&f, .term = products, .two_terms = two_products,
+                  .end_terms = V_BYTES < 64 || f.of_other_precision ? NULL : end_products,
+                  .turn = v_turn_to_align(f.a)};
     return v_sum(pairwise(s, n, form).first);
 }
 
 WK_INLINE complex_real complex_dot(factors f, bool conjugate, size_t n, sum_form form)
 {
-    series s = {&f, .has_second = true, .term = products, .two_terms = two_products};
+    summands s = {&f, .has_second = true, .term = products, .two_terms = two_products};
     partial sum = pairwise(s, 2 * n, form);
     vreal re = conjugate ? sum.first : v_conj(sum.first);
     vreal im = conjugate ? v_conj(-sum.second) : sum.second;
@@ -99,7 +99,7 @@ WK_INLINE partial two_scaled_pairs(const void *operands, size_t start)
 
 WK_INLINE complex_real mixed_dot(factors f, size_t n, sum_form form)
 {
-    series s = {&f, .term = scaled_pairs, .two_terms = two_scaled_pairs};
+    summands s = {&f, .term = scaled_pairs, .two_terms = two_scaled_pairs};
     return v_sum_pairs(pairwise(s, 2 * n, form).first);
 }
 

@@ -91,6 +91,19 @@ IppStatus IPP(DivC)(const element *x, element value, element *y, int len)
     return RUN(div_const)(x, value, y, len);
 }
 
+IppStatus IPP(Normalize)(const element *x, element *y, int len, element offset, real divisor)
+{
+    REQUIRE_ARRAYS(x && y, len);
+    REQUIRE(!isless(PER_PRECISION(fabsf, fabs)(divisor), PER_PRECISION(FLT_MIN, DBL_MIN)),
+            ippStsDivByZeroErr);
+    return RUN(normalize)(x, offset, 1 / divisor, y, len);
+}
+
+IppStatus IPP_I(Normalize)(element *y, int len, element offset, real divisor)
+{
+    return IPP(Normalize)(y, y, len, offset, divisor);
+}
+
 IppStatus IPP(AddProduct)(const element *a, const element *b, element *y, int len)
 {
     RETURN_CHECKED(a && b && y, len, RUN(add_product)(a, b, y, len));
@@ -129,6 +142,21 @@ IppStatus IPP(DotProd)(const element *a, const element *b, int len, element *dot
 {
     RETURN_CHECKED(a && b && dot, len, RUN(dot)(a, b, dot, len));
 }
+
+/* The coefficients are those of kernels/window.simd.c. */
+#define WINDOW(name, ...)                                                                          \
+    IppStatus IPP(name)(const element *x, element *y, int len)                                     \
+    {                                                                                              \
+        REQUIRE(x &&y, ippStsNullPtrErr);                                                          \
+        REQUIRE(len >= 3, ippStsSizeErr);                                                          \
+        ROUND_TO_NEAREST_UNTIL_RETURN;                                                             \
+        return RUN(window)(x, __VA_ARGS__, y, len);                                                \
+    }                                                                                              \
+    UNARY_IN_PLACE(name)
+
+WINDOW(WinHann, 0, 1, 0)
+WINDOW(WinHamming, 0.08, 0.92, 0)
+WINDOW(WinBlackmanStd, 0, 0.36, 0.64)
 
 UNARY_IN_PLACE(Flip)
 UNARY_IN_PLACE(Sqr)

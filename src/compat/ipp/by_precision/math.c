@@ -138,6 +138,14 @@ WK_INLINE IppStatus phase(bool fast, const complex_real *x, real *y, int len)
     return fast ? RUN_COMPLEX(phase)(x, y, len) : RUN_COMPLEX(atan2)(x, y, len);
 }
 
+WK_INLINE IppStatus multiply(bool conjugate, const complex_real *a, const complex_real *b,
+                             complex_real *y, int len)
+{
+    REQUIRE_COUNTED(a && b && y, len);
+    return conjugate ? RUN_COMPLEX(close_mul_conj)(a, b, y, len)
+                     : RUN_COMPLEX(close_mul)(a, b, y, len);
+}
+
 /* clang-format off */
 #define DEFINE(name, ending, parameters, body) \
     IppStatus IPP_NAMED(name, ending) parameters { ROUND_TO_NEAREST_UNTIL_RETURN; return body; }
@@ -183,6 +191,14 @@ WK_INLINE IppStatus phase(bool fast, const complex_real *x, real *y, int len)
 ACCURACY_CLASS(PER_PRECISION(f_A11, f_A26), PER_PRECISION(fc_A11, fc_A26), FAST, true)
 ACCURACY_CLASS(PER_PRECISION(f_A21, f_A50), PER_PRECISION(fc_A21, fc_A50), FAST, true)
 ACCURACY_CLASS(EXACT, PER_PRECISION(fc_A24, fc_A53), WK, false)
+
+#define PRODUCT(name, c, conjugate) \
+    DEFINE(name, c, (const complex_real *a, const complex_real *b, complex_real *y, Ipp32s len), \
+           multiply(conjugate, a, b, y, len))
+#define PRODUCTS(c) PRODUCT(Mul, c, false) PRODUCT(MulByConj, c, true)
+
+PRODUCTS(PER_PRECISION(fc_A11, fc_A26))
+PRODUCTS(PER_PRECISION(fc_A21, fc_A50))
 
 BINARY(Add, EXACT, binary(WK(add), a, b, y, len))
 BINARY(Sub, EXACT, binary(WK(sub), a, b, y, len))

@@ -25,6 +25,21 @@ IppStatus IPP(Ln)(const real *x, real *y, int len)
     return apply_and_warn(WK(log), (hazard){WK(min), if_not_positive}, x, y, len);
 }
 
+IppStatus IPP(VectorSlope)(real *y, int len, real offset, real slope)
+{
+    RETURN_CHECKED(y, len, RUN(slope)(offset, slope, y, len));
+}
+
+IppStatus IPP(Norm_Inf)(const real *x, int len, real *norm)
+{
+    RETURN_CHECKED(x && norm, len, RUN(max_abs)(x, norm, len));
+}
+
+IppStatus IPP(Norm_L2)(const real *x, int len, real *norm)
+{
+    RETURN_CHECKED(x && norm, len, RUN(norm)(x, norm, len));
+}
+
 UNARY_IN_PLACE(Abs)
 UNARY_IN_PLACE(Exp)
 UNARY_IN_PLACE(Ln)

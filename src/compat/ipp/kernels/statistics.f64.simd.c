@@ -48,8 +48,8 @@ WK_INLINE partial two_offsets_and_squares(const void *operands, size_t start)
 
 WK_INLINE partial sum_offsets(offsets o, size_t n, sum_form form)
 {
-    series s = {&o, .has_second = true, .term = offsets_and_squares,
-                .two_terms = two_offsets_and_squares};
+    summands s = {&o, .has_second = true, .term = offsets_and_squares,
+                  .two_terms = two_offsets_and_squares};
     return pairwise(s, n, form);
 }
 

@@ -7,8 +7,8 @@ enum { VECTORS = 64 };
 
 /* An element's angle is that of its vector plus that of its lane, so few sines need computing. */
 typedef struct {
-    real c0, c1, c2;
     vcomplex of_lane;
+    real c0, c1, c2;
     real *cosines, *sines; /* of the next VECTORS vectors */
 } window;
 
@@ -27,12 +27,13 @@ WK_INLINE int apply_window(const real *x, real c0, real c1, real c2, real *y, si
     const real step = (real)M_PI / (real)(n - 1) / (real)parts;
     const vint lanes = v_lane_numbers();
     _Alignas(V_BYTES) real cosines[VECTORS], sines[VECTORS];
-    const window w = {c0,      c1,   c2, from_polar(v_set(1), v_to_real(lanes & -parts) * step),
-                      cosines, sines};
+    const window w = {
+        from_polar(v_set(1), v_to_real(lanes & -parts) * step), c0, c1, c2, cosines, sines};
     for (size_t first = 0; first < reals; first += chunk) {
         const size_t count = WK_MIN(reals - first, chunk);
         for (size_t vector = 0; vector * LANES < count; vector += LANES) {
-            vreal starts = v_to_real(lanes * LANES) + (real)(first + vector * LANES);
+            size_t start = first + vector * LANES;
+            vreal starts = v_to_real(lanes * LANES) + (real)start;
             store_parts(cosines + vector, sines + vector, from_polar(v_set(1), starts * step),
                         LANES);
         }

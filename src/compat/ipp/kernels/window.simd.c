@@ -9,12 +9,13 @@ enum { VECTORS = 64 };
 typedef struct {
     vcomplex of_lane;
     real c0, c1, c2;
-    real *cosines, *sines; /* of the next VECTORS vectors */
+    real *cos_of_vector, *sin_of_vector; /* of the next VECTORS vectors */
 } window;
 
 WK_INLINE void weigh(const window *w, size_t vector, const real *x, real *y, size_t count)
 {
-    vreal sine = v_fma(v_set(w->sines[vector]), w->of_lane.re, w->cosines[vector] * w->of_lane.im);
+    vreal sine = v_fma(v_set(w->sin_of_vector[vector]), w->of_lane.re,
+                       w->cos_of_vector[vector] * w->of_lane.im);
     vreal square = sine * sine;
     vreal weight = v_fma(v_fma(v_set(w->c2), square, v_set(w->c1)), square, v_set(w->c0));
     v_store_reals(y + vector * LANES, v_load_reals(x + vector * LANES, count) * weight, count);
@@ -26,16 +27,20 @@ WK_INLINE int apply_window(const real *x, real c0, real c1, real c2, real *y, si
     const size_t reals = n * parts, chunk = (size_t)VECTORS * LANES;
     const real step = (real)M_PI / (real)(n - 1) / (real)parts;
     const vint lanes = v_lane_numbers();
-    _Alignas(V_BYTES) real cosines[VECTORS], sines[VECTORS];
-    const window w = {
-        from_polar(v_set(1), v_to_real(lanes & -parts) * step), c0, c1, c2, cosines, sines};
+    _Alignas(V_BYTES) real cos_of_vector[VECTORS], sin_of_vector[VECTORS];
+    const window w = {from_polar(v_set(1), v_to_real(lanes & -parts) * step),
+                      c0,
+                      c1,
+                      c2,
+                      cos_of_vector,
+                      sin_of_vector};
     for (size_t first = 0; first < reals; first += chunk) {
         const size_t count = WK_MIN(reals - first, chunk);
         for (size_t vector = 0; vector * LANES < count; vector += LANES) {
             size_t start = first + vector * LANES;
             vreal starts = v_to_real(lanes * LANES) + (real)start;
-            store_parts(cosines + vector, sines + vector, from_polar(v_set(1), starts * step),
-                        LANES);
+            store_parts(cos_of_vector + vector, sin_of_vector + vector,
+                        from_polar(v_set(1), starts * step), LANES);
         }
         for (size_t vector = 0; vector < count / LANES; vector++)
             weigh(&w, vector, x + first, y + first, LANES);

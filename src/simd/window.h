@@ -91,7 +91,11 @@ WK_INLINE vreal v_previous(vreal before, vreal here)
 /* Whether every index is from 0 to LANES - 1, as v_permute needs. */
 WK_INLINE bool v_within_window(vint index)
 {
+#if defined(WK_SIMD_AVX512)
+    return !_mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(-LANES));
+#else
     return m_bits(v_ieq(index & -LANES, v_set_int(0))) == (1U << LANES) - 1;
+#endif
 }
 
 /* Swaps rows and lanes, by log2(LANES) perfect shuffles. */

@@ -122,6 +122,22 @@ TEST_EACH_ISA(long_traces_keep_their_precision)
     check_trace(&gather, velocities, &options, 0, got);
 }
 
+/* Where the velocity falls, a far trace is stretched less than t / T. */
+TEST_EACH_ISA(an_inversion_raises_the_mute)
+{
+    enum { SAMPLES = 400 };
+    wk_gather gather = noise_gather(1, (wk_time_axis){SAMPLES, 0.004, 0}, 0);
+    gather.offsets = (float[]){2000};
+    wk_stack_options options = wk_stack_defaults();
+    for (size_t fall = 1; fall < 100; fall++) {
+        float velocities[SAMPLES], got[SAMPLES];
+        for (size_t i = 0; i < SAMPLES; i++)
+            velocities[i] = i < fall ? 2000 : 1990;
+        CHECK_OK(wk_nmo_f32(&gather, velocities, &options, got, 1));
+        check_trace(&gather, velocities, &options, 0, got);
+    }
+}
+
 TEST_EACH_ISA(zero_offset_in_place_changes_nothing)
 {
     wk_stack_options options = wk_stack_defaults();

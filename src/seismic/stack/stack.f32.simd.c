@@ -1,7 +1,7 @@
 /* Normal moveout and stacking. Times are in samples.
  *
- * Output i reads its trace at i + lag, where lag = t - T = m / (t + T). That form keeps its
- * precision at late times, where the stretch, 1 + lag[i] - lag[i - 1], would drown in rounding. */
+ * Output i, at zero-offset time T, reads its trace at i + lag, where lag = t - T and t^2 = T^2 + m.
+ * The reciprocal of the stretch is the slope, 1 + lag[i] - lag[i - 1]. */
 #include "seismic/stack/stack.h"
 
 #include "seismic/amplitudes.h"
@@ -10,24 +10,34 @@
 enum {
     FRACTION_BITS = 9, /* sunmo rounds positions to 1/512 of a sample */
     STEPS = 1 << FRACTION_BITS,
+    LATE = 4096,             /* from here on, the rounding of t would show in the slope */
     MUTE_SEARCH = 8 * LANES, /* samples at a time, above a part of a trace */
     PADDING = 3 * LANES      /* zeros after a trace: at least a window and its taps */
 };
 
-static void WK_NAME(set_times)(const wk_stack_work *work, wk_time_axis axis)
+static void WK_NAME(set_times)(wk_stack_work *work, wk_time_axis axis)
 {
-    float start = wk_start_sample(axis), *times = work->time, *leads = work->lead;
-    for (int i = 0, end = work->samples; i < end; i += LANES) {
-        vreal time = v_to_real(v_lane_numbers() + i) + start;
-        v_store(times + i, v_max(v_abs(time), v_set(0x1p-30F)));
-        v_store(leads + i, v_abs(time) - time);
-    }
+    float start = wk_start_sample(axis), *times = work->time;
+    for (int i = 0, end = work->samples; i < end; i += LANES)
+        v_store(times + i, v_to_real(v_lane_numbers() + i) + start);
+    work->first_late = (int)(LATE - start);
 }
 
 WK_INLINE vreal sloths_of(vreal velocities, float dt)
 {
     vreal step = velocities * dt;
     return 1 / v_max(step * step, v_set(FLT_MIN));
+}
+
+/* The first sample after which the sloth rises, or else the last. */
+WK_INLINE int find_inversion(const float *sloths, int samples)
+{
+    int i = 0;
+    while (i + LANES < samples && !m_any(v_gt(v_load(sloths + i + 1), v_load(sloths + i))))
+        i += LANES;
+    while (i + 1 < samples && sloths[i + 1] <= sloths[i])
+        i++;
+    return i;
 }
 
 static void WK_NAME(set_sloths)(const wk_stack_work *work, const float *velocities, double dt)
@@ -41,6 +51,7 @@ static void WK_NAME(set_sloths)(const wk_stack_work *work, const float *velociti
                 sloths_of(v_select(m_first(samples - i), v_load_first(velocities + i, samples - i),
                                    v_set(velocities[samples - 1])),
                           (float)dt));
+    *work->bin.inversion = find_inversion(sloths, samples);
 }
 
 /* The largest moveout leaves every trace, and its steps still fit an integer. */
@@ -48,33 +59,47 @@ WK_INLINE vreal lags_at(const wk_stack_work *work, float offset_squared, int fir
 {
     vreal time = v_load(work->time + first);
     vreal moveout = v_min(v_load(work->bin.sloth + first) * offset_squared, v_set(0x1p40F));
-    return moveout / (v_sqrt(v_fma(time, time, moveout)) + time) + v_load(work->lead + first);
+    vreal arrival = v_sqrt(v_fma(time, time, moveout));
+    return __builtin_expect(first < work->first_late, 1) ? arrival - time
+                                                         : moveout / (arrival + time);
 }
 
-/* Fills in the steps and slopes from `first` to `end`. The divider sets the pace, so copying those
- * samples of the trace as well costs nothing. */
+/* Fills in the steps and slopes from `first` to `end`. The square roots set the pace, so copying
+ * those samples of the trace as well costs little. */
 WK_INLINE void plan_moveout(const wk_stack_work *work, const float *trace, float offset_squared,
                             int first, int end)
 {
     vreal before = lags_at(work, offset_squared, first ? first - LANES : 0);
     before = first ? before : v_set(2 * before[0] - before[1]);
+    vreal lanes = v_to_real(v_lane_numbers() * STEPS) + 0.5F; /* the half rounds */
     for (int i = first; i < end; i += LANES) {
         vreal lags = lags_at(work, offset_squared, i);
-        *(vint *)(work->steps + i) = v_to_int(v_fma(lags, v_set(STEPS), v_set(0.5F)));
+        *(vint *)(work->steps + i) = v_to_int(v_fma(lags, v_set(STEPS), lanes));
         v_store(work->slopes + i, lags - v_previous(before, lags) + 1);
         v_store(work->trace + i, v_load_samples(trace, i, work->samples));
         before = lags;
     }
 }
 
-/* Copies the other samples that the outputs may read. No lag is negative. */
-WK_INLINE void copy_margins(const wk_stack_work *work, const float *trace)
+/* Copies the other samples that the outputs from `first` on may read. No lag is negative. */
+WK_INLINE void copy_margins(const wk_stack_work *work, const float *trace, int first)
 {
-    int above = work->from - LANES, end = (int)wk_round_up(work->to, LANES);
+    int above = first - LANES, end = (int)wk_round_up(work->to, LANES);
     int rest = WK_MAX(work->samples - end, 0);
     v_store(work->trace + above,
             above < 0 ? v_set(0) : v_load_samples(trace, above, work->samples));
     copy_scaled(trace + work->to, rest, 1, work->trace + end, wk_round_up(rest, LANES) + PADDING);
+}
+
+/* How many samples are sure to be muted: above any inversion, the stretch is at least t / T. */
+WK_INLINE int count_surely_muted(const wk_stack_work *work, float offset_squared)
+{
+    float limit = work->options.stretch_mute * work->options.stretch_mute - 1;
+    int next = WK_STACK_GRAIN;
+    while (next <= *work->bin.inversion &&
+           work->bin.sloth[next] * offset_squared > limit * work->time[next] * work->time[next])
+        next += WK_STACK_GRAIN;
+    return next - WK_STACK_GRAIN;
 }
 
 /* The first sample from `first` on that is below the mute; `end` or more if none before it is. */
@@ -93,26 +118,33 @@ WK_INLINE int find_unmuted(const wk_stack_work *work, int first, int end)
 WK_INLINE int plan_trace(const wk_stack_work *work, const float *trace, float offset)
 {
     float offset_squared = WK_MIN(offset * offset, FLT_MAX);
-    int unmuted = 0;
-    for (int end = 0; unmuted == end && end < work->from;) {
-        end = WK_MIN(end + MUTE_SEARCH, work->from);
+    int unmuted = count_surely_muted(work, offset_squared), first = WK_MAX(unmuted, work->from);
+    for (int end = unmuted; unmuted == end && end < first;) {
+        end = WK_MIN(end + MUTE_SEARCH, first);
         plan_moveout(work, trace, offset_squared, unmuted, end);
         unmuted = find_unmuted(work, unmuted, end);
     }
-    plan_moveout(work, trace, offset_squared, work->from, work->to);
-    copy_margins(work, trace);
-    for (int i = work->from - LANES; work->scale != 1 && i < work->samples; i += LANES)
+    plan_moveout(work, trace, offset_squared, first, work->to);
+    copy_margins(work, trace, first);
+    for (int i = first - LANES; work->scale != 1 && i < work->samples; i += LANES)
         v_store(work->trace + i, v_load(work->trace + i) * work->scale);
-    if (unmuted == work->from)
-        unmuted = find_unmuted(work, work->from, work->to);
+    if (unmuted == first)
+        unmuted = find_unmuted(work, first, work->to);
     return WK_MIN(unmuted, work->samples - 1);
+}
+
+/* The last bits of this float count steps, which saves a conversion. */
+WK_INLINE vreal fraction_of(vint steps)
+{
+    vreal carrier = v_set(1 << (FLT_MANT_DIG - 1 - FRACTION_BITS));
+    return (vreal)((steps & (STEPS - 1)) | (vint)carrier) - carrier;
 }
 
 WK_INLINE vreal resample(const wk_stack_work *work, int first)
 {
     vint steps = *(const vint *)(work->steps + first);
     int base = work->steps[first] >> FRACTION_BITS, beyond = work->samples + SINC_BEFORE;
-    vint left = (steps >> FRACTION_BITS) + v_lane_numbers();
+    vint left = steps >> FRACTION_BITS;
     const float *window = work->trace - SINC_BEFORE;
     vreal taps[SINC_TAPS];
     if (__builtin_expect(v_within_window(left - base), 1)) {
@@ -128,7 +160,7 @@ WK_INLINE vreal resample(const wk_stack_work *work, int first)
         for (int j = 0; j < SINC_TAPS; j++)
             taps[j] = v_gather(window + j, left);
     }
-    return sinc_interpolate(taps, v_to_real(steps & (STEPS - 1)) * (1.0F / STEPS));
+    return sinc_interpolate(taps, fraction_of(steps));
 }
 
 WK_INLINE void add_to_stack(wk_stack_bin bin, int first, vreal amplitude)

@@ -17,6 +17,7 @@ typedef struct {
     float *sloth; /* 1 / (v dt)^2 */
     float *sum;
     int32_t *fold;
+    int *inversion; /* one number: the sample down to which the velocity never falls */
 } wk_stack_bin;
 
 /* One thread's work on a bin. Times are in samples. */
@@ -26,16 +27,16 @@ typedef struct {
     float scale;  /* of the amplitudes, until a stack is finished */
     wk_stack_options options;
     wk_stack_bin bin;
-    float *time;    /* |T|, but never quite zero */
-    float *lead;    /* |T| - T */
+    int first_late; /* the sample from which lags need a division to keep their precision */
+    float *time;
     float *trace;   /* a copy, with zeros on both sides */
     float *slopes;  /* dt / dT, the reciprocal of the stretch */
-    int32_t *steps; /* the lag, in fractions of a sample; then the amplitude found there */
+    int32_t *steps; /* lane plus lag, in fractions of a sample; then the amplitude found there */
 } wk_stack_work;
 
 typedef struct {
     float (*choose_scale)(const wk_gather *gather);
-    void (*set_times)(const wk_stack_work *work, wk_time_axis axis);
+    void (*set_times)(wk_stack_work *work, wk_time_axis axis);
     void (*set_sloths)(const wk_stack_work *work, const float *velocities, double dt);
     /* Each takes trace `x` of the gather. The first is for whole traces at a scale of 1. */
     void (*correct)(const wk_stack_work *work, const wk_gather *gather, size_t x, float *corrected);

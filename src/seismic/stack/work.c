@@ -37,6 +37,7 @@ wk_stack_bin wk_carve_stack_bin(wk_arena *arena, size_t samples)
     bin.sloth = carve_row(arena, samples);
     bin.sum = carve_row(arena, samples);
     bin.fold = carve_row(arena, samples);
+    bin.inversion = wk_carve(arena, 1, sizeof *bin.inversion);
     return bin;
 }
 
@@ -45,7 +46,6 @@ wk_stack_work wk_carve_stack_work(wk_arena *arena, size_t samples, const wk_stac
     wk_stack_work work = {
         .samples = (int)samples, .to = (int)samples, .scale = 1, .options = *options};
     work.time = carve_row(arena, samples);
-    work.lead = carve_row(arena, samples);
     work.slopes = carve_row(arena, samples);
     work.steps = carve_row(arena, samples);
     carve_row(arena, 0); /* the zeros before the trace */

@@ -1,4 +1,5 @@
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,8 +41,29 @@ static size_t separator_length(const char *text, decimal_mark mark)
     return 0;
 }
 
+/* The usual cell. Fifteen digits and their power of ten are exact, so the quotient is strtod's. */
+static bool parse_short_decimal(const char *text, decimal_mark mark, double *value)
+{
+    int64_t whole = 0, scale = 0;
+    int digits = 0;
+    for (; *text; text++) {
+        if (*text == (char)mark && !scale) {
+            scale = 1;
+            continue;
+        }
+        if (*text < '0' || *text > '9' || ++digits > DBL_DIG)
+            return false;
+        whole = 10 * whole + (*text - '0');
+        scale *= 10;
+    }
+    *value = (double)whole / (double)WK_MAX(scale, 1);
+    return digits > 0;
+}
+
 bool wk_parse_number(const char *text, decimal_mark mark, double *value)
 {
+    if (parse_short_decimal(text, mark, value))
+        return true;
     char plain[64], *end;
     size_t length = 0;
     if (strncmp(text, "\xE2\x88\x92", 3) == 0) { /* a typographic minus */

@@ -22,10 +22,13 @@ typedef struct {
     double period;
     range widest;
     wk_pick_history *history;
+    bool is_surveyed; /* the fullest gather's track is that of the widest range */
 } group;
 
 static wk_status pick_within(const group *all, size_t first, size_t count, range velocities)
 {
+    if (count == 0)
+        return WK_OK;
     wk_pick_scan scan = {.period = all->period, .stretch_mute = all->history->stretch_mute};
     wk_plan_pick_scan(&scan, all->gathers + first, count, &all->options->run, velocities.low,
                       velocities.high);
@@ -37,7 +40,11 @@ static wk_status pick_all_within(const group *all, range velocities)
 {
     range *scanned = &all->history->scanned;
     *scanned = (range){fmin(scanned->low, velocities.low), fmax(scanned->high, velocities.high)};
-    return pick_within(all, 0, all->count, velocities);
+    if (!all->is_surveyed || velocities.low != all->widest.low ||
+        velocities.high != all->widest.high)
+        return pick_within(all, 0, all->count, velocities);
+    WK_TRY(pick_within(all, 0, all->fullest, velocities));
+    return pick_within(all, all->fullest + 1, all->count - all->fullest - 1, velocities);
 }
 
 /* A record that is long for its spread may be one of shear waves in soil. */
@@ -77,27 +84,34 @@ static range range_of(const wk_track *track)
 
 /* Far offsets make shallow events much clearer if they follow the hyperbolas, and blur them if not.
  * So the fullest gather tries both mutes. */
-static wk_status choose_mute(const group *all)
+static wk_status choose_mute(group *all)
 {
-    const wk_track *track = &all->tracks[all->fullest];
+    wk_track *track = &all->tracks[all->fullest];
     all->history->stretch_mute = TIGHT_MUTE;
     WK_TRY(pick_within(all, all->fullest, 1, all->widest));
-    double tight_score = track->score;
+    wk_track tight = *track;
+    track->events = NULL;
     all->history->stretch_mute = WIDE_MUTE;
-    WK_TRY(pick_within(all, all->fullest, 1, all->widest));
-    if (track->score < 0.85 * tight_score)
+    wk_status status = pick_within(all, all->fullest, 1, all->widest);
+    bool is_tight = track->score < 0.85 * tight.score;
+    wk_free(is_tight ? track->events : tight.events);
+    if (is_tight) {
         all->history->stretch_mute = TIGHT_MUTE;
+        *track = tight;
+    }
+    all->is_surveyed = true;
     all->history->mute_traces = track->count ? all->gathers[all->fullest].traces : 0;
     all->history->groups = 0;
-    return WK_OK;
+    return status;
 }
 
 /* Surveys past the caller's limits, so as to tell what they leave out. */
-static wk_status look_beyond_limits(const group *all)
+static wk_status look_beyond_limits(group *all)
 {
     double low = all->options->min_velocity, high = all->options->max_velocity;
     const wk_track *track = &all->tracks[all->fullest];
     range *missed = &all->history->missed;
+    all->is_surveyed = false;
     WK_TRY(pick_within(all, all->fullest, 1,
                        (range){slowest_for(&all->gathers[all->fullest]), WK_FASTEST_VELOCITY}));
     for (const wk_event *event = track->events; event < track->events + track->count; event++) {
@@ -130,10 +144,10 @@ static bool needs_wider_range(const group *all, size_t g, range near)
 static wk_status pick_near_history(const group *all, bool surveys)
 {
     wk_pick_history *history = all->history;
-    if (surveys) {
+    if (surveys && !all->is_surveyed)
         WK_TRY(pick_within(all, all->fullest, 1, all->widest));
+    if (surveys)
         follow(all, all->fullest);
-    }
     range near = {fmax(0.85 * history->picked.low, all->widest.low),
                   fmin(1.3 * history->picked.high, all->widest.high)};
     bool is_known = near.low < near.high;

@@ -12,11 +12,10 @@
 enum { MOST_TAPS = 255, COORDINATE_SCALAR = -10 };
 static const double WAVELET_PERIODS = 1.4; /* on either side of its peak */
 
-static const char *output, *truth, *model_name = "layers", *order = "cdp", *dt_text,
-                                   *frequency_text;
-static int cdps = 200, fold = 60, samples = 1000, seed = 1, multiples, near = 100, spacing = 50,
-           jitter;
-static double dt, noise = 0.2, frequency;
+static const char *output, *truth, *model_name = "layers", *order = "cdp";
+static const char *dt_text, *frequency_text, *near_text, *spacing_text, *jitter_text;
+static int cdps = 200, fold = 60, samples = 1000, seed = 1, multiples;
+static double dt, noise = 0.2, frequency, near, spacing, jitter;
 
 static const struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0,
@@ -28,9 +27,10 @@ static const struct poptOption options[] = {
     {"fold", 0, POPT_ARG_INT | SHOWN, &fold, 0, "traces in each gather", "N"},
     {"samples", 0, POPT_ARG_INT | SHOWN, &samples, 0, "samples in each trace", "N"},
     {"dt", 0, POPT_ARG_STRING, &dt_text, 0, "the sample interval (default: 4ms)", "SECONDS"},
-    {"near", 0, POPT_ARG_INT | SHOWN, &near, 0, "the nearest offset", "METRES"},
-    {"spacing", 0, POPT_ARG_INT | SHOWN, &spacing, 0, "between receivers", "METRES"},
-    {"jitter", 0, POPT_ARG_INT, &jitter, 0, "move each offset by up to this, as on land", "METRES"},
+    {"near", 0, POPT_ARG_STRING, &near_text, 0, "the nearest offset (default: 100)", "METRES"},
+    {"spacing", 0, POPT_ARG_STRING, &spacing_text, 0, "between receivers (default: 50)", "METRES"},
+    {"jitter", 0, POPT_ARG_STRING, &jitter_text, 0, "move each offset by up to this, as on land",
+     "METRES"},
     {"order", 0, POPT_ARG_STRING, &order, 0, "of the traces: cdp (the default) or shot", "ORDER"},
     {"frequency", 0, POPT_ARG_STRING, &frequency_text, 0, "of the Ricker wavelet (default: 25)",
      "HZ"},
@@ -96,7 +96,7 @@ static wk_status write_trace(simulation *line, int cdp, int channel)
 {
     uint64_t state = (uint64_t)seed;
     state = (uint64_t)(int64_t)(0x1p62 * next_random(&state)) + ((uint64_t)cdp << 32) + channel;
-    double offset = near + (channel - 1.0) * spacing + round(jitter * next_random(&state));
+    double offset = round(near + (channel - 1) * spacing) + round(jitter * next_random(&state));
     double midpoint = midpoint_of(cdp);
     reflection events[MAX_EVENTS];
     memset(line->trace, 0, samples * sizeof *line->trace);
@@ -177,9 +177,9 @@ static void check_options(void)
     option_count("--cdps", cdps, 1, 1000000);
     option_count("--fold", fold, 1, 100000);
     option_count("--samples", samples, 1, WK_MAX_TRACE_SAMPLES);
-    option_count("--near", near, -100000, 100000);
-    option_count("--spacing", spacing, 1, 200);
-    option_count("--jitter", jitter, 0, 10000);
+    near = option_quantity("--near", near_text, WK_QUANTITY_DISTANCE, 100, -1e5, 1e5);
+    spacing = option_quantity("--spacing", spacing_text, WK_QUANTITY_DISTANCE, 50, 1, 200);
+    jitter = option_quantity("--jitter", jitter_text, WK_QUANTITY_DISTANCE, 0, 0, 1e4);
     dt = option_quantity("--dt", dt_text, WK_QUANTITY_TIME, 0.004, 1e-6, 0.999);
     frequency =
         option_quantity("--frequency", frequency_text, WK_QUANTITY_FREQUENCY, 25, 0.01, 1e5);

@@ -2,11 +2,15 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
+
+enum { MEMORY_BYTES = 1 << 24 };
 
 typedef struct {
     int32_t cdp;
-    uint32_t place; /* in the file */
+    uint32_t place; /* in the order of arrival */
 } label;
 
 typedef struct {
@@ -15,8 +19,10 @@ typedef struct {
 } record;
 
 struct trace_shelf {
-    size_t samples;
+    size_t samples, record_bytes;
     pthread_mutex_t lock;
+    char *memory;
+    size_t in_memory; /* records that fit there; the rest go to the file */
     FILE *file;
     label *labels;
     size_t count, capacity;
@@ -29,10 +35,17 @@ wk_status shelf_open(size_t samples, trace_shelf **shelf)
     if (!opened)
         return WK_ERROR_MEMORY;
     opened->samples = samples;
+    opened->record_bytes = roundup(sizeof(record) + samples * sizeof(float), _Alignof(record));
+    opened->in_memory = MEMORY_BYTES / opened->record_bytes;
     pthread_mutex_init(&opened->lock, NULL);
-    WK_TRY(wk_temporary_file(&opened->file));
-    setvbuf(opened->file, opened->buffer, _IOFBF, sizeof opened->buffer);
-    return WK_OK;
+    opened->memory = wk_alloc(opened->in_memory + 1, opened->record_bytes);
+    return opened->memory ? WK_OK : WK_ERROR_MEMORY;
+}
+
+/* Records that belong in the file pass through one more place in memory. */
+static record *record_at(const trace_shelf *shelf, size_t place)
+{
+    return (record *)(shelf->memory + MIN(place, shelf->in_memory) * shelf->record_bytes);
 }
 
 void shelf_close(trace_shelf *shelf)
@@ -41,8 +54,18 @@ void shelf_close(trace_shelf *shelf)
         return;
     if (shelf->file)
         fclose(shelf->file);
+    wk_free(shelf->memory);
     free(shelf->labels);
     wk_free(shelf);
+}
+
+static wk_status spill(trace_shelf *shelf, const record *next)
+{
+    if (!shelf->file) {
+        WK_TRY(wk_temporary_file(&shelf->file));
+        setvbuf(shelf->file, shelf->buffer, _IOFBF, sizeof shelf->buffer);
+    }
+    return fwrite(next, shelf->record_bytes, 1, shelf->file) ? WK_OK : wk_temporary_file_failed();
 }
 
 static wk_status append(trace_shelf *shelf, const wk_trace *trace, const float *samples)
@@ -55,10 +78,10 @@ static wk_status append(trace_shelf *shelf, const wk_trace *trace, const float *
         shelf->capacity = 2 * shelf->count + 64;
     }
     shelf->labels[shelf->count] = (label){trace->location.cdp, shelf->count};
-    shelf->count++;
-    bool written = fwrite(trace, sizeof *trace, 1, shelf->file) == 1 &&
-                   fwrite(samples, sizeof *samples, shelf->samples, shelf->file) == shelf->samples;
-    return written ? WK_OK : wk_temporary_file_failed();
+    record *next = record_at(shelf, shelf->count++);
+    next->trace = *trace;
+    memcpy(next->samples, samples, shelf->samples * sizeof *samples);
+    return shelf->count > shelf->in_memory ? spill(shelf, next) : WK_OK;
 }
 
 wk_status shelf_put(trace_shelf *shelf, const wk_trace *trace, const float *samples)
@@ -75,25 +98,19 @@ static int compare_cdps(const void *left, const void *right)
     return (a->cdp > b->cdp) - (a->cdp < b->cdp);
 }
 
-static wk_status copy_out(const trace_shelf *shelf, record *next, size_t bytes, section *output)
+wk_status shelf_write(trace_shelf *shelf, section *output)
 {
+    if (shelf->file && fflush(shelf->file) != 0)
+        return wk_temporary_file_failed();
+    qsort(shelf->labels, shelf->count, sizeof *shelf->labels, compare_cdps);
     for (size_t index = 0; index < shelf->count; index++) {
-        off_t position = (off_t)(shelf->labels[index].place * bytes);
-        if (pread(fileno(shelf->file), next, bytes, position) != (ssize_t)bytes)
+        size_t place = shelf->labels[index].place, bytes = shelf->record_bytes;
+        record *next = record_at(shelf, place);
+        if (place >= shelf->in_memory &&
+            pread(fileno(shelf->file), next, bytes, (off_t)((place - shelf->in_memory) * bytes)) !=
+                (ssize_t)bytes)
             return wk_temporary_file_failed();
         WK_TRY(section_add_trace(output, next->trace, index, next->samples));
     }
     return WK_OK;
-}
-
-wk_status shelf_write(trace_shelf *shelf, section *output)
-{
-    if (fflush(shelf->file) != 0)
-        return wk_temporary_file_failed();
-    qsort(shelf->labels, shelf->count, sizeof *shelf->labels, compare_cdps);
-    size_t bytes = sizeof(record) + shelf->samples * sizeof(float);
-    record *next = wk_alloc(1, bytes);
-    wk_status status = next ? copy_out(shelf, next, bytes, output) : WK_ERROR_MEMORY;
-    wk_free(next);
-    return status;
 }

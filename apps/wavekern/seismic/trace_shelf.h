@@ -1,4 +1,5 @@
-/* Finished traces, one for each cdp, that wait in a nameless file in $TMPDIR to go out in order. */
+/* Finished traces, one for each cdp, that wait to go out in order: the first 16 MiB in memory, and
+ * the rest in a nameless file in $TMPDIR. */
 #ifndef APPS_WAVEKERN_SEISMIC_TRACE_SHELF_H
 #define APPS_WAVEKERN_SEISMIC_TRACE_SHELF_H
 

@@ -222,6 +222,14 @@ def test_simulated_shots_hold_the_same_traces_and_the_stated_noise(bench):
     assert abs(np.corrcoef(noise) - np.eye(30)).max() < 0.3
 
 
+def test_simulated_distances_take_units_and_fractions(bench):
+    spread = ("--cdps", 2, "--fold", 4, "--near", "0.2km", "--spacing", 12.4, "--jitter", "1ft")
+    assert (
+        list(read_su(bench.wavekern("simulate", *spread).stdout)["offset"])
+        == [200, 212, 225, 237] * 2
+    )
+
+
 def shot_order(cdp, channel):
     return np.lexsort((channel, cdp - channel))
 
@@ -258,3 +266,14 @@ def test_one_pass_over_shots_equals_gathering_them(bench, case):
     for threads in (1, 3):
         assert bench.run("stack", raw, *options, "--threads", threads) == want
         assert bench.stderr == notes
+
+
+def test_a_stack_of_shots_that_outgrows_memory_waits_in_a_file(bench, monkeypatch):
+    cdp, channel = np.mgrid[0:400, 0:2].reshape(2, -1)
+    order = shot_order(cdp, 3 * channel)[::-1]
+    data = np.add.outer(cdp[order], np.arange(12001)).astype(np.float32)
+    raw = su(data, cdp=cdp[order], offset=10 + channel[order])
+    got = bench.array("stack", raw, "--no-nmo")
+    assert np.array_equal(got, np.add.outer(np.arange(400), np.arange(12001)))
+    monkeypatch.setenv("TMPDIR", "/nowhere")
+    assert "TMPDIR" in bench.refusal("stack", raw, "--no-nmo")

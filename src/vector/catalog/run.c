@@ -9,7 +9,7 @@
 #include "vector/catalog/block.h"
 #include "vector/catalog/stream.h"
 
-enum { SHORTEST_TASK = 16384, MOST_TASKS = 128, PREFETCH_BYTES = 8192, BURST_BYTES = 512 };
+enum { SHORTEST_TASK = 16384, MOST_TASKS = 128, PREFETCH_BYTES = 8192, BURST_BYTES = 1536 };
 
 typedef struct {
     blocking blocks;
@@ -166,13 +166,14 @@ static void choose_streams(job *j)
     j->is_one_copy = chain->step_count == 1 && b->buffered_count && wk_is_copy(chain->steps);
 }
 
-/* While one array moves in a longer burst, the others idle. Streamed blocks must fill lines. */
+/* While one array moves in a long burst, the others idle. But a block must pay for the calls of its
+ * steps, and fill the lines that it streams. */
 static size_t burst_length(const blocking *b)
 {
+    const size_t shortest = WK_MAX(MEMORY_BLOCK / 4, 10 * b->chain->step_count);
     size_t length = MEMORY_BLOCK;
-    for (size_t a = 0; a < b->chain->argument_count; a++)
-        if (b->chain->strides[a])
-            length = WK_MIN(length, BURST_BYTES / b->chain->strides[a]);
+    while (length / 2 >= shortest && length * b->chain->bytes > BURST_BYTES)
+        length /= 2;
     for (size_t k = 0; k < b->buffered_count; k++)
         length = WK_MAX(length, LINE / b->chain->strides[b->buffered[k]]);
     return length;

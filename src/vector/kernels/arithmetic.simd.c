@@ -21,15 +21,16 @@ MAP(mul_const, f, BY_CONSTANT, mul)
 MAP(add_product, f, ACCUMULATE, v_fma)
 MAP(add_scaled, f, ADD_SCALED, v_fma)
 
-/* The sum comes last, so that a call on a short array need not wait for the call before it. */
 WK_INLINE vreal plus_product(vreal a, vreal b, vreal sum)
 {
-    return sum + v_cmul(a, b);
+    vreal cross = v_fma_minus_plus(v_swap_pairs(a), v_odd_twice(b), sum);
+    return v_fma_minus_plus(a, v_even_twice(b), cross);
 }
 
 WK_INLINE vreal plus_product_conj(vreal a, vreal b, vreal sum)
 {
-    return sum + v_cmul_conj(a, b);
+    vreal cross = v_fma_plus_minus(v_swap_pairs(a), v_odd_twice(b), sum);
+    return v_fma_plus_minus(a, v_even_twice(b), cross);
 }
 
 MAP_PAIRS(add, cf, BINARY, v_add)

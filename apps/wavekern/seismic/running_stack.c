@@ -220,9 +220,11 @@ wk_status stack_shot_by_shot(seismic_input *input, const velocity_field *field,
         WK_TRY(survey_opening(input, survey, &is_worth_trying));
     if (!is_worth_trying)
         return WK_OK;
-    size_t most = MIN(MOST_RING_SAMPLES / survey->samples, MOST_BINS);
-    for (size_t size = 2 * ((int64_t)survey->highest.cdp - survey->lowest.cdp + 1); is_worth_trying;
-         size *= 4) {
+    /* Cdp numbers that lie far apart would spread a small line over a large ring. */
+    size_t most = MIN(MIN(MOST_RING_SAMPLES / survey->samples, MOST_BINS), input->layout->traces);
+    size_t span = (int64_t)survey->highest.cdp - survey->lowest.cdp + 1;
+    is_worth_trying = span <= most;
+    for (size_t size = 2 * span; is_worth_trying; size *= 4) {
         pass line = {input,
                      field,
                      survey,

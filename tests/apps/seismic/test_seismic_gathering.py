@@ -312,6 +312,18 @@ def test_the_public_shot_record_is_diagnosed(bench, data):
         assert "offsets" in bench.refusal(command[0], raw, *command[1:])
 
 
+def peak_kib_of_stack(build, path, cdps, samples):
+    """Read while the command waits to write its last traces to a full pipe."""
+    if b"libasan" in (build / "bin/wavekern").read_bytes():
+        pytest.skip("AddressSanitizer holds on to freed memory")
+    command = [build / "bin/wavekern", "stack", path, "--velocity", "2000", "--threads", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        child.stdout.read((cdps - 60) * (240 + 4 * samples))
+        status = Path(f"/proc/{child.pid}/status").read_text()
+        child.stdout.read()
+    return int(status.split("VmHWM:")[1].split()[0])
+
+
 @pytest.mark.parametrize(
     ("order", "fold", "samples", "fewer"), [("cdp", 20, 500, 120), ("shot", 3, 8000, 600)]
 )
@@ -319,17 +331,19 @@ def test_memory_stays_flat_as_the_line_grows(bench, build, order, fold, samples,
     """Both lines of shots fill the memory that is set aside for finished traces."""
 
     def peak_kib(cdps):
-        """Read while the command waits to write its last traces to a full pipe."""
         path = bench.folder / "line.su"
         shape = ("--cdps", cdps, "--fold", fold, "--samples", samples)
         bench.wavekern("simulate", *shape, "--noise", 0, "--order", order, "-o", path)
-        command = [build / "bin/wavekern", "stack", path, "--velocity", "2000", "--threads", "1"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-            child.stdout.read((cdps - 60) * (240 + 4 * samples))
-            status = Path(f"/proc/{child.pid}/status").read_text()
-            child.stdout.read()
-        return int(status.split("VmHWM:")[1].split()[0])
+        return peak_kib_of_stack(build, path, cdps, samples)
 
-    if b"libasan" in (build / "bin/wavekern").read_bytes():
-        pytest.skip("AddressSanitizer holds on to freed memory")
     assert peak_kib(1200) < peak_kib(fewer) + 2000
+
+
+def test_cdp_numbers_far_apart_take_no_more_memory(bench, build):
+    shot, channel = np.mgrid[0:200, 0:4].reshape(2, -1)
+
+    def peak_kib(step):
+        raw = su(np.ones((800, 1000)), cdp=step * (shot + channel), offset=100 * channel)
+        return peak_kib_of_stack(build, bench.file("line.su", raw), 203, 1000)
+
+    assert peak_kib(1001) < peak_kib(1) + 4000

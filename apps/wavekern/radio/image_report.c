@@ -38,7 +38,7 @@ static void warn(const image_request *request, const wk_visfile *file,
         cli_note("this is the first of %zu fields; --field chooses another, and 'wavekern info' "
                  "lists them",
                  fields);
-    if (grid->cell_x > result->largest_cell)
+    if (grid->cell_x > fmax(result->largest_cell, request->options.taper / 2))
         cli_note("a cell of %s undersamples the beam: each pixel is right, but a source can fall "
                  "between them; use --cell %s",
                  angle_text(grid->cell_x).text, angle_text(result->suggested_cell).text);

@@ -106,21 +106,22 @@ static size_t default_side(const wk_uv_extent *extent, double cell, double sampl
     return wk_round_up((size_t)fmax(SMALLEST_DEFAULT, fmin(side, LARGEST_DEFAULT)), DEFAULT_STEP);
 }
 
-/* A cell in the wrong unit opens a field whose w-planes would take hours. There is one plane or
- * more for each turn of the w term at the image's corner. */
-static wk_status check_coarse_cell(const wk_uv_extent *extent, const wk_image_result *result)
+/* A cell in the wrong unit opens a field whose w-planes may take hours. There is one plane or
+ * more for each turn of the w term at the image's corner. A taper is a reason for a coarse cell. */
+static wk_status check_coarse_cell(const wk_uv_extent *extent, double taper,
+                                   const wk_image_result *result)
 {
     const double most_undersampling = 10, most_pixels = 0x1p30;
     const wk_sky_grid *grid = &result->grid;
     double corner = fmin(hypot((double)grid->width, (double)grid->height) * grid->cell_x / 2, 1);
     double planes = extent->w * (1 - sqrt(1 - corner * corner));
-    if (grid->cell_x <= most_undersampling * result->largest_cell ||
+    if (grid->cell_x <= fmax(most_undersampling * result->largest_cell, taper) ||
         planes * (double)grid->width * (double)grid->height <= most_pixels)
         return WK_OK;
     return wk_fail(WK_ERROR_ARGUMENT,
                    "a cell of %.4garcsec is %.0f times too coarse for the longest baselines, and "
-                   "its field needs "
-                   "over %.0f w-planes: use about %.4garcsec, or limit the uv distance",
+                   "its field needs over %.0f w-planes: use about %.4garcsec, or taper or limit "
+                   "the uv distance",
                    grid->cell_x / WK_ARCSEC, grid->cell_x / result->largest_cell, planes,
                    result->suggested_cell / WK_ARCSEC);
 }
@@ -151,5 +152,5 @@ wk_status wk_image_choose_grid(const wk_image_options *options, const wk_uv_exte
         options->cell == 0 && cell > widest_cell ? round_cell(widest_cell) : cell;
     grid->centre_x = floor((double)grid->width / 2);
     grid->centre_y = floor((double)grid->height / 2);
-    return check_coarse_cell(extent, result);
+    return check_coarse_cell(extent, options->taper, result);
 }

@@ -12,19 +12,19 @@ enum { CARD = 80, BLOCK = 2880, NAME = 9, MOST_DIGITS = 20 };
 static const struct opening_card {
     const char *name;
     double least, most;
-} OPENING[] = {{"BITPIX  = ", 8, 8},    {"NAXIS   = ", 2, 2},    {"NAXIS1  = ", 0, 1e9},
-               {"NAXIS2  = ", 0, 1e15}, {"PCOUNT  = ", 0, 1e15}, {"GCOUNT  = ", 1, 1},
-               {"TFIELDS = ", 0, 999}};
+} OPENING[] = {{"BITPIX  =", 8, 8},    {"NAXIS   =", 2, 2},    {"NAXIS1  =", 0, 1e9},
+               {"NAXIS2  =", 0, 1e15}, {"PCOUNT  =", 0, 1e15}, {"GCOUNT  =", 1, 1},
+               {"TFIELDS =", 0, 999}};
 
-/* Nothing but the name, a plain whole number and perhaps a comment. */
+/* The name and a plain whole number. Like CFITSIO, this takes all after a blank as a comment. */
 static bool is_sound(const char *card, const struct opening_card *wanted)
 {
     const char *value = card + NAME + strspn(card + NAME, " "), *digits = value + (*value == '+');
-    const char *end = digits + strspn(digits, "0123456789"), *rest = end + strspn(end, " ");
+    const char *end = digits + strspn(digits, "0123456789");
     double number = strtod(digits, NULL);
-    return strncmp(card, wanted->name, strlen(wanted->name)) == 0 && end > digits &&
-           end - digits <= MOST_DIGITS && (*rest == '/' || rest == card + CARD) &&
-           number >= wanted->least && number <= wanted->most;
+    return strncmp(card, wanted->name, NAME) == 0 && end > digits && end - digits <= MOST_DIGITS &&
+           (*end == ' ' || *end == '/' || *end == '\0') && number >= wanted->least &&
+           number <= wanted->most;
 }
 
 static const char *check_card(const char *card, size_t index)
@@ -32,7 +32,8 @@ static const char *check_card(const char *card, size_t index)
     if (index <= WK_LENGTH(OPENING))
         return is_sound(card, &OPENING[index - 1]) ? NULL : OPENING[index - 1].name;
     const char *value = card + NAME + strspn(card + NAME, " ");
-    bool names_column = strcasestr(card, "TTYPE") && card[NAME - 1] == '=';
+    const char *word = strcasestr(card, "TTYPE");
+    bool names_column = word && word < card + NAME && card[NAME - 1] == '=';
     return !names_column || (*value == '\'' && strchr(value + 1, '\'')) ? NULL : "TTYPE";
 }
 

@@ -108,7 +108,11 @@ wk_status ms_open_subtable(ms_table *parent, const char *name, bool writable, ms
     std::string path;
     WK_TRY(
         guarded(parent, [&] { path = parent->table.keywordSet().tableAttributes(name).name(); }));
-    return ms_open(path.c_str(), writable, table);
+    if (Table::isReadable(path)) /* by its path, so that it is not writable whenever its parent is */
+        return ms_open(path.c_str(), writable, table);
+    /* One that joins the subtables of several sets exists only in memory. */
+    return guarded(parent,
+                   [&] { *table = new ms_table{parent->table.keywordSet().asTable(name)}; });
 }
 
 wk_status ms_close(ms_table *table)

@@ -29,7 +29,8 @@ static wk_status require_room(const char *path, const char *folder, double bytes
 {
     struct statvfs disk;
     struct rlimit limit;
-    if (statvfs(folder, &disk) == 0 && bytes > (double)disk.f_bavail * (double)disk.f_frsize)
+    bool has_size = statvfs(folder, &disk) == 0 && disk.f_blocks > 0; /* ramfs and FUSE may not */
+    if (has_size && bytes > (double)disk.f_bavail * (double)disk.f_frsize)
         return wk_fail(WK_ERROR_IO,
                        "cannot write %s: it needs %.4g MB, and the disk has %.4g MB free", path,
                        bytes / 1e6, (double)disk.f_bavail * (double)disk.f_frsize / 1e6);

@@ -218,6 +218,15 @@ def test_a_selection_is_imaged_but_takes_no_column(image, refused, small, tmp_pa
         assert table.colnames() == columns
 
 
+def test_sets_that_are_joined_with_their_subtables(image, small, tmp_path):
+    names = [str(small), str(shutil.copytree(small, tmp_path / "twin.ms"))]
+    with tables.table(names, concatsubtables=["OBSERVATION", "FIELD"], ack=False) as table:
+        table.rename(str(tmp_path / "joined.ms"))
+    result = image(tmp_path / "joined.ms", *GRID, name="joined")
+    assert result.visibilities["used"] == 2 * 60 * 4
+    assert_close(result.dirty, image(small, *GRID).dirty)
+
+
 def check_interruption(build, folder, *arguments):
     """Signals a command once it has added to `folder`, which it must then leave as it was."""
     before = set(folder.iterdir())

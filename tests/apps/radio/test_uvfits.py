@@ -294,7 +294,7 @@ def test_predict_refuses_what_would_be_wrong(refused, tmp_path):
         ("CRVAL7", 95, "phase centre"),
         ("TFIELDS", 10**8, "no usable TFIELDS"),
         ("TFIELDS", "+   2", "no usable TFIELDS"),
-        ("TFIELDS", "2 2", "no usable TFIELDS"),
+        ("TFIELDS", "2x", "no usable TFIELDS"),
         ("PSCAL1", "'big'", "scale"),
     ],
 )
@@ -304,6 +304,36 @@ def test_damaged_headers(refused, tmp_path, key, value, words):
     at = content.index(f"{key:8}=".encode())
     path.write_bytes(content[:at] + f"{key:8}= {value:>20}".ljust(80).encode() + content[at + 80 :])
     assert words in refused("image", path, "-o", tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "TFIELDS =                    2   a comment with no slash",
+        "TFIELDS =                    2 \t/ after a tab",
+        "TFIELDS =2",
+        "TFIELDS = 2".ljust(80, "\0"),
+    ],
+)
+def test_table_headers_that_bend_the_standard(image, tmp_path, card):
+    observation = Observation(offsets=(0, 1e8))
+    path = observation.write(tmp_path / "in.uvfits")
+    content = path.read_bytes()
+    at = content.index(card[:9].encode())
+    path.write_bytes(content[:at] + card.ljust(80).encode() + content[at + 80 :])
+    assert_close(image(path, *GRID).dirty[0, 0], expected(observation))
+
+
+def test_a_taper_justifies_a_coarse_cell(image, refused, tmp_path):
+    observation = Observation()
+    observation.seconds[0] *= 1e6
+    path = observation.write(tmp_path / "in.uvfits")
+    options = ("--size", 512, "--cell", "20arcsec", "--taper")
+    assert "too coarse" in refused("image", path, *options, "1mas", "-o", tmp_path / "a", status=2)
+    result = image(path, *options, "1arcmin")
+    near = image(path, *options, "1arcmin", "--max-uv", "100klambda", name="near")
+    assert_close(result.dirty, near.dirty)
+    assert "undersamples" not in result.stderr
 
 
 @pytest.mark.parametrize("rows", [10**6, 10**14])

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 enum { BUFFER_BYTES = 1 << 20 };
@@ -13,6 +14,7 @@ enum { BUFFER_BYTES = 1 << 20 };
 typedef struct {
     const char *path;
     int descriptor;
+    int target; /* Takes the rows that are written: the file itself, or its copy. */
     uvfits_layout layout;
     uvfits_keys keys;
     uvfits_flags flags;
@@ -34,22 +36,33 @@ static wk_status close_file(void *handle)
     return status;
 }
 
+static off_t row_offset(const uvfits_layout *layout, size_t row)
+{
+    return (off_t)(layout->data_start + row * layout->group_bytes);
+}
+
+static wk_status read_groups(const uvfits_file *file, size_t row, size_t count,
+                             unsigned char *groups)
+{
+    size_t bytes = count * file->layout.group_bytes;
+    ssize_t got = pread(file->descriptor, groups, bytes, row_offset(&file->layout, row));
+    if (got == (ssize_t)bytes)
+        return WK_OK;
+    return wk_fail(WK_ERROR_IO, "%s: cannot read row %zu: %s", file->path, row,
+                   got < 0 ? strerror(errno) : "the file has shrunk");
+}
+
 /* Points at a group. Those up to `end` are read with it, as far as they fit. */
 static wk_status find_group(uvfits_file *file, size_t row, size_t end, unsigned char **group)
 {
-    size_t size = file->layout.group_bytes;
     if (row < file->first || row >= file->first + file->count) {
         size_t count = WK_MIN(file->capacity, end - row);
         file->count = 0;
-        ssize_t got = pread(file->descriptor, file->buffer, count * size,
-                            (off_t)(file->layout.data_start + row * size));
-        if (got != (ssize_t)(count * size))
-            return wk_fail(WK_ERROR_IO, "%s: cannot read row %zu: %s", file->path, row,
-                           got < 0 ? strerror(errno) : "the file has shrunk");
+        WK_TRY(read_groups(file, row, count, file->buffer));
         file->first = row;
         file->count = count;
     }
-    *group = file->buffer + (row - file->first) * size;
+    *group = file->buffer + (row - file->first) * file->layout.group_bytes;
     return WK_OK;
 }
 
@@ -112,7 +125,7 @@ static wk_status open_file(const char *path, bool writable, wk_vis_contents *con
     if (!file)
         return WK_ERROR_MEMORY;
     file->path = path;
-    file->descriptor = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+    file->descriptor = file->target = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
     if (file->descriptor < 0)
         return wk_fail(WK_ERROR_IO, "%s: %s", path, strerror(errno));
     fitsfile *fits = NULL;
@@ -125,10 +138,6 @@ static wk_status open_file(const char *path, bool writable, wk_vis_contents *con
         status = uvfits_read_flags(fits, path, &file->layout, &file->flags);
     fits_close_quietly(fits);
     WK_TRY(status);
-    if (writable && file->layout.bitpix > 0)
-        return wk_fail(WK_ERROR_UNSUPPORTED,
-                       "the input holds scaled integers, which a model may overflow: "
-                       "write it again with BITPIX = -32");
     contents->rows = file->layout.groups;
     contents->column_count = 1;
     snprintf(contents->columns[0], WK_NAME_SIZE, "DATA");
@@ -314,26 +323,53 @@ WK_INLINE void store_samples(uvfits_layout layout, int bitpix, unsigned char *gr
     }
 }
 
+static wk_status write_groups(const uvfits_file *file, wk_row_range range, const float *data,
+                              unsigned char *groups)
+{
+    size_t size = file->layout.group_bytes, bytes = range.count * size;
+    WK_TRY(read_groups(file, range.first, range.count, groups));
+    for (size_t i = 0; i < range.count; i++, data += 2 * wk_row_samples(range.setup))
+        if (file->layout.bitpix == -32)
+            store_samples(file->layout, -32, groups + i * size, data);
+        else
+            store_samples(file->layout, -64, groups + i * size, data);
+    errno = ENOSPC; /* A short write sets no error of its own. */
+    if (pwrite(file->target, groups, bytes, row_offset(&file->layout, range.first)) !=
+        (ssize_t)bytes)
+        return wk_fail(WK_ERROR_IO, "cannot write the visibilities: %s", strerror(errno));
+    return WK_OK;
+}
+
 static wk_status write_data(void *handle, const char *column, wk_row_range range, const float *data)
 {
     (void)column;
+    const uvfits_file *file = handle;
+    unsigned char *groups = wk_alloc(range.count, file->layout.group_bytes);
+    wk_status status = groups ? write_groups(file, range, data, groups) : WK_ERROR_MEMORY;
+    wk_free(groups);
+    return status;
+}
+
+static wk_status copy_bytes(const uvfits_file *file, off_t at, off_t end)
+{
+    errno = EIO; /* The input may have shrunk. */
+    bool going = lseek(file->target, at, SEEK_SET) == at;
+    while (going && at < end)
+        going = sendfile(file->target, file->descriptor, &at, (size_t)(end - at)) > 0;
+    return going ? WK_OK : wk_fail(WK_ERROR_IO, "cannot copy %s: %s", file->path, strerror(errno));
+}
+
+static wk_status begin_copy(void *handle, int descriptor)
+{
     uvfits_file *file = handle;
-    size_t size = file->layout.group_bytes, end = range.first + range.count;
-    for (size_t row = range.first, count = 0; row < end; row += count) {
-        unsigned char *groups = file->buffer;
-        WK_TRY(find_group(file, row, end, &groups));
-        count = WK_MIN(end, file->first + file->count) - row;
-        for (size_t i = 0; i < count; i++, data += 2 * wk_row_samples(range.setup))
-            if (file->layout.bitpix == -32)
-                store_samples(file->layout, -32, groups + i * size, data);
-            else
-                store_samples(file->layout, -64, groups + i * size, data);
-        errno = ENOSPC; /* A short write sets no error of its own. */
-        if (pwrite(file->descriptor, groups, count * size,
-                   (off_t)(file->layout.data_start + row * size)) != (ssize_t)(count * size))
-            return wk_fail(WK_ERROR_IO, "cannot write the visibilities: %s", strerror(errno));
-    }
-    return WK_OK;
+    const uvfits_layout *layout = &file->layout;
+    if (layout->bitpix > 0)
+        return wk_fail(WK_ERROR_UNSUPPORTED,
+                       "the input holds scaled integers, which a model may overflow: "
+                       "write it again with BITPIX = -32");
+    file->target = descriptor;
+    WK_TRY(copy_bytes(file, 0, row_offset(layout, 0)));
+    return copy_bytes(file, row_offset(layout, layout->groups), (off_t)layout->file_bytes);
 }
 
 WK_API const wk_fits_module wk_module = {
@@ -343,6 +379,8 @@ WK_API const wk_fits_module wk_module = {
                .read_rows = read_rows,
                .read_samples = read_samples,
                .write_data = write_data,
+               .writes_in_parallel = true,
+               .begin_copy = begin_copy,
                .create = uvfits_create},
     .write_image = fits_write_sky_image,
     .read_model = fits_read_sky_model,

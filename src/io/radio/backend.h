@@ -53,6 +53,10 @@ typedef struct wk_vis_backend {
                               wk_raw_samples *samples);
     wk_status (*write_data)(void *handle, const char *column, wk_row_range range,
                             const float *data);
+    bool writes_in_parallel; /* Threads may call write_data at once, for different rows. */
+    /* Copies all but the rows to an empty file, where write_data puts them from then on. Null where
+     * a format has several columns. */
+    wk_status (*begin_copy)(void *handle, int descriptor);
     /* Writes all of a new file but the values of its visibilities. */
     wk_status (*create)(const char *path, const wk_observation *observation);
     /* A column is filled under a draft name, then takes its own name or the place of the column

@@ -1,16 +1,21 @@
 #include "io/radio/fill.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/parallel.h"
 #include "io/radio/stokes.h"
 
 enum { WRITE_SAMPLES = 1 << 16, WRITE_ROWS = 1024 };
+/* The kernel lets one thread write to a file at a time, and a few keep it busy. */
+enum { MOST_WRITERS = 4 };
 
-/* The rows of one setup that are predicted together, and a buffer for some of them as stored. */
+/* The rows of one setup that are predicted together, and for each thread a buffer for some of them
+ * as stored. */
 typedef struct {
     const wk_vis_setup *setup;
     size_t capacity, count, write_capacity;
+    int threads;
     size_t *rows;
     double *uvw;
     float *vis, *data;
@@ -41,29 +46,70 @@ wk_status wk_fill_check(const model_writer *writer)
 
 static wk_status store(model_writer *writer, wk_row_range range, const float *data)
 {
-    const wk_visfile *file = writer->file;
-    WK_TRY(file->backend->write_data(file->handle, writer->column, range, data));
     writer->rows_done += range.count;
-    return wk_report(writer->run, (double)writer->rows_done / (double)file->contents.rows);
+    return writer->file->backend->write_data(writer->file->handle, writer->column, range, data);
+}
+
+static wk_status report_rows(const model_writer *writer)
+{
+    return wk_report(writer->run, (double)writer->rows_done / (double)writer->file->contents.rows);
+}
+
+/* Stores the batch's rows from `first` to `end`, in as few ranges as they form. */
+static wk_status store_predicted(model_writer *writer, const row_batch *batch, size_t first,
+                                 size_t end, float *data)
+{
+    size_t channels = batch->setup->spectrum.channels;
+    for (size_t count = 0; first < end; first += count) {
+        for (count = 1; first + count < end; count++)
+            if (batch->rows[first + count] != batch->rows[first] + count)
+                break;
+        wk_stokes_correlate(batch->setup, writer->model->stokes, batch->vis + 2 * first * channels,
+                            batch->count * channels, count * channels, data);
+        WK_TRY(store(writer, (wk_row_range){batch->rows[first], count, batch->setup}, data));
+    }
+    return WK_OK;
+}
+
+/* Each thread has its own last error, so the first to fail leaves its message here. */
+typedef struct {
+    model_writer *writer;
+    const row_batch *batch;
+    atomic_int status;
+    char error[1024];
+} storing;
+
+static void store_part(void *context, size_t part, int thread)
+{
+    storing *job = context;
+    const row_batch *batch = job->batch;
+    size_t rows = batch->write_capacity, end = WK_MIN((part + 1) * rows, batch->count);
+    float *data = batch->data + 2 * (size_t)thread * rows * wk_row_samples(batch->setup);
+    wk_status status = store_predicted(job->writer, batch, part * rows, end, data);
+    if (status != WK_OK && atomic_compare_exchange_strong(&job->status, &(int){WK_OK}, status))
+        snprintf(job->error, sizeof job->error, "%s", wk_last_error());
+}
+
+static bool goes_on(double fraction, void *context)
+{
+    (void)fraction;
+    const storing *job = context;
+    return job->status == WK_OK && report_rows(job->writer) == WK_OK;
 }
 
 static wk_status flush_batch(model_writer *writer, row_batch *batch)
 {
+    if (batch->count == 0)
+        return WK_OK;
     const wk_vis_model *model = writer->model;
-    size_t channels = batch->setup->spectrum.channels, total = batch->count;
+    WK_TRY(model->predict(model->context, batch->uvw, batch->count, &batch->setup->spectrum,
+                          batch->vis));
+    storing job = {.writer = writer, .batch = batch};
+    wk_status status =
+        wk_run_tasks(&(wk_run){.progress = goes_on, .progress_context = &job}, batch->threads,
+                     wk_divide_up(batch->count, batch->write_capacity), store_part, &job);
     batch->count = 0;
-    if (total > 0)
-        WK_TRY(
-            model->predict(model->context, batch->uvw, total, &batch->setup->spectrum, batch->vis));
-    for (size_t first = 0, count = 0; first < total; first += count) {
-        for (count = 1; count < batch->write_capacity && first + count < total; count++)
-            if (batch->rows[first + count] != batch->rows[first] + count)
-                break;
-        wk_stokes_correlate(batch->setup, model->stokes, batch->vis + 2 * first * channels,
-                            total * channels, count * channels, batch->data);
-        WK_TRY(store(writer, (wk_row_range){batch->rows[first], count, batch->setup}, batch->data));
-    }
-    return WK_OK;
+    return job.status == WK_OK ? status : wk_fail((wk_status)job.status, "%s", job.error);
 }
 
 static wk_status add_to_batch(model_writer *writer, row_batch *batch, wk_row_range range)
@@ -86,7 +132,8 @@ static wk_status store_unmodelled(model_writer *writer, row_batch *batch, wk_row
     if (writer->old_column)
         WK_TRY(file->backend->read_samples(file->handle, writer->old_column, range,
                                            &(wk_raw_samples){.data = batch->data}));
-    return store(writer, range, batch->data);
+    WK_TRY(store(writer, range, batch->data));
+    return report_rows(writer);
 }
 
 static wk_status write_runs(model_writer *writer, size_t setup, row_batch *batch)
@@ -113,10 +160,14 @@ static wk_status write_setup(model_writer *writer, size_t index)
         .capacity = WK_MIN(setup->rows, writer->model->batch_samples / (channels + 1) + 1),
         .write_capacity = WK_MIN(WRITE_ROWS, WRITE_SAMPLES / row_samples + 1),
     };
+    size_t parts =
+        writer->file->backend->writes_in_parallel ? batch.capacity / batch.write_capacity : 1;
+    batch.threads = wk_threads_for(writer->run, WK_MIN(parts, MOST_WRITERS));
     batch.rows = wk_alloc(batch.capacity, sizeof *batch.rows);
     batch.uvw = wk_alloc(batch.capacity, 3 * sizeof *batch.uvw);
     batch.vis = wk_alloc(batch.capacity * channels * writer->model->stokes.count, sizeof(wk_cf32));
-    batch.data = wk_alloc(batch.write_capacity * row_samples, sizeof(wk_cf32));
+    batch.data =
+        wk_alloc((size_t)batch.threads * batch.write_capacity * row_samples, sizeof(wk_cf32));
     bool allocated = batch.rows && batch.uvw && batch.vis && batch.data;
     wk_status status = allocated ? write_runs(writer, index, &batch) : WK_ERROR_MEMORY;
     wk_free(batch.rows);

@@ -2,6 +2,8 @@
 #ifndef WK_IO_RADIO_FILL_H
 #define WK_IO_RADIO_FILL_H
 
+#include <stdatomic.h>
+
 #include "io/radio/visfile.h"
 
 typedef struct {
@@ -12,7 +14,7 @@ typedef struct {
     const wk_pointing *pointing;
     double tolerance;
     const wk_run *run;
-    size_t rows_done;
+    atomic_size_t rows_done;
 } model_writer;
 
 /* Fails unless the model covers some field that has rows. */

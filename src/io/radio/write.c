@@ -1,7 +1,6 @@
 /* Stores model visibilities: in a copy of a UVFITS file, in a column, or in a new file. */
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
@@ -9,14 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <wavekern/output.h>
 
-#include "core/parallel.h"
+#include "core/common.h"
 #include "io/radio/fill.h"
 
 static const char UNFINISHED_COLUMN[] = "WAVEKERN_UNFINISHED";
@@ -41,14 +39,6 @@ static wk_status require_room(const char *path, const char *folder, double bytes
     return WK_OK;
 }
 
-/* Fills DATA in a file that still has its temporary name. */
-static wk_status fill_new_file(const char *path, wk_vis_format format, model_writer *writer)
-{
-    WK_TRY(wk_visfile_open_as(path, format, true, &writer->file));
-    writer->column = "DATA";
-    return wk_visfile_finish(writer->file, wk_fill(writer));
-}
-
 wk_status wk_output_open_seekable(const char *path, wk_output **output)
 {
     WK_TRY(wk_output_open(path, output));
@@ -68,20 +58,15 @@ static wk_status commit_if_whole(wk_output *output, wk_status status)
     return status;
 }
 
-static wk_status copy_file(const char *path, wk_output *output, const wk_run *run)
+static wk_status fill_copy(const char *path, model_writer *writer)
 {
-    enum { BYTES_AT_ONCE = 64 << 20 };
-    int input = open(path, O_RDONLY | O_CLOEXEC);
-    if (input < 0)
-        return wk_fail(WK_ERROR_IO, "%s: %s", path, strerror(errno));
-    wk_status status = WK_OK;
-    for (ssize_t copied = 1; copied > 0 && status == WK_OK;) {
-        copied = sendfile(fileno(wk_output_stream(output)), input, NULL, BYTES_AT_ONCE);
-        status = copied < 0 ? wk_fail(WK_ERROR_IO, "cannot copy %s: %s", path, strerror(errno))
-                            : wk_report(run, 0);
-    }
-    close(input);
-    return status;
+    const wk_visfile *file = writer->file;
+    WK_TRY(wk_fill_check(writer));
+    wk_output *output = NULL;
+    WK_TRY(wk_output_open_seekable(path, &output));
+    wk_status status = file->backend->begin_copy(file->handle, fileno(wk_output_stream(output)));
+    writer->column = "DATA";
+    return commit_if_whole(output, status == WK_OK ? wk_fill(writer) : status);
 }
 
 static wk_status write_copy(const char *input, const wk_model_target *target, model_writer *writer)
@@ -94,13 +79,7 @@ static wk_status write_copy(const char *input, const wk_model_target *target, mo
                        target->output);
     WK_TRY(wk_output_check_distinct(input, target->output));
     WK_TRY(wk_visfile_open(input, &writer->file));
-    WK_TRY(wk_visfile_finish(writer->file, wk_fill_check(writer)));
-    wk_output *output = NULL;
-    WK_TRY(wk_output_open_seekable(target->output, &output));
-    wk_status status = copy_file(input, output, writer->run);
-    if (status == WK_OK)
-        status = fill_new_file(wk_output_temporary_path(output), WK_VIS_UVFITS, writer);
-    return commit_if_whole(output, status);
+    return wk_visfile_finish(writer->file, fill_copy(target->output, writer));
 }
 
 static double column_bytes(const wk_vis_contents *contents)
@@ -179,11 +158,13 @@ static wk_status create_at(const char *path, wk_vis_format format,
     const wk_vis_backend *backend = NULL;
     WK_TRY(wk_vis_backend_load(format, &backend));
     WK_TRY(backend->create(path, observation));
-    model_writer writer = {.model = &observation->model,
+    model_writer writer = {.column = "DATA",
+                           .model = &observation->model,
                            .pointing = &observation->pointing,
                            .tolerance = INFINITY,
                            .run = run};
-    return fill_new_file(path, format, &writer);
+    WK_TRY(wk_visfile_open_as(path, format, true, &writer.file));
+    return wk_visfile_finish(writer.file, wk_fill(&writer));
 }
 
 static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *position)

@@ -235,8 +235,21 @@ WK_INLINE size_t channel_place(const uvfits_layout *layout, size_t window, size_
            channel * layout->axes[AXIS_FREQ].stride;
 }
 
+/* Nearly every file holds unscaled floats, so those get loops of their own, with no arithmetic. */
+static bool is_plain(const uvfits_layout *layout)
+{
+    return layout->bitpix == -32 && layout->scale == 1 && layout->zero == 0;
+}
+
+WK_INLINE float load_sample(const uvfits_layout *layout, bool plain, const unsigned char *group,
+                            size_t place)
+{
+    return (float)(plain ? load_value(group, place, -32)
+                         : load_value(group, place, layout->bitpix) * layout->scale + layout->zero);
+}
+
 /* A weight's sign is its flag. */
-WK_INLINE void load_samples(uvfits_layout layout, int bitpix, const unsigned char *group, size_t at,
+WK_INLINE void load_samples(uvfits_layout layout, bool plain, const unsigned char *group, size_t at,
                             wk_raw_samples out)
 {
     const uvfits_axis *axes = layout.axes;
@@ -246,15 +259,12 @@ WK_INLINE void load_samples(uvfits_layout layout, int bitpix, const unsigned cha
             size_t place = channel_place(&layout, w, c);
             for (size_t p = 0; p < axes[AXIS_STOKES].length;
                  p++, at++, place += axes[AXIS_STOKES].stride) {
-                out.data[2 * at] =
-                    (float)(load_value(group, place, bitpix) * layout.scale + layout.zero);
-                out.data[2 * at + 1] =
-                    (float)(load_value(group, place + part, bitpix) * layout.scale + layout.zero);
-                double weight =
-                    axes[AXIS_COMPLEX].length == 3
-                        ? load_value(group, place + 2 * part, bitpix) * layout.scale + layout.zero
-                        : 1;
-                out.weights[at] = (float)fabs(weight);
+                out.data[2 * at] = load_sample(&layout, plain, group, place);
+                out.data[2 * at + 1] = load_sample(&layout, plain, group, place + part);
+                float weight = axes[AXIS_COMPLEX].length == 3
+                                   ? load_sample(&layout, plain, group, place + 2 * part)
+                                   : 1;
+                out.weights[at] = fabsf(weight);
                 out.flags[at] = weight < 0;
             }
         }
@@ -295,29 +305,30 @@ static wk_status read_samples(void *handle, const char *column, wk_row_range ran
         unsigned char *group = NULL;
         WK_TRY(find_group(file, range.first + i, range.first + range.count, &group));
         size_t at = i * wk_row_samples(range.setup);
-        if (file->layout.bitpix == -32) /* Nearly every file, so it gets a loop of its own. */
-            load_samples(file->layout, -32, group, at, *samples);
+        if (is_plain(&file->layout))
+            load_samples(file->layout, true, group, at, *samples);
         else
-            load_samples(file->layout, file->layout.bitpix, group, at, *samples);
+            load_samples(file->layout, false, group, at, *samples);
         if (file->flags.count)
             apply_flag_table(file, group, range.setup, samples->flags + at);
     }
     return WK_OK;
 }
 
-WK_INLINE void store_samples(uvfits_layout layout, int bitpix, unsigned char *group,
+WK_INLINE void store_samples(uvfits_layout layout, bool plain, unsigned char *group,
                              const float *data)
 {
     const uvfits_axis *axes = layout.axes;
     size_t part = axes[AXIS_COMPLEX].stride;
-    double per_unit = 1 / layout.scale;
+    int bitpix = plain ? -32 : layout.bitpix;
+    double zero = plain ? 0 : layout.zero, per_unit = plain ? 1 : 1 / layout.scale;
     for (size_t w = 0; w < axes[AXIS_IF].length; w++) {
         for (size_t c = 0; c < axes[AXIS_FREQ].length; c++) {
             size_t place = channel_place(&layout, w, c);
             for (size_t p = 0; p < axes[AXIS_STOKES].length;
                  p++, data += 2, place += axes[AXIS_STOKES].stride) {
-                store_value(group, place, bitpix, (data[0] - layout.zero) * per_unit);
-                store_value(group, place + part, bitpix, (data[1] - layout.zero) * per_unit);
+                store_value(group, place, bitpix, (data[0] - zero) * per_unit);
+                store_value(group, place + part, bitpix, (data[1] - zero) * per_unit);
             }
         }
     }
@@ -329,10 +340,10 @@ static wk_status write_groups(const uvfits_file *file, wk_row_range range, const
     size_t size = file->layout.group_bytes, bytes = range.count * size;
     WK_TRY(read_groups(file, range.first, range.count, groups));
     for (size_t i = 0; i < range.count; i++, data += 2 * wk_row_samples(range.setup))
-        if (file->layout.bitpix == -32)
-            store_samples(file->layout, -32, groups + i * size, data);
+        if (is_plain(&file->layout))
+            store_samples(file->layout, true, groups + i * size, data);
         else
-            store_samples(file->layout, -64, groups + i * size, data);
+            store_samples(file->layout, false, groups + i * size, data);
     errno = ENOSPC; /* A short write sets no error of its own. */
     if (pwrite(file->target, groups, bytes, row_offset(&file->layout, range.first)) !=
         (ssize_t)bytes)

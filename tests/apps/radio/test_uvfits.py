@@ -1,4 +1,5 @@
 import json
+import os
 import resource
 from functools import partial
 
@@ -23,6 +24,7 @@ def expected(observation, weights=None, stokes=0):
         ({}, {"suffix": "---SIN"}),
         ({}, {"order": ("COMPLEX", "STOKES", "FREQ")}),
         ({}, {"bitpix": -64}),
+        ({}, {"scale": 0.25}),
         ({}, {"bitpix": 32, "scale": 2.0**-24}),
         ({"step": -3e7}, {}),
         ({"offsets": (0, 4e8, 1e8)}, {}),
@@ -247,6 +249,38 @@ def test_predicts_from_a_shifted_model_with_oblong_pixels(wavekern, tmp_path):
     stored = fits.getdata(tmp_path / "new.uvfits").data.reshape(60, 3, 4, 3)
     assert_close(stored[..., 0, 0] + 1j * stored[..., 0, 1], want, 1e-6)
     assert not stored[..., 2:, :2].any()
+
+
+@pytest.mark.parametrize(("bitpix", "scale"), [(-32, 1.0), (-32, 0.25), (-64, 1.0)])
+def test_threads_predict_all_rows_and_change_nothing_else(wavekern, tmp_path, bitpix, scale):
+    rows, sources = 5000, 1 + (np.arange(5000) % 700 > 600)
+    observation = Observation(rows, offsets=(0, 1e8), parameters={"SOURCE": sources})
+    listed = table("AIPS SU", {"ID. NO.": [1, 2], "RAEPO": [30, 50], "DECEPO": [-20, 0]})
+    path = observation.write(tmp_path / "in.uvfits", bitpix=bitpix, scale=scale, tables=[listed])
+    model = write_model(tmp_path / "model.fits", np.full((1, 1), 2.0), CRPIX1=2.0, CRPIX2=1.0)
+    wavekern("predict", path, "--model", model, "-o", tmp_path / "new.uvfits", "--threads", 3)
+    before, after = (np.fromfile(tmp_path / f"{name}.uvfits", "u1") for name in ("in", "new"))
+    start, size = len(fits.getheader(path).tostring()), -bitpix // 8
+    old, new = (
+        np.ndarray((rows, 7 + 72), f">f{size}", content, start)[:, 7:].reshape(rows, 6, 4, 3)
+        for content in (before, after)
+    )
+    east = np.radians(0.1)
+    want = 2 * np.exp(2j * np.pi * observation.uvw @ [east, 0, np.sqrt(1 - east**2) - 1])
+    want = (want * (sources == 1)[:, None])[..., None] * [1, 1, 0, 0]
+    assert_close(scale * (new[..., 0] + 1j * new[..., 1]), want, 2e-4)
+    new[..., :2] = old[..., :2]
+    assert np.array_equal(before, after)
+
+
+def test_a_write_that_fails_in_any_thread_is_reported(wavekern, tmp_path):
+    path = Observation(rows=9000).write(tmp_path / "in.uvfits")
+    os.truncate(path, len(fits.getheader(path).tostring()) + 9000 * 42 * 4)  # rows end the file
+    model = write_model(tmp_path / "model.fits", np.ones((4, 4)))
+    short = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (200000, 200000))
+    command = ("predict", path, "--model", model, "-o", tmp_path / "new.uvfits", "--threads", 3)
+    assert "cannot write the visibilities" in wavekern(*command, status=1, preexec_fn=short).stderr
+    assert set(tmp_path.iterdir()) == {path, model}
 
 
 def test_a_model_may_have_stokes_before_frequency(wavekern, image, tmp_path):

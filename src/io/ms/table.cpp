@@ -108,7 +108,8 @@ wk_status ms_open_subtable(ms_table *parent, const char *name, bool writable, ms
     std::string path;
     WK_TRY(
         guarded(parent, [&] { path = parent->table.keywordSet().tableAttributes(name).name(); }));
-    if (Table::isReadable(path)) /* by its path, so that it is not writable whenever its parent is */
+    /* Opened through its parent, it would be writable whenever that is. */
+    if (Table::isReadable(path))
         return ms_open(path.c_str(), writable, table);
     /* One that joins the subtables of several sets exists only in memory. */
     return guarded(parent,

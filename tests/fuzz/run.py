@@ -23,7 +23,8 @@ def fuzz(folder, name, seconds):
         errors="replace",
         check=False,
     )
-    print(f"{name}:", done.stderr[-6000:] if done.returncode else done.stderr.splitlines()[-2])
+    totals = "".join(line for line in done.stderr.splitlines() if "DONE" in line)
+    print(f"{name}:", done.stderr[-6000:] if done.returncode else totals, flush=True)
     return done.returncode == 0
 
 

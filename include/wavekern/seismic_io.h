@@ -143,6 +143,10 @@ WK_API wk_status wk_seismic_open(const char *path, const wk_seismic_options *opt
 WK_API void wk_seismic_close(wk_seismic_reader *reader);
 WK_API const wk_seismic_layout *wk_seismic_layout_of(const wk_seismic_reader *reader);
 
+/* `progress` is told of later passes over the headers, unless a team shares them. It may be NULL.
+ */
+WK_API void wk_seismic_watch(wk_seismic_reader *reader, wk_progress progress, void *context);
+
 /* Fails if the offsets are far from what the coordinates give, and no option says which are right.
  */
 WK_API wk_status wk_seismic_check_offsets(const wk_seismic_reader *reader);
@@ -209,9 +213,6 @@ typedef struct {
     size_t every; /* take every Nth gather (3-D: every Nth line both ways) */
     size_t reach; /* add the traces of the locations up to this many steps away */
     wk_scan_team team;
-    /* Optional. Told of a pass over the headers, unless a team shares it. */
-    wk_progress progress;
-    void *progress_context;
 } wk_gather_options;
 
 /* One gather, with its headers. */

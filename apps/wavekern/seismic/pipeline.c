@@ -205,7 +205,7 @@ static wk_status open_gathers(seismic_input *input, wk_gather_options needs,
     options.batch_bytes = needs.batch_bytes;
     options.spool |= needs.spool;
     options.reach = MAX(options.reach, needs.reach);
-    options.progress = progress_update;
+    wk_seismic_watch(input->reader, progress_update, NULL);
     progress_start("Reading headers");
     return wk_gathers_open(input->reader, &options, gathers);
 }

@@ -141,7 +141,7 @@ static wk_status build_index(wk_gather_reader *gathers)
         return WK_OK;
     const wk_scan_team *team = &gathers->options.team;
     return team->size > 1 ? wk_index_build_shared(reader, team, &gathers->index)
-                          : wk_index_build(reader, &gathers->options, &gathers->index);
+                          : wk_index_build(reader, &gathers->index);
 }
 
 static wk_status refuse_empty_range(const wk_gather_reader *gathers)

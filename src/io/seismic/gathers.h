@@ -72,8 +72,7 @@ struct wk_gather_reader {
 wk_status wk_index_opening(wk_seismic_reader *reader, wk_index *index);
 
 /* Indexes a whole file. */
-wk_status wk_index_build(wk_seismic_reader *reader, const wk_gather_options *options,
-                         wk_index *index);
+wk_status wk_index_build(wk_seismic_reader *reader, wk_index *index);
 
 /* The same, with each member of the team reading a share of the headers. */
 wk_status wk_index_build_shared(wk_seismic_reader *reader, const wk_scan_team *team,

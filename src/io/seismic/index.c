@@ -160,14 +160,13 @@ wk_status wk_index_opening(wk_seismic_reader *reader, wk_index *index)
     return wk_index_complete(index);
 }
 
-wk_status wk_index_build(wk_seismic_reader *reader, const wk_gather_options *options,
-                         wk_index *index)
+wk_status wk_index_build(wk_seismic_reader *reader, wk_index *index)
 {
     wk_index_free(index);
     for (size_t count = SCAN_TRACES; count == SCAN_TRACES;) {
         WK_TRY(add_headers(reader, SCAN_TRACES, true, index, &count));
         double fraction = (double)index->traces / (double)WK_MAX(reader->layout.traces, 1);
-        if (options->progress && !options->progress(fraction, options->progress_context))
+        if (reader->progress && !reader->progress(fraction, reader->progress_context))
             return wk_fail(WK_ERROR_CANCELLED, "cancelled by the caller");
     }
     return wk_index_complete(index);

@@ -141,6 +141,12 @@ void wk_seismic_close(wk_seismic_reader *reader)
     wk_free(reader);
 }
 
+void wk_seismic_watch(wk_seismic_reader *reader, wk_progress progress, void *context)
+{
+    reader->progress = progress;
+    reader->progress_context = context;
+}
+
 const wk_seismic_layout *wk_seismic_layout_of(const wk_seismic_reader *reader)
 {
     return &reader->layout;

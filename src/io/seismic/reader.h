@@ -27,6 +27,8 @@ struct wk_seismic_reader {
     double line_origin[2], line_direction[2]; /* for numbering bins */
     double origin_latitude;                   /* radians; where coordinates are angles */
     atomic_uint_fast64_t nonfinite;
+    wk_progress progress;
+    void *progress_context;
 };
 
 /* Fills in the layout of the bytes: container, byte order, format, sampling and record size. */

@@ -47,7 +47,7 @@ static const size sizes[] = {
     {"1024 aligned", 1024, true, true, 25},   {"1024 offset", 1024, false, true, 15},
     {"16 aligned", 16, true, true, 15},       {"16 offset", 16, false, true, 15},
     {"64K aligned", 1 << 16, true, true, 15}, {"64K offset", 1 << 16, false, true, 15},
-    {"16M aligned", 1 << 24, true, false, 2}, {"16M offset", 1 << 24, false, false, 2},
+    {"16M aligned", 1 << 24, true, false, 4}, {"16M offset", 1 << 24, false, false, 4},
 };
 
 static double cycles_per_second;

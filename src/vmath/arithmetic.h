@@ -39,7 +39,7 @@ WK_INLINE vreal horner(vreal x, vreal sum, const real *terms, int last, int stri
 }
 
 /* From this length on, the wait for one chain costs more than the square that two chains need. */
-enum { LONG_SERIES = 7 };
+enum { LONG_SERIES = 9 };
 
 WK_INLINE vreal sum_of_terms(vreal x, const real *terms, int count)
 {

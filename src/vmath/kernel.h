@@ -2,7 +2,8 @@
  *
  *     BOTH_CLASSES(exp, UNARY, WITH_SPECIALS, 2, 4)
  *
- * The numbers are how many vectors make a block in each class, found by trial on AVX-512.
+ * The numbers are how many vectors make a block in each class, found by trial on AVX-512. Try
+ * 16M elements too: a block that spills registers waits there behind its stores to memory.
  * The third argument is one of:
  *
  *     OF_ANY               the ordinary form takes any input

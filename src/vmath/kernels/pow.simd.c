@@ -1,4 +1,4 @@
 #include "vmath/pow.h"
 #include "vmath/kernel.h"
 
-BOTH_CLASSES(pow, BINARY, WITH_LONG_SPECIALS, 4, BY_PRECISION(4, 2))
+BOTH_CLASSES(pow, BINARY, WITH_LONG_SPECIALS, BY_PRECISION(4, 2), BY_PRECISION(3, 2))

@@ -207,18 +207,36 @@ static void race_size(const size *s, int argc, char **argv)
     wk_free(arena);
 }
 
-/* Our time when every 1 in `period` first arguments is awkward, over our time for ordinary ones. */
-static double slowdown(job *ordinary, job *awkward, double value, int period)
+enum { FIRST_ARGUMENT = 1, SECOND_ARGUMENT = 2 };
+
+/* Our time when every 1 in `period` elements has awkward arguments, over our ordinary time. */
+static double slowdown(job *ordinary, job *awkward, double value, int arguments, int period)
 {
     fill_inputs(awkward);
-    for (size_t i = 0; i < awkward->count; i++)
-        if (lrand48() % period == 0)
+    for (size_t i = 0; i < awkward->count; i++) {
+        if (lrand48() % period != 0)
+            continue;
+        if (arguments & FIRST_ARGUMENT)
             set_element(awkward->a, awkward->bits, i, value * (1 + drand48() / 2));
+        if (arguments & SECOND_ARGUMENT)
+            set_element(awkward->b, awkward->bits, i, value * (1 + drand48() / 2));
+    }
     call calls[2];
     contender both[] = {find_contender(WAVEKERN, ordinary, &calls[0]),
                         find_contender(WAVEKERN, awkward, &calls[1])};
     bench_race(both, 2, 8);
     return both[1].seconds / both[0].seconds;
+}
+
+/* With the value in either argument or both, filling the array or scattered through it. */
+static double worst_slowdown(job *ordinary, job *awkward, double value)
+{
+    int all = FIRST_ARGUMENT | (ordinary->function->shape == BINARY ? SECOND_ARGUMENT : 0);
+    double worst = 0;
+    for (int arguments = 1; arguments <= all; arguments++)
+        worst = fmax(worst, fmax(slowdown(ordinary, awkward, value, arguments, 1),
+                                 slowdown(ordinary, awkward, value, arguments, 50)));
+    return worst;
 }
 
 static void race_cliffs(int argc, char **argv)
@@ -245,8 +263,7 @@ static void race_cliffs(int argc, char **argv)
         fill_inputs(&ordinary);
         printf("  %-16s", job_name(&ordinary));
         for (int kind = 0; kind < KIND_COUNT; kind++)
-            printf(" %8.2fx", fmax(slowdown(&ordinary, &awkward, values[kind], 1),
-                                   slowdown(&ordinary, &awkward, values[kind], 50)));
+            printf(" %8.2fx", worst_slowdown(&ordinary, &awkward, values[kind]));
         putchar('\n');
     }
     wk_free(arena);

@@ -2,5 +2,5 @@
 #include "vmath/kernel.h"
 #include "vmath/tanh.h"
 
-BOTH_CLASSES(tanh, UNARY, OF_ANY, 4, BY_PRECISION(2, 4))
+BOTH_CLASSES(tanh, UNARY, OF_ANY, 4, 4)
 BOTH_CLASSES(erf, UNARY, OF_ANY, 4, BY_PRECISION(4, WHOLE(4)))

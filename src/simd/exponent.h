@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "simd/simd.h"
+#include "simd/compare.h"
 
 enum { MANTISSA_BITS = BY_PRECISION(23, 52), EXPONENT_BIAS = BY_PRECISION(127, 1023) };
 #define SIGN_BIT ((ureal)1 << (WK_BITS - 1))
@@ -124,12 +124,10 @@ WK_INLINE vmask v_is_not_positive_finite(vreal x)
 /* The smaller of the two, or NaN if x is. The limit is NaN only where x is. */
 WK_INLINE vreal v_at_most(vreal x, vreal limit)
 {
-#if defined(WK_SIMD_AVX512)
-    return MM(min_round)(limit, x, _MM_FROUND_NO_EXC);
-#elif defined(WK_SIMD_NEON)
+#ifdef WK_SIMD_NEON
     return v_min(limit, x);
 #else
-    return v_select(v_gt(x, limit), limit, x);
+    return v_lesser_or_second(limit, x);
 #endif
 }
 

@@ -10,8 +10,7 @@
 static const real ATAN2_LOWEST = BY_PRECISION(0x1p-80F, 0x1p-900);
 static const real ATAN2_HIGHEST = BY_PRECISION(0x1p120F, 0x1p1000);
 
-/* The difference of the bits is a rough logarithm of the ratio. It is rounded to quarter octaves.
- */
+/* The difference of the bits is a rough logarithm of the ratio, rounded to quarter octaves. */
 WK_INLINE vuint atan2_slope_index(magnitudes m)
 {
     const int shift = MANTISSA_BITS - 2;
@@ -58,8 +57,8 @@ WK_INLINE atan_parts atan2_split(magnitudes m, vreal y, vreal x, bool fast)
     pair run = product_plus(slope, m.small, m.large);
     if (!fast)
         return atan2_closely(rise, run, index, turns, y);
-    vreal base = v_fnma(turns, v_set(QUARTER_TURN), entry.second),
-          t = v_tiny_product(rise, 1 / run.high);
+    vreal base = v_fnma(turns, v_set(QUARTER_TURN), entry.second);
+    vreal t = v_tiny_product(rise, 1 / run.high);
     return (atan_parts){{base, v_set(0)}, t, series_square(t), y};
 }
 
@@ -84,18 +83,21 @@ WK_INLINE vreal atan2_ordinary(vreal y, vreal x, bool fast)
     return atan2_finish(atan2_reduce(y, x, fast), fast);
 }
 
+WK_INLINE vreal atan2_scaled(vreal magnitude, vreal scale)
+{
+    return v_at_most(v_tiny_product(magnitude, scale), v_set(ATAN2_HIGHEST));
+}
+
 /* Scales both magnitudes into range. Beside infinity, a finite number counts as zero. The limits
  * of the range then stand in for infinity, and for the larger of two zeros. */
 WK_INLINE vreal atan2_general(vreal y, vreal x, bool fast)
 {
     magnitudes m = sort_magnitudes(y, x);
     vreal scale = scale_into(m.large, ATAN2_LOWEST, ATAN2_HIGHEST, BY_PRECISION(0x1p70F, 0x1p200));
-    vreal infinite = v_zero_unless(v_eq(m.small, m.large), m.small);
-    m.small = v_at_most(
-        v_tiny_product(v_select(v_lt(m.large, v_set(INFINITY)), m.small, infinite), scale),
-        v_set(ATAN2_HIGHEST));
-    m.large = v_at_most(v_tiny_product(m.large, scale), v_set(ATAN2_HIGHEST));
-    m.large = (vreal)v_max_int((vint)m.large, (vint)v_set(ATAN2_LOWEST));
+    vreal beside_infinity = v_zero_unless(v_eq(m.small, m.large), m.small);
+    vreal small = v_select(v_lt(m.large, v_set(INFINITY)), m.small, beside_infinity);
+    m.small = atan2_scaled(small, scale);
+    m.large = (vreal)v_max_int((vint)atan2_scaled(m.large, scale), (vint)v_set(ATAN2_LOWEST));
     return atan2_finish(atan2_split(m, y, x, fast), fast);
 }
 

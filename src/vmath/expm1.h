@@ -1,5 +1,5 @@
-/* e^x - 1 = (s - 1) + s (e^r - 1), with s = 2^k as in exp.h. Near zero s is 1, so nothing cancels.
- */
+/* e^x - 1 = (s - 1) + s (e^r - 1), with s = 2^k as in exp.h. Near zero s is 1, so that nothing
+ * cancels. */
 #ifndef WK_VMATH_EXPM1_H
 #define WK_VMATH_EXPM1_H
 

@@ -4,7 +4,8 @@
 
 #include "vmath/sqrt.h"
 
-/* For a larger magnitude between these, its square and that square's rounding error are normal. */
+/* For a larger magnitude between these, its square and that square's rounding error are normal.
+ * The general form must not scale those near the lower limit: see hypot_scales. */
 static const real HYPOT_LOWEST = BY_PRECISION(0x1p-30F, 0x1p-254);
 static const real HYPOT_HIGHEST = BY_PRECISION(0x1p60F, 0x1p500);
 
@@ -72,7 +73,8 @@ WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
     hypot_parts p =
         fast ? hypot_reduce(a, b, fast) : hypot_of_sorted(hypot_bounded(sort_magnitudes(a, b)));
     vreal root = v_keep_infinity(hypot_finish(p, fast), large);
-    return v_tiny_product(root, (vreal)(2 * bits_of(1) - (vuint)scale));
+    vreal inverse_scale = (vreal)(2 * bits_of(1) - (vuint)scale);
+    return v_tiny_product(root, inverse_scale);
 }
 
 #endif

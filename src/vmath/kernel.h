@@ -8,7 +8,9 @@
  *
  *     OF_ANY               the ordinary form takes any input
  *     WITH_SPECIALS        there is a test and a general form
- *     WITH_LONG_SPECIALS   that form has halves too, NAME_general_reduce and NAME_general_finish */
+ *     WITH_LONG_SPECIALS   that form has halves too, NAME_general_reduce and NAME_general_finish
+ *     WITH_SHARED_WORK     that form runs on other units, so one vector of a WHOLE block takes it
+ */
 #ifndef WK_VMATH_KERNEL_H
 #define WK_VMATH_KERNEL_H
 
@@ -46,8 +48,8 @@ WK_INLINE bool overlaps_halves(int on_avx512)
     { \
         arrays a = {x, x2, y, y2}; \
         if (!overlaps_halves(vectors)) \
-            return run_blocks(a, n, SHAPE_##shape, SPECIAL_##kind(row), row##_both_halves, \
-                              block_vectors(vectors)); \
+            return run_blocks(a, n, SHAPE_##shape, SPECIAL_##kind(row), FIRST_##kind(row), \
+                              row##_both_halves, block_vectors(vectors)); \
         row##_parts parts[MOST_VECTORS]; \
         return run_halves(a, n, SHAPE_##shape, SPECIAL_##kind(row), row##_first_half, \
                           row##_second_half, parts, block_vectors(vectors)); \
@@ -103,7 +105,7 @@ WK_INLINE bool overlaps_halves(int on_avx512)
     RUN(row##_general) \
     { \
         return run_blocks((arrays){x, x2, y, y2}, n, SHAPE_##shape, NULL, row##_general_form, \
-                          GENERAL_VECTORS); \
+                          row##_general_form, GENERAL_VECTORS); \
     }
 
 #define BIND_WITH_LONG_SPECIALS(row, name, fast, shape) \
@@ -133,15 +135,24 @@ WK_INLINE bool overlaps_halves(int on_avx512)
 #define SPECIAL_WITH_SPECIALS(row) row##_test
 #define GENERAL_ENDS_WITH_SPECIALS(row) WK_NAME(wk_##row##_general_ends)
 #define GENERAL_WITH_SPECIALS(row) WK_NAME(wk_##row##_general)
+#define FIRST_WITH_SPECIALS(row) row##_both_halves
 
 #define SPECIAL_WITH_LONG_SPECIALS SPECIAL_WITH_SPECIALS
 #define GENERAL_ENDS_WITH_LONG_SPECIALS GENERAL_ENDS_WITH_SPECIALS
 #define GENERAL_WITH_LONG_SPECIALS GENERAL_WITH_SPECIALS
+#define FIRST_WITH_LONG_SPECIALS FIRST_WITH_SPECIALS
+
+#define BIND_WITH_SHARED_WORK BIND_WITH_SPECIALS
+#define SPECIAL_WITH_SHARED_WORK SPECIAL_WITH_SPECIALS
+#define GENERAL_ENDS_WITH_SHARED_WORK GENERAL_ENDS_WITH_SPECIALS
+#define GENERAL_WITH_SHARED_WORK GENERAL_WITH_SPECIALS
+#define FIRST_WITH_SHARED_WORK(row) row##_general_form
 
 #define BIND_OF_ANY(row, name, fast, shape)
 #define SPECIAL_OF_ANY(row) NULL
 #define GENERAL_ENDS_OF_ANY(row) NULL
 #define GENERAL_OF_ANY(row) NULL
+#define FIRST_OF_ANY FIRST_WITH_SPECIALS
 
 #define INPUTS_UNARY(x) (x).first
 #define INPUTS_BINARY(x) (x).first, (x).second

@@ -107,9 +107,9 @@ WK_INLINE size_t run_halves(arrays a, size_t n, shape s, lane_test *special, fir
     return done + block;
 }
 
-/* The same for a form that is not taken in halves. */
-WK_INLINE size_t run_blocks(arrays a, size_t n, shape s, lane_test *special, form *evaluate,
-                            size_t vectors)
+/* The same without halves. The first vector of a block may take another form. */
+WK_INLINE size_t run_blocks(arrays a, size_t n, shape s, lane_test *special, form *first,
+                            form *rest, size_t vectors)
 {
     size_t done = 0, block = vectors * LANES;
     for (size_t end = n - n % block; done != end; done += block) {
@@ -118,7 +118,7 @@ WK_INLINE size_t run_blocks(arrays a, size_t n, shape s, lane_test *special, for
             break;
         UNROLL
         for (size_t i = 0; i < vectors; i++)
-            x[i] = evaluate(x[i]);
+            x[i] = i == 0 ? first(x[i]) : rest(x[i]);
         store_block(advanced(a, s, done), s, x, vectors);
     }
     return done;
@@ -135,8 +135,7 @@ WK_INLINE bool run_vector(arrays a, size_t count, shape s, lane_test *special, f
 }
 
 /* Runs one vector at a time, to the end. This serves short arrays and the ends of long ones.
- * From the first special lane, another function goes on, so that its constants cost nothing here.
- */
+ * From the first special lane, another function goes on, whose constants cost nothing here. */
 WK_INLINE size_t run_vectors(arrays start, size_t n, shape s, lane_test *special, form *evaluate,
                              run *general)
 {

@@ -45,8 +45,8 @@ WK_INLINE pair pow_fast_log(log_parts p)
 /* Unless the product is capped, r is below its cap. */
 WK_INLINE unscaled pow_roughly(pair log, vreal p)
 {
-    vfixed k = v_fixed_product(v_cap(v_tiny_product(p, rounded(log)), v_set(EXP_CLAMP)), LOG2_E,
-                               EXP_TABLE_BITS);
+    vreal z = v_cap(v_tiny_product(p, rounded(log)), v_set(EXP_CLAMP));
+    vfixed k = v_fixed_product(z, LOG2_E, EXP_TABLE_BITS);
     vreal rough = fused(p, log.high, k.value * -LN2_HIGH);
     vreal r = v_fma(p, log.low, v_fnma(k.value, v_set(LN2_LOW), rough));
     return exp_assemble((exp_parts){k, v_cap(r, v_set(0x1p-5F))}, &exp_series);
@@ -86,8 +86,8 @@ WK_INLINE vreal pow_finish(pow_parts q, bool fast)
     return v_scale(y.mantissa, y.k);
 }
 
-/* Where |x| is zero, or it or p is not finite. Zero is as far below infinity as that is above it.
- */
+/* Where |x| is zero, or it or p is not finite. One test serves, since taking the bits of |x| from
+ * those of infinity turns zero into infinity. */
 WK_INLINE vmask pow_is_limit(vreal size, vreal p)
 {
     vint infinity = (vint)v_set(INFINITY);

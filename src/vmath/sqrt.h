@@ -1,5 +1,6 @@
 /* The square root instruction is slow beside AVX-512's multipliers, so there Newton's method
- * refines an estimate. Markstein's last step, from the exact remainder, rounds it correctly. */
+ * refines an estimate. Markstein's last step, from the exact remainder, rounds it correctly.
+ * The two ways then agree, so they can work side by side. */
 #ifndef WK_VMATH_SQRT_H
 #define WK_VMATH_SQRT_H
 

@@ -108,6 +108,7 @@ TEST_EACH_ISA(an_output_may_be_an_input)
         pool pools[VARIANT_COUNT];
         for (size_t i = 0, count = make_pools(pools, size); i < count; i++) {
             check_in_place(&pools[i], 7, AT_PAGE_END);
+            check_in_place(&pools[i], 13, AT_PAGE_END); /* two vectors that overlap */
             check_in_place(&pools[i], 4099, (int)size);
         }
     }

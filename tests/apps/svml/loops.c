@@ -37,6 +37,8 @@ int main(void)
     TRY_BOTH(log2, x)
     TRY_BOTH(log10, x)
     TRY_BOTH(pow, x, x)
+    TRY(float, FLT_EPSILON, (4 + sinf(x)) * (4 + cosf(x)), (4 + sinl(x)) * (4 + cosl(x)))
+    TRY(double, DBL_EPSILON, (4 + sin(x)) * (4 + cos(x)), (4 + sinl(x)) * (4 + cosl(x)))
     printf("%g\n", worst);
     return 0;
 }

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(wavekern VERSION 0.1.0 LANGUAGES C)
+project(wavekern VERSION 0.2.0 LANGUAGES C)
 
 option(WAVEKERN_APPS "Build the commands" ON)
 option(WAVEKERN_CUDA "Build the device kernels, where nvcc is found" ON)

@@ -30,9 +30,6 @@ _Noreturn void test_skip(const char *reason);
 /* True under emulation, where a test should take a smaller sample. */
 bool test_is_emulated(void);
 
-/* The path of a real data file under WAVEKERN_TEST_DATA. Skips the test where that is unset. */
-const char *test_data_path(const char *name);
-
 /* The path of `name` in a folder of the test's own, which is removed when the test ends. */
 const char *test_scratch_path(const char *name);
 

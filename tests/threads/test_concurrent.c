@@ -1,8 +1,5 @@
 /* Several threads call the libraries at once, and each gets what a call alone gives. */
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include <ipp.h>
 #include <wavekern/chain.h>
@@ -22,7 +19,7 @@ static float noise[TRACES * SAMPLES];
 static double uvw[3 * ROWS];
 static const wk_gather GATHER = {noise, noise, TRACES, 0, {SAMPLES, 0.004, 0}};
 static wk_chain *shared_chain;
-static char shared_path[] = "/tmp/wavekern-threads-XXXXXX.su";
+static const char *shared_path;
 
 /* Each fills some of ROOM floats. */
 typedef wk_status job(float *out);
@@ -175,7 +172,6 @@ static wk_status write_and_read(float *out)
 
 TEST(callers_replace_and_read_one_file)
 {
-    CHECK(close(mkstemps(shared_path, sizeof ".su" - 1)) == 0);
+    shared_path = test_scratch_path("line.su");
     check_together(write_and_read);
-    unlink(shared_path);
 }

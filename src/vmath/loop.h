@@ -9,7 +9,7 @@
 #include "simd/complex.h"
 #include "vmath/arithmetic.h"
 
-enum { MOST_VECTORS = 4, GENERAL_STRETCH = 64 * LANES, LENGTH_TO_ALIGN = 256 * LANES };
+enum { MOST_VECTORS = 8, GENERAL_STRETCH = 64 * LANES, LENGTH_TO_ALIGN = 256 * LANES };
 
 /* The masks of more would not fit the registers. */
 enum { GENERAL_VECTORS = V_HAS_FMA ? 4 : 1 };

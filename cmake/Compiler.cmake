@@ -18,8 +18,9 @@ endif()
 add_compile_definitions(_GNU_SOURCE)
 # Kernels fuse only where they write v_fma, so every compiler gives the same bits.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)
-# "omp simd" vectorises scalar mathematics that is shared with the device.
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fopenmp-simd>")
+# "omp simd" vectorises scalar mathematics that is shared with the device. It is a hint, which
+# clang cannot take in some loops, and in none under a sanitizer.
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fopenmp-simd>" $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(WAVEKERN_WERROR)
@@ -29,7 +30,6 @@ add_link_options(LINKER:--as-needed)
 if(WAVEKERN_SANITIZE)
   add_compile_definitions(WK_SANITIZED)
   add_compile_options(-O1 -g1 -fsanitize=${WAVEKERN_SANITIZE} -fno-sanitize-recover=all)
-  add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # checked loops stay scalar
   add_link_options(-fsanitize=${WAVEKERN_SANITIZE})
 endif()
 

@@ -4,6 +4,9 @@
 #ifndef WK_SIMD_CONVERT_H
 #define WK_SIMD_CONVERT_H
 
+#include <math.h>
+
+#include "core/rounding.h"
 #include "simd/compare.h"
 #include "simd/elementwise.h"
 
@@ -90,6 +93,16 @@ WK_INLINE void v_store_fitting(void *p, vint32 x, size_t n, integer_type type)
     }
 }
 
+/* The portable v_round() follows the rounding mode, where the instructions do not. */
+WK_INLINE vreal v_nearest(vreal x)
+{
+    if (V_HAS_FMA || wk_rounds_to_nearest())
+        return v_round(x);
+    for (size_t lane = 0; lane < LANES; lane++)
+        x[lane] -= remainder(x[lane], 1);
+    return x;
+}
+
 WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
 {
 #ifdef WK_SIMD_AVX2
@@ -105,7 +118,7 @@ WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
     const vreal greatest = v_set(has_gap ? 0x1p31 - 128 : least + span - 1);
     x = v_select(v_eq(x, x), x, v_set(0));
     vint32 whole =
-        __builtin_convertvector(v_round(v_min(v_max(x, v_set(least)), greatest)), vint32);
+        __builtin_convertvector(v_nearest(v_min(v_max(x, v_set(least)), greatest)), vint32);
 #if WK_BITS == 32
     if (has_gap)
         whole = v_select_int(v_gt(x, greatest), v_set_int(INT32_MAX), whole);

@@ -3,6 +3,8 @@
 #include <ipp.h>
 #include <math.h>
 
+#include <wavekern/vmath.h>
+
 #include "harness/harness.h"
 
 TEST(operands_come_in_ipps_order)
@@ -60,6 +62,31 @@ TEST_EACH_ISA(one_bad_argument_warns_wherever_it_is)
     }
 }
 
+TEST_EACH_ISA(long_roots_are_those_of_the_vector_math_and_the_last_warning_wins)
+{
+    enum { N = 777 };
+    Ipp64f x[N], want[3][N], room[N + 8];
+    for (size_t i = 0; i < N; i += 1 + random_below(8)) {
+        Ipp64f *y = room + i % 8;
+        for (size_t k = 0; k < N; k++)
+            x[k] = ldexp(random_between(1, 2), k % 300 == 299 ? -1070 : (int)k - 400);
+        const size_t negative = random_below(N);
+        x[i] = 0;
+        x[negative] = -1;
+        wk_sqrt_f64(x, want[0], N);
+        wk_rsqrt_f64(x, want[1], N);
+        wk_rsqrt_fast_f64(x, want[2], N);
+        __typeof__(ippsSqrt_64f_A53) *const roots[] = {ippsSqrt_64f_A53, ippsInvSqrt_64f_A53,
+                                                       ippsInvSqrt_64f_A50};
+        for (size_t r = 0; r < 3; r++) {
+            IppStatus status = roots[r](i % 2 ? x : memcpy(y, x, sizeof x), y, N);
+            CHECK(status == (r > 0 && i > negative ? ippStsSingularity : ippStsDomain));
+            for (size_t k = 0; k < N; k++)
+                CHECK(k == negative ? isnan(y[k]) : y[k] == want[r][k]);
+        }
+    }
+}
+
 TEST(a_constant_divisor_is_inverted_unless_that_overflows)
 {
     Ipp32f y;
@@ -80,6 +107,10 @@ TEST_EACH_ISA(integers_keep_their_bits_at_any_address)
         for (int i = 0; i < n; i++)
             CHECK(x[i] == 0 && y[i] == 0x7F81);
     }
+    char *odd = guarded_array(sizeof(Ipp16s[37]), 1);
+    ippsSet_16s(0x0102, (Ipp16s *)odd, 37);
+    for (int byte = 0; byte < 2 * 37; byte++)
+        CHECK(odd[byte] == 2 - byte % 2);
     Ipp32s words[37], moved[37];
     Ipp64sc pairs[37];
     ippsSet_32s(0x7F800001, words, 37);
@@ -114,6 +145,46 @@ TEST_EACH_ISA(windows_ramps_and_norms_follow_their_formulas)
     CHECK(ippsNormalize_64f_I(ramp, 2, 1.5, 0.5) == 0 && ippsNorm_L2_64f(ramp, 2, &norm) == 0 &&
           norm == 5);
     CHECK(ippsWinHann_64f_I(window, 2) == ippStsSizeErr);
+}
+
+TEST_EACH_ISA(windows_are_symmetric_and_start_at_zero)
+{
+    for (int n = 3; n < 9000; n += n < 70 ? 1 : 2345) {
+        Ipp32f *w = guarded_array(n * sizeof *w, AT_PAGE_END);
+        Ipp64fc *z = guarded_array(n * sizeof *z, AT_PAGE_END);
+        CHECK(ippsSet_32f(1, w, n) == 0 && ippsWinHann_32f_I(w, n) == 0 && w[0] == 0);
+        CHECK(ippsSet_64fc((Ipp64fc){1, 2}, z, n) == 0 && ippsWinHann_64fc_I(z, n) == 0);
+        for (int i = 0; i < n; i++) {
+            const double weight = 0.5 - 0.5 * cos(2 * M_PI * i / (n - 1));
+            CHECK(w[i] == w[n - 1 - i] && z[i].re == z[n - 1 - i].re && z[i].im == 2 * z[i].re);
+            CHECK_NEAR(w[i], weight, 4e-7);
+            CHECK_NEAR(z[i].re, weight, 2e-15);
+        }
+    }
+}
+
+TEST_EACH_ISA(a_part_of_a_product_overflows_only_if_it_is_too_large)
+{
+    const Ipp32fc a = {1e30F, 1e30F};
+    const Ipp64fc b = {0x1p600, 0x1p600}, infinite = {INFINITY, 1};
+    Ipp32fc y;
+    Ipp64fc z;
+    CHECK(ippsMul_32fc_A21(&a, &a, &y, 1) == ippStsOverflow && y.re == 0 && y.im == INFINITY);
+    CHECK(ippsMul_32fc_A11(&a, &a, &y, 1) == ippStsNoErr && y.re == 0 && y.im == INFINITY);
+    CHECK(ippsMulByConj_64fc_A50(&b, &b, &z, 1) == ippStsOverflow && z.re == INFINITY && z.im == 0);
+    CHECK(ippsMul_64fc_A50(&b, &infinite, &z, 1) == ippStsNoErr && z.re == INFINITY);
+}
+
+TEST_EACH_ISA(the_rounding_of_the_mean_adds_nothing_to_the_deviation)
+{
+    Ipp64f x[1001], mean, deviation;
+    for (int n = 3; n <= 1001; n += 499) {
+        ippsSet_64f(0.1, x, n);
+        CHECK(ippsMeanStdDev_64f(x, n, &mean, &deviation) == 0 && mean == 0.1 && deviation == 0);
+        x[0] += 0x1p-56;
+        CHECK(ippsStdDev_64f(x, n, &deviation) == ippStsNoErr);
+        CHECK_NEAR(deviation * 0x1p56, 1 / sqrt(n), 1e-12);
+    }
 }
 
 TEST_EACH_ISA(a_part_of_a_product_is_right_where_its_terms_cancel)
@@ -194,5 +265,26 @@ TEST_EACH_ISA(the_rounding_mode_is_ignored_and_kept)
         CHECK(after == modes[m] && whole == 1 && fabsf(tiny - 1e-20F) < 1e-26F);
         for (int k = 0; k < 3; k++)
             CHECK(fabsf(y[k] - cosine) < 1e-5F);
+    }
+}
+
+TEST_EACH_ISA(exact_roots_and_nearest_integers_are_so_in_any_rounding_mode)
+{
+    enum { N = 400 };
+    const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    Ipp64f squares[N], roots[N];
+    Ipp32f quarters[N];
+    Ipp16s wholes[N];
+    for (int i = 0; i < N; i++) {
+        squares[i] = (i + 1) * (i + 1);
+        quarters[i] = (Ipp32f)(i - 200) / 4;
+    }
+    for (int m = 0; m < 3; m++) {
+        fesetround(modes[m]);
+        ippsSqrt_64f(squares, roots, N);
+        ippsConvert_32f16s_Sfs(quarters, wholes, N, ippRndNear, 0);
+        fesetround(FE_TONEAREST);
+        for (int i = 0; i < N; i++)
+            CHECK(roots[i] == i + 1 && wholes[i] == lrintf(quarters[i]));
     }
 }

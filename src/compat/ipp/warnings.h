@@ -46,6 +46,27 @@ WK_INLINE IppStatus apply_and_warn(unary_function *f, hazard h, const real *x, r
     return status;
 }
 
+typedef int unary_kernel(const real *x, real *y, size_t n);
+
+/* From this length on, a kernel of kernels/roots.simd.c pays for its call. */
+enum { STRETCH = 256 };
+
+/* Lets such a kernel do what it can. `any`, which returns the warning, takes the elements before a
+ * cache line starts, and a stretch from wherever the kernel stops. */
+WK_INLINE IppStatus take_turns(unary_kernel *ordinary, unary_kernel *any, const real *x, real *y,
+                               size_t n)
+{
+    IppStatus status = ippStsNoErr;
+    size_t count = WK_MIN(n, -(uintptr_t)y % 64 / sizeof *y);
+    for (size_t done = 0; done < n; count = WK_MIN(n - done, STRETCH)) {
+        if (count)
+            status = latest(status, any(x + done, y + done, count));
+        done += count;
+        done += ordinary(x + done, y + done, n - done);
+    }
+    return status;
+}
+
 WK_INLINE IppStatus exp_overflow(real x)
 {
     const real greatest = PER_PRECISION(0x1.62e42ep6F, 0x1.62e42fefa39efp9);

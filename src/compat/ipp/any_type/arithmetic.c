@@ -119,25 +119,6 @@ IppStatus IPP(Sqr)(const element *x, element *y, int len)
     RETURN_CHECKED(x && y, len, RUN(square)(x, y, len));
 }
 
-#if WK_IS_COMPLEX
-IppStatus IPP(Sqrt)(const element *x, element *y, int len)
-{
-    REQUIRE_ARRAYS(x && y, len);
-    FOR_EACH_BLOCK(first, count, len)
-    {
-        /* IPP puts -4 - 0i above the branch cut, and adding zero drops the sign of a zero. */
-        WK(add_const)(x + first, (element){0}, y + first, count);
-        WK(sqrt)(y + first, y + first, count);
-    }
-    return ippStsNoErr;
-}
-#else
-IppStatus IPP(Sqrt)(const element *x, element *y, int len)
-{
-    RETURN_CHECKED(x && y, len, RUN(sqrt_warned)(x, y, len));
-}
-#endif
-
 IppStatus IPP(DotProd)(const element *a, const element *b, int len, element *dot)
 {
     RETURN_CHECKED(a && b && dot, len, RUN(dot)(a, b, dot, len));
@@ -160,7 +141,6 @@ WINDOW(WinBlackmanStd, 0, 0.36, 0.64)
 
 UNARY_IN_PLACE(Flip)
 UNARY_IN_PLACE(Sqr)
-UNARY_IN_PLACE(Sqrt)
 BINARY_IN_PLACE(Add)
 BINARY_IN_PLACE(Sub)
 BINARY_IN_PLACE(Mul)

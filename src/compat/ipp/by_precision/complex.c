@@ -1,4 +1,4 @@
-/* Between complex numbers and their parts. */
+/* What only complex numbers have, or have in another way than real ones. */
 #include "compat/ipp/template.h"
 
 IppStatus IPP_COMPLEX(Conj)(const complex_real *x, complex_real *y, int len)
@@ -14,6 +14,23 @@ IppStatus IPP_COMPLEX_I(Conj)(complex_real *y, int len)
 IppStatus IPP_COMPLEX(ConjFlip)(const complex_real *x, complex_real *y, int len)
 {
     RETURN_CHECKED(x && y, len, RUN_COMPLEX(conj_flip)(x, y, len));
+}
+
+IppStatus IPP_COMPLEX(Sqrt)(const complex_real *x, complex_real *y, int len)
+{
+    REQUIRE_ARRAYS(x && y, len);
+    FOR_EACH_BLOCK(first, count, len)
+    {
+        /* IPP puts -4 - 0i above the branch cut, and adding zero drops the sign of a zero. */
+        WK_COMPLEX(add_const)(x + first, (complex_real){0}, y + first, count);
+        WK_COMPLEX(sqrt)(y + first, y + first, count);
+    }
+    return ippStsNoErr;
+}
+
+IppStatus IPP_COMPLEX_I(Sqrt)(complex_real *y, int len)
+{
+    return IPP_COMPLEX(Sqrt)(y, y, len);
 }
 
 /* One of the parts may be NULL, and is then zero. */

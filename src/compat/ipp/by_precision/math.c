@@ -69,8 +69,27 @@ static IppStatus divide(const real *a, const real *b, real *y, int len)
 WK_INLINE IppStatus root(bool fast, const real *x, real *y, int len)
 {
     REQUIRE_COUNTED(x && y, len);
-    IppStatus warning = fast ? RUN(sqrt_fast_warned)(x, y, len) : RUN(sqrt_warned)(x, y, len);
+    IppStatus warning = fast ? RUN(sqrt_fast_warned)(x, y, len) : IPP(Sqrt)(x, y, len);
     return warning ? ippStsDomain : ippStsNoErr;
+}
+
+static IppStatus any_rsqrt(const real *x, real *y, size_t n)
+{
+    return apply_and_warn(WK(rsqrt), (hazard){WK(min), if_not_positive}, x, y, (int)n);
+}
+
+static IppStatus any_rsqrt_fast(const real *x, real *y, size_t n)
+{
+    return apply_and_warn(WK(rsqrt_fast), (hazard){WK(min), if_not_positive}, x, y, (int)n);
+}
+
+WK_INLINE IppStatus inverse_root(bool fast, const real *x, real *y, int len)
+{
+    REQUIRE_COUNTED(x && y, len);
+    unary_kernel *any = fast ? any_rsqrt_fast : any_rsqrt;
+    if (len < STRETCH)
+        return any(x, y, len);
+    return take_turns(fast ? RUN(ordinary_rsqrt_fast) : RUN(ordinary_rsqrt), any, x, y, len);
 }
 
 static bool has_bad_power(const real *x, const real *p, size_t n)
@@ -138,12 +157,13 @@ WK_INLINE IppStatus phase(bool fast, const complex_real *x, real *y, int len)
     return fast ? RUN_COMPLEX(phase)(x, y, len) : RUN_COMPLEX(atan2)(x, y, len);
 }
 
-WK_INLINE IppStatus multiply(bool conjugate, const complex_real *a, const complex_real *b,
-                             complex_real *y, int len)
+WK_INLINE IppStatus multiply(bool conjugate, bool warns, const complex_real *a,
+                             const complex_real *b, complex_real *y, int len)
 {
     REQUIRE_COUNTED(a && b && y, len);
-    return conjugate ? RUN_COMPLEX(close_mul_conj)(a, b, y, len)
-                     : RUN_COMPLEX(close_mul)(a, b, y, len);
+    IppStatus warning = conjugate ? RUN_COMPLEX(close_mul_conj)(a, b, y, len)
+                                  : RUN_COMPLEX(close_mul)(a, b, y, len);
+    return warns ? warning : ippStsNoErr;
 }
 
 /* clang-format off */
@@ -159,7 +179,7 @@ WK_INLINE IppStatus multiply(bool conjugate, const complex_real *a, const comple
 #define ACCURACY_CLASS(r, c, F, fast) \
     UNARY(Inv, r, invert(x, y, len)) \
     UNARY(Sqrt, r, root(fast, x, y, len)) \
-    WARNED(InvSqrt, r, F(rsqrt), min, if_not_positive) \
+    UNARY(InvSqrt, r, inverse_root(fast, x, y, len)) \
     WARNED(Exp, r, F(exp), max_abs, exp_out_of_range) \
     WARNED(Expm1, r, F(expm1), max, exp_overflow) \
     WARNED(Ln, r, F(log), min, if_not_positive) \
@@ -192,13 +212,13 @@ ACCURACY_CLASS(PER_PRECISION(f_A11, f_A26), PER_PRECISION(fc_A11, fc_A26), FAST,
 ACCURACY_CLASS(PER_PRECISION(f_A21, f_A50), PER_PRECISION(fc_A21, fc_A50), FAST, true)
 ACCURACY_CLASS(EXACT, PER_PRECISION(fc_A24, fc_A53), WK, false)
 
-#define PRODUCT(name, c, conjugate) \
+#define PRODUCT(name, c, conjugate, warns) \
     DEFINE(name, c, (const complex_real *a, const complex_real *b, complex_real *y, Ipp32s len), \
-           multiply(conjugate, a, b, y, len))
-#define PRODUCTS(c) PRODUCT(Mul, c, false) PRODUCT(MulByConj, c, true)
+           multiply(conjugate, warns, a, b, y, len))
+#define PRODUCTS(c, warns) PRODUCT(Mul, c, false, warns) PRODUCT(MulByConj, c, true, warns)
 
-PRODUCTS(PER_PRECISION(fc_A11, fc_A26))
-PRODUCTS(PER_PRECISION(fc_A21, fc_A50))
+PRODUCTS(PER_PRECISION(fc_A11, fc_A26), false)
+PRODUCTS(PER_PRECISION(fc_A21, fc_A50), true)
 
 BINARY(Add, EXACT, binary(WK(add), a, b, y, len))
 BINARY(Sub, EXACT, binary(WK(sub), a, b, y, len))

@@ -6,6 +6,19 @@ IppStatus IPP(Abs)(const real *x, real *y, int len)
     RETURN_CHECKED(x && y, len, RUN(abs)(x, y, len));
 }
 
+static WK_JUMPED_TO IppStatus long_sqrt(const real *x, real *y, size_t n)
+{
+    return take_turns(RUN(ordinary_sqrt), RUN(sqrt_warned), x, y, n);
+}
+
+IppStatus IPP(Sqrt)(const real *x, real *y, int len)
+{
+    REQUIRE_ARRAYS(x && y, len);
+    if (len >= STRETCH && wk_rounds_to_nearest())
+        return long_sqrt(x, y, len);
+    return RUN(sqrt_warned)(x, y, len);
+}
+
 IppStatus IPP(Exp)(const real *x, real *y, int len)
 {
     ROUND_TO_NEAREST_UNTIL_RETURN;
@@ -41,6 +54,7 @@ IppStatus IPP(Norm_L2)(const real *x, int len, real *norm)
 }
 
 UNARY_IN_PLACE(Abs)
+UNARY_IN_PLACE(Sqrt)
 UNARY_IN_PLACE(Exp)
 UNARY_IN_PLACE(Ln)
 

@@ -1,5 +1,4 @@
 /* Formulas that IPP has and the primitives lack. */
-#include "vmath/arithmetic.h"
 #include "compat/ipp/kernels/shapes.h"
 #include "vector/kernels/sums.h"
 
@@ -44,24 +43,3 @@ WK_INLINE vreal normalize(vreal x, vreal offset, vreal scale)
 
 MAP(normalize, f, NORMALIZE, normalize)
 MAP_PAIRS(normalize, cf, NORMALIZE, normalize)
-
-/* a b + c d within 2 ULP, even where the two cancel (Kahan's method). */
-WK_INLINE vreal sum_of_products(vreal a, vreal b, vreal c, vreal d)
-{
-    pair second = exact_product(c, d);
-    return fused(a, b, second.high) + second.low;
-}
-
-WK_INLINE vcomplex close_product(vcomplex a, vcomplex b)
-{
-    return (vcomplex){sum_of_products(a.re, b.re, -a.im, b.im),
-                      sum_of_products(a.im, b.re, a.re, b.im)};
-}
-
-WK_INLINE vcomplex close_product_conj(vcomplex a, vcomplex b)
-{
-    return close_product(a, (vcomplex){b.re, -b.im});
-}
-
-MAP_COMPLEX(close_mul, BINARY, close_product, 2)
-MAP_COMPLEX(close_mul_conj, BINARY, close_product_conj, 2)

@@ -53,25 +53,53 @@ WK_INLINE partial sum_offsets(offsets o, size_t n, sum_form form)
     return pairwise(s, n, form);
 }
 
-/* One pass, from one of the data. That loses up to log2(n) bits, which double precision has to
- * spare. */
+typedef struct {
+    real mean, squares; /* of the distances from the mean */
+} spread;
+
+/* One pass, from one of the data. That loses up to log2(n) bits, unless the offsets are short. */
+WK_INLINE spread spread_from(real origin, factors data, size_t n, sum_form form)
+{
+    partial sum = sum_offsets((offsets){data, origin}, n, form);
+    real offset = v_sum(sum.first), mean_offset = offset / (real)(int)n;
+    return (spread){origin + mean_offset, v_sum(sum.second) - offset * mean_offset};
+}
+
+WK_INLINE real deviation_of(spread s, size_t n)
+{
+    return sqrt(s.squares / (real)((int)n - 1));
+}
+
+/* Double precision has those bits to spare. */
 WK_INLINE void wide_deviation(const float *x, float *mean, float *deviation, size_t n,
                               sum_form form)
 {
-    offsets o = {{x, NULL, true}, isfinite(*x) ? *x : 0};
-    partial sum = sum_offsets(o, n, form);
-    real offset = v_sum(sum.first), mean_offset = offset / (real)(int)n;
-    *mean = (float)(o.origin + mean_offset);
-    *deviation = (float)sqrt((v_sum(sum.second) - offset * mean_offset) / (real)((int)n - 1));
+    spread s = spread_from(isfinite(*x) ? *x : 0, (factors){x, NULL, true}, n, form);
+    *mean = (float)s.mean;
+    *deviation = (float)deviation_of(s, n);
+}
+
+/* For data that differ by so little that the rounding of their mean would show. */
+static __attribute__((noinline, cold)) void WK_NAME(wk_deviation_rare)(const real *x, real *mean,
+                                                                       real *deviation, size_t n)
+{
+    spread s = spread_from(*x, (factors){x, NULL, false}, n, LONG_FORM);
+    *mean = s.mean;
+    *deviation = deviation_of(s, n);
 }
 
 WK_INLINE void deviation(const real *x, real *mean, real *deviation, size_t n, sum_form form)
 {
     factors data = {x, NULL, false};
-    offsets o = {data, v_sum(total(data, n, form)) / (real)(int)n};
-    partial sum = sum_offsets(o, n, form);
-    *mean = o.origin;
-    *deviation = sqrt(v_sum(sum.second) / (real)((int)n - 1));
+    spread s = {.mean = v_sum(total(data, n, form)) / (real)(int)n};
+    s.squares = v_sum(sum_offsets((offsets){data, s.mean}, n, form).second);
+    const real found = deviation_of(s, n);
+    if (__builtin_expect(isless(found, 0x1p-30 * fabs(s.mean)), false)) {
+        WK_NAME(wk_deviation_rare)(x, mean, deviation, n);
+        return;
+    }
+    *mean = s.mean;
+    *deviation = found;
 }
 
 PAIRWISE(wide_deviation, f, WIDE_RANGE, n, NULL, wide_deviation(x, y, y2, n, form))

@@ -1,4 +1,4 @@
-/* Quotients and roots that also look for the arguments that IPP warns of. */
+/* Products, quotients and roots that also look for what IPP warns of. */
 #include <wavekern/compat/ipptypes.h>
 
 #include "compat/ipp/kernels/shapes.h"
@@ -8,67 +8,103 @@
 typedef struct {
     vreal value;
     bool warns;
+    IppStatus warning;
 } warned_real;
 
 typedef struct {
     vcomplex value;
     bool warns;
+    IppStatus warning;
 } warned_complex;
 
-#define MAP_WARNED(name, tag, shape, op, warning)                                                  \
-    MAP_KERNEL(name, tag, shape, op, MIXED, STORE_WARNING_##warning, LANES, UNROLL_##tag)
-#define UNROLL_f 4
-#define UNROLL_cf 2
-#define STORE_WARNED(warning, o, first, result, count)                                             \
-    (_Generic(*o->y, real                                                                          \
-              : v_store_reals, complex_real                                                        \
-              : v_store_mixed)(o->y + (first), result.value, count),                               \
-     o->status = result.warns ? warning : o->status)
-#define STORE_WARNING_DivByZero(...) STORE_WARNED(ippStsDivByZero, __VA_ARGS__)
-#define STORE_WARNING_InvZero(...) STORE_WARNED(ippStsInvZero, __VA_ARGS__)
-#define STORE_WARNING_SqrtNegArg(...) STORE_WARNED(ippStsSqrtNegArg, __VA_ARGS__)
-#define V_LOAD_f_mixed v_load_reals
+/* As MAP and MAP_COMPLEX, for an op that returns one of those. The kernel returns the warning. */
+#define MAP_WARNED(name, shape, op) MAP_KERNEL(name, f, shape, op, APART, STORE_REAL, LANES, 4)
+#define MAP_WARNED_COMPLEX(name, shape, op)                                                        \
+    MAP_KERNEL(name, cf, shape, op, MIXED, STORE_COMPLEX, LANES, 2)
+#define STORE_REAL(...) STORE_WARNED(v_store_reals, __VA_ARGS__)
+#define STORE_COMPLEX(...) STORE_WARNED(v_store_mixed, __VA_ARGS__)
+#define STORE_WARNED(store, o, first, result, count)                                               \
+    (store(o->y + (first), result.value, count),                                                   \
+     o->status = result.warns ? result.warning : o->status)
 
 WK_INLINE warned_real real_quotient(vreal a, vreal b)
 {
-    return (warned_real){a / b, m_any(v_eq(b, v_set(0)))};
+    return (warned_real){a / b, m_any(v_eq(b, v_set(0))), ippStsDivByZero};
 }
 
 WK_INLINE warned_complex complex_quotient(vcomplex a, vcomplex b)
 {
     bool by_zero = __builtin_expect(m_any(v_is_extreme(b)), false) && m_any(v_is_zero(b));
-    return (warned_complex){divide_complex(a, b), by_zero};
+    return (warned_complex){divide_complex(a, b), by_zero, ippStsDivByZero};
 }
 
 WK_INLINE warned_real real_inverse(vreal x, vreal level)
 {
-    return real_quotient(v_set(1), magnitude_at_least(x, level));
+    warned_real q = real_quotient(v_set(1), magnitude_at_least(x, level));
+    return (warned_real){q.value, q.warns, ippStsInvZero};
 }
 
 WK_INLINE warned_complex complex_inverse(vcomplex z, vreal level)
 {
-    return complex_quotient((vcomplex){v_set(1), v_set(0)},
-                            clamp_complex(z, level, v_set(INFINITY)));
+    const vcomplex one = {v_set(1), v_set(0)};
+    warned_complex q = complex_quotient(one, clamp_complex(z, level, v_set(INFINITY)));
+    return (warned_complex){q.value, q.warns, ippStsInvZero};
 }
 
+MAP_WARNED(div_warned, BINARY, real_quotient)
+MAP_WARNED(const_div_warned, OF_CONSTANT, real_quotient)
+MAP_WARNED(inverse_above, BY_LEVEL, real_inverse)
+MAP_WARNED_COMPLEX(div_warned, BINARY, complex_quotient)
+MAP_WARNED_COMPLEX(inverse_above, BY_LEVEL, complex_inverse)
+
+/* The instruction is right in any rounding mode. */
 WK_INLINE warned_real real_root(vreal x)
 {
-#if V_HAS_ROOT_ESTIMATE
-    if (__builtin_expect(!t_any(newton_sqrt_special(x)), true))
-        return (warned_real){newton_sqrt_finish(newton_sqrt_reduce(x, false), false), false};
-#endif
-    return (warned_real){v_sqrt(x), m_any(v_lt(x, v_set(0)))};
+    return (warned_real){v_sqrt(x), m_any(v_lt(x, v_set(0))), ippStsSqrtNegArg};
 }
 
 WK_INLINE warned_real fast_real_root(vreal x)
 {
-    return (warned_real){sqrt_of_any(x, true), m_any(v_lt(x, v_set(0)))};
+    return (warned_real){sqrt_of_any(x, true), m_any(v_lt(x, v_set(0))), ippStsSqrtNegArg};
 }
 
-MAP_WARNED(div_warned, f, BINARY, real_quotient, DivByZero)
-MAP_WARNED(div_warned, cf, BINARY, complex_quotient, DivByZero)
-MAP_WARNED(const_div_warned, f, OF_CONSTANT, real_quotient, DivByZero)
-MAP_WARNED(inverse_above, f, BY_LEVEL, real_inverse, InvZero)
-MAP_WARNED(inverse_above, cf, BY_LEVEL, complex_inverse, InvZero)
-MAP_WARNED(sqrt_warned, f, UNARY, real_root, SqrtNegArg)
-MAP_WARNED(sqrt_fast_warned, f, UNARY, fast_real_root, SqrtNegArg)
+MAP_WARNED(sqrt_warned, UNARY, real_root)
+MAP_WARNED(sqrt_fast_warned, UNARY, fast_real_root)
+
+/* a b + c d within 2 ULP, even where the two cancel (Kahan's method). */
+WK_INLINE vreal sum_of_products(vreal a, vreal b, vreal c, vreal d)
+{
+    pair second = exact_product(c, d);
+    return fused(a, b, second.high) + second.low;
+}
+
+/* Mends the parts that are not finite, in a type whose products cannot overflow. */
+static __attribute__((noinline, cold)) warned_complex
+WK_NAME(wk_close_mul_rare)(vreal a_re, vreal a_im, vreal b_re, vreal b_im, vreal re, vreal im)
+{
+    bool overflows = false;
+    for (int lane = 0; lane < LANES; lane++) {
+        const long double a = a_re[lane], b = a_im[lane], c = b_re[lane], d = b_im[lane];
+        re[lane] = isfinite(re[lane]) ? re[lane] : (real)(a * c - b * d);
+        im[lane] = isfinite(im[lane]) ? im[lane] : (real)(a * d + b * c);
+        overflows |= isfinite(a + b + c + d) && (isinf(re[lane]) || isinf(im[lane]));
+    }
+    return (warned_complex){{re, im}, overflows, ippStsOverflow};
+}
+
+WK_INLINE warned_complex close_product(vcomplex a, vcomplex b)
+{
+    vreal re = sum_of_products(a.re, b.re, -a.im, b.im);
+    vreal im = sum_of_products(a.im, b.re, a.re, b.im);
+    if (__builtin_expect(t_any(t_either(t_beyond(re, INFINITY), t_beyond(im, INFINITY))), false))
+        return WK_NAME(wk_close_mul_rare)(a.re, a.im, b.re, b.im, re, im);
+    return (warned_complex){.value = {re, im}};
+}
+
+WK_INLINE warned_complex close_product_conj(vcomplex a, vcomplex b)
+{
+    return close_product(a, (vcomplex){b.re, -b.im});
+}
+
+MAP_WARNED_COMPLEX(close_mul, BINARY, close_product)
+MAP_WARNED_COMPLEX(close_mul_conj, BINARY, close_product_conj)

@@ -1,61 +1,93 @@
 /* Symmetric windows, as c0 + c1 s^2 + c2 s^4 with s = sin(pi i / (n - 1)). Unlike the usual sum of
- * cosines, that is never negative, so its root can be taken. */
+ * cosines, that is never negative, so its root can be taken. Each weight serves both halves. */
 #include "compat/ipp/kernels/shapes.h"
 #include "vector/kernels/polar.h"
 
-enum { VECTORS = 64 };
+enum { VECTORS = 8 * LANES, CHUNK = VECTORS * LANES };
 
-/* An element's angle is that of its vector plus that of its lane, so few sines need computing. */
 typedef struct {
-    vcomplex of_lane;
+    const real *x;
+    real *y;
+    size_t n, parts; /* each element is `parts` reals */
     real c0, c1, c2;
-    real *cos_of_vector, *sin_of_vector; /* of the next VECTORS vectors */
 } window;
 
-WK_INLINE void weigh(const window *w, size_t vector, const real *x, real *y, size_t count)
+WK_INLINE vreal weights_of(const window *w, vreal sine)
 {
-    vreal sine = v_fma(v_set(w->sin_of_vector[vector]), w->of_lane.re,
-                       w->cos_of_vector[vector] * w->of_lane.im);
     vreal square = sine * sine;
-    vreal weight = v_fma(v_fma(v_set(w->c2), square, v_set(w->c1)), square, v_set(w->c0));
-    v_store_reals(y + vector * LANES, v_load_reals(x + vector * LANES, count) * weight, count);
+    return v_fma(v_fma(v_set(w->c2), square, v_set(w->c1)), square, v_set(w->c0));
 }
 
-/* Each element is `parts` reals. */
-WK_INLINE int apply_window(const real *x, real c0, real c1, real c2, real *y, size_t n, int parts)
+WK_INLINE void weigh_vector(const window *w, size_t first, vreal weights)
 {
-    const size_t reals = n * parts, chunk = (size_t)VECTORS * LANES;
-    const real step = (real)M_PI / (real)(n - 1) / (real)parts;
-    const vint lanes = v_lane_numbers();
-    _Alignas(V_BYTES) real cos_of_vector[VECTORS], sin_of_vector[VECTORS];
-    const window w = {from_polar(v_set(1), v_to_real(lanes & -parts) * step),
-                      c0,
-                      c1,
-                      c2,
-                      cos_of_vector,
-                      sin_of_vector};
-    for (size_t first = 0; first < reals; first += chunk) {
-        const size_t count = WK_MIN(reals - first, chunk);
-        for (size_t vector = 0; vector * LANES < count; vector += LANES) {
-            size_t start = first + vector * LANES;
-            vreal starts = v_to_real(lanes * LANES) + (real)start;
-            store_parts(cos_of_vector + vector, sin_of_vector + vector,
-                        from_polar(v_set(1), starts * step), LANES);
-        }
-        for (size_t vector = 0; vector < count / LANES; vector++)
-            weigh(&w, vector, x + first, y + first, LANES);
-        if (count % LANES)
-            weigh(&w, count / LANES, x + first, y + first, count % LANES);
+    const real *x = w->x + first * w->parts;
+    real *y = w->y + first * w->parts;
+    if (w->parts == 1) {
+        v_store(y, v_load(x) * weights);
+        return;
     }
+    vreal low = v_load(x), high = v_load(x + LANES);
+    v_store(y, low * v_low_pairs((vcomplex){weights, weights}));
+    v_store(y + LANES, high * v_high_pairs((vcomplex){weights, weights}));
+}
+
+WK_INLINE void weigh_element(const window *w, size_t i, real weight)
+{
+    for (size_t k = i * w->parts; k < (i + 1) * w->parts; k++)
+        w->y[k] = w->x[k] * weight;
+}
+
+/* Does `count` elements from `first` on, and their mirror images. */
+WK_INLINE void weigh_both_sides(const window *w, size_t first, vreal sine, size_t count)
+{
+    vreal weights = weights_of(w, sine);
+    if (count == LANES) {
+        weigh_vector(w, first, weights);
+        weigh_vector(w, w->n - LANES - first, v_reverse(weights));
+        return;
+    }
+    for (size_t lane = 0; lane < count; lane++) {
+        weigh_element(w, first + lane, weights[lane]);
+        weigh_element(w, w->n - 1 - first - lane, weights[lane]);
+    }
+}
+
+/* An element's angle is that of its vector plus that of its lane, so few sines need computing. */
+WK_INLINE void weigh_chunk(const window *w, size_t first, size_t count, real step, vcomplex of_lane)
+{
+    _Alignas(V_BYTES) real cos_of_vector[VECTORS], sin_of_vector[VECTORS];
+    for (size_t v = 0; v * LANES < count; v += LANES) {
+        vreal starts = v_to_real(v_lane_numbers() * LANES) + (real)(first + v * LANES);
+        store_parts(cos_of_vector + v, sin_of_vector + v, from_polar(v_set(1), starts * step),
+                    LANES);
+    }
+    for (size_t v = 0; v * LANES < count; v++)
+        weigh_both_sides(w, first + v * LANES,
+                         v_fma(v_set(sin_of_vector[v]), of_lane.re, cos_of_vector[v] * of_lane.im),
+                         WK_MIN(count - v * LANES, LANES));
+}
+
+WK_INLINE int apply_window(const window *w)
+{
+    const size_t half = w->n / 2;
+    const real step = (real)M_PI / (real)(int)(w->n - 1);
+    const vcomplex of_lane = from_polar(v_set(1), v_to_real(v_lane_numbers()) * step);
+    if (w->n % 2)
+        weigh_element(w, half, 1);
+    if (half <= LANES)
+        weigh_both_sides(w, 0, of_lane.im, half);
+    else
+        for (size_t first = 0; first < half; first += CHUNK)
+            weigh_chunk(w, first, WK_MIN(half - first, CHUNK), step, of_lane);
     return 0;
 }
 
 PRIMITIVE(window, f, WINDOW)
 {
-    return apply_window(x, c0, c1, c2, y, n, 1);
+    return apply_window(&(window){x, y, n, 1, c0, c1, c2});
 }
 
 PRIMITIVE(window, cf, WINDOW)
 {
-    return apply_window(&x->re, c0, c1, c2, &y->re, n, 2);
+    return apply_window(&(window){&x->re, &y->re, n, 2, c0, c1, c2});
 }

@@ -57,12 +57,14 @@ WK_INLINE IppStatus set(const void *value, size_t size, char *y, size_t n)
 
     wk_cf32 pair;
     memcpy(&pair, &pattern, sizeof pair);
-    size_t bytes = n * size, skipped = size == 2 ? (uintptr_t)y % sizeof(float) : 0;
+    const size_t bytes = n * size;
     if (bytes < sizeof pair) {
         for (size_t i = 0; i < n; i++)
             memcpy(y + i * size, value, size);
         return ippStsNoErr;
     }
+    /* The kernel does whole pairs, from an address that suits floats if any element has one. */
+    const size_t skipped = size == 2 ? (uintptr_t)y & 2 : 0;
     memcpy(y, &pair, sizeof pair);
     memcpy(y + bytes - sizeof pair, &pair, sizeof pair);
     return run_fill_cf32(pair, (wk_cf32 *)(y + skipped), (bytes - skipped) / sizeof pair);

@@ -73,7 +73,11 @@ WK_INLINE vreal v_load_integers(const void *p, size_t n, integer_type type)
         for (size_t lane = 0; lane < LANES; lane++)
             x[lane] = lane < n ? integer_at(p, lane, type) : 0;
     }
+#ifdef WK_SIMD_AVX2 /* gcc would convert it in halves */
+    return MM(cvtepi32)((BY_PRECISION(__m256i, __m128i))x);
+#else
     return __builtin_convertvector(x, vreal);
+#endif
 }
 
 /* The values fit the type, unless they go to v_narrow(). */
@@ -128,6 +132,10 @@ WK_INLINE void v_store_integers(void *p, vreal x, size_t n, integer_type type)
 
 WK_INLINE vreal v_load_other(const other_real *p, size_t n)
 {
+#if defined(WK_SIMD_AVX2) && WK_BITS == 64
+    if (n == LANES)
+        return _mm256_cvtps_pd(_mm_loadu_ps(p));
+#endif
     other_real __attribute__((vector_size(LANES * sizeof *p))) x = {0};
     memcpy(&x, p, n * sizeof *p);
     return __builtin_convertvector(x, vreal);

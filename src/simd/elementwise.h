@@ -29,28 +29,41 @@
 
 #define JUMPED_TO static WK_JUMPED_TO __attribute__((aligned(64)))
 
-/* Does `steps` times `count` elements from `start` on, and loads them all before it stores any. */
-typedef void map_steps(void *operands, size_t start, size_t count, size_t steps);
+/* Does `steps` times `count` elements, `stride` apart, and loads them all before it stores any. */
+typedef void map_steps(void *operands, size_t start, size_t count, size_t steps, size_t stride);
 
 /* Below this many full steps, aligning the output costs more than it saves. */
 enum { MAP_FEWEST_LONG_STEPS = 8 };
+
+WK_INLINE void map_step(map_steps *run, void *operands, size_t start, size_t count)
+{
+    run(operands, start, count, 1, count);
+}
 
 /* Does the elements from `start` on, one step at a time. `width` is the count of a full step. */
 WK_INLINE void map_rest(map_steps *run, void *operands, size_t width, size_t start, size_t n)
 {
     const size_t tail = (n - start) % width;
     for (size_t i = start; i < n - tail; i += width)
-        run(operands, i, width, 1);
+        map_step(run, operands, i, width);
     if (__builtin_expect(tail != 0, false))
-        run(operands, n - tail, tail, 1);
+        map_step(run, operands, n - tail, tail);
 }
 
-/* Loading first spares a call that updates a misaligned array a wait for each of its stores. */
+/* Loading first spares a call that updates a misaligned array a wait for each of its stores, and
+ * lets two steps overlap, which is quicker than a loop and a tail. */
 WK_INLINE void map_short(map_steps *run, void *operands, size_t width, size_t unroll, size_t n)
 {
+    if (unroll > 2 && __builtin_expect(n - width <= width, true)) {
+        if (__builtin_expect(n == width, true))
+            map_step(run, operands, 0, width);
+        else
+            run(operands, 0, width, 2, n - width);
+        return;
+    }
     size_t done = 0;
     if (__builtin_expect(n >= unroll * width, unroll < 4)) {
-        run(operands, 0, width, unroll);
+        run(operands, 0, width, unroll, width);
         done = unroll * width;
         if (__builtin_expect(n == done, true))
             return;
@@ -64,16 +77,16 @@ WK_INLINE void map_long(map_steps *run, void *operands, size_t width, size_t unr
     size_t head = -(uintptr_t)output % WK_MIN(width * output_size, V_BYTES) / output_size;
     size_t i = n < MAP_FEWEST_LONG_STEPS * width ? 0 : head;
     if (i)
-        run(operands, 0, i, 1);
+        map_step(run, operands, 0, i);
     for (; n - i >= unroll * width; i += unroll * width) {
         UNROLL
         for (size_t k = 0; k < unroll; k++)
-            run(operands, i + k * width, width, 1);
+            map_step(run, operands, i + k * width, width);
     }
     if (unroll > 1)
         map_rest(run, operands, width, i, n);
     else if (i < n)
-        run(operands, i, (n - i) % width, 1);
+        map_step(run, operands, i, (n - i) % width);
 }
 
 #define MAP(name, tag, shape, op) MAP_KERNEL(name, tag, shape, op, APART, MAP_STORE_ONE, LANES, 4)
@@ -92,17 +105,18 @@ WK_INLINE void map_long(map_steps *run, void *operands, size_t width, size_t unr
     typedef struct {                                                                               \
         WK_##shape(MAP_FIELD, tag) int status; /* 0, unless `store` sets it */                     \
     } name##_##tag##_operands;                                                                     \
-    WK_INLINE void name##_##tag##_steps(void *operands, size_t start, size_t count, size_t steps)  \
+    WK_INLINE void name##_##tag##_steps(void *operands, size_t start, size_t count, size_t steps,  \
+                                        size_t stride)                                             \
     {                                                                                              \
         name##_##tag##_operands *o = operands;                                                     \
         size_t first = start;                                                                      \
         __typeof__(MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag))) values[unroll];                 \
         UNROLL                                                                                     \
-        for (size_t k = 0; k < steps; k++, first += count)                                         \
+        for (size_t k = 0; k < steps; k++, first += stride)                                        \
             values[k] = MAP_APPLY(op WK_##shape(MAP_LOAD_##load, tag));                            \
         UNROLL                                                                                     \
         for (size_t k = 0; k < steps; k++)                                                         \
-            store(o, start + k * count, values[k], count);                                         \
+            store(o, start + k * stride, values[k], count);                                        \
     }                                                                                              \
     JUMPED_TO int WK_JOIN(KERNEL_NAME(name, tag), long) WK_PARAMETERS(shape, tag)                  \
     {                                                                                              \

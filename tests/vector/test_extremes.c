@@ -72,6 +72,36 @@ TEST_EACH_ISA(special_values_give_what_c_gives)
     }
 }
 
+static long double seldom_special(const wk_parameter *p)
+{
+    return random_below(40) ? random_normal() : special_value(p);
+}
+
+/* A special element sends its whole vector another way, and alignment decides who shares it. */
+TEST_EACH_ISA(special_elements_do_not_change_their_neighbours)
+{
+    FOR_EACH_PRIMITIVE(f)
+    {
+        if (f->kind != WK_KIND_ELEMENTWISE)
+            continue;
+        operands together = random_operands(f, 333);
+        fill_inputs(&together, seldom_special);
+        operands alone = copy_of_operands(&together);
+        f->call(together.at, together.n);
+        for (size_t i = 0; i < alone.n; i++) {
+            void *at[WK_MAX_PARAMETERS];
+            for (size_t k = 0; k < f->parameter_count; k++)
+                at[k] = (char *)alone.at[k] +
+                        (f->parameters[k].role != WK_ROLE_CONSTANT) * i * f->parameters[k].size;
+            f->call(at, 1);
+            const size_t y = f->parameter_count - 1;
+            number a = element(&f->parameters[y], together.at[y], i),
+                   b = element(&f->parameters[y], alone.at[y], i);
+            CHECK_THAT(a == b || (a != a && b != b), "%s, element %zu", f->name, i);
+        }
+    }
+}
+
 static long double any_size(const wk_parameter *p)
 {
     int reach = p->type == WK_TYPE_CF32 ? 124 : 1020;

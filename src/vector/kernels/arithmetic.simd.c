@@ -33,6 +33,12 @@ WK_INLINE vreal plus_product_conj(vreal a, vreal b, vreal sum)
     return v_fma_plus_minus(a, v_even_twice(b), cross);
 }
 
+/* A third operation costs nothing beside a constant factor, and the sum waits for one alone. */
+WK_INLINE vreal plus_scaled(vreal x, vreal c, vreal sum)
+{
+    return v_cmul(x, c) + sum;
+}
+
 MAP_PAIRS(add, cf, BINARY, v_add)
 MAP_PAIRS(sub, cf, BINARY, sub)
 MAP_PAIRS(mul, cf, BINARY, v_cmul)
@@ -43,7 +49,7 @@ MAP_PAIRS(const_sub, cf, OF_CONSTANT, sub)
 MAP_PAIRS(mul_const, cf, BY_CONSTANT, v_cmul)
 MAP_PAIRS(add_product, cf, ACCUMULATE, plus_product)
 MAP_PAIRS(add_product_conj, cf, ACCUMULATE, plus_product_conj)
-MAP_PAIRS(add_scaled, cf, ADD_SCALED, plus_product)
+MAP_PAIRS(add_scaled, cf, ADD_SCALED, plus_scaled)
 MAP_PAIRS(mul_real, cf, BY_REAL, mul)
 
 WK_INLINE vreal square(vreal x)

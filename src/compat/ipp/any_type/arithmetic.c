@@ -125,20 +125,32 @@ IppStatus IPP(DotProd)(const element *a, const element *b, int len, element *dot
 }
 
 /* The coefficients are those of kernels/window.simd.c. */
-#define WINDOW(name, ...)                                                                          \
-    IppStatus IPP(name)(const element *x, element *y, int len)                                     \
-    {                                                                                              \
-        REQUIRE(x &&y, ippStsNullPtrErr);                                                          \
-        REQUIRE(len >= 3, ippStsSizeErr);                                                          \
-        ROUND_TO_NEAREST_UNTIL_RETURN;                                                             \
-        return RUN(window)(x, __VA_ARGS__, y, len);                                                \
-    }                                                                                              \
-    UNARY_IN_PLACE(name)
+WK_INLINE IppStatus window(const element *x, real c0, real c1, real c2, element *y, int len)
+{
+    REQUIRE(x && y, ippStsNullPtrErr);
+    REQUIRE(len >= 3, ippStsSizeErr);
+    ROUND_TO_NEAREST_UNTIL_RETURN;
+    return RUN(window)(x, c0, c1, c2, y, len);
+}
 
-WINDOW(WinHann, 0, 1, 0)
-WINDOW(WinHamming, 0.08, 0.92, 0)
-WINDOW(WinBlackmanStd, 0, 0.36, 0.64)
+IppStatus IPP(WinHann)(const element *x, element *y, int len)
+{
+    return window(x, 0, 1, 0, y, len);
+}
 
+IppStatus IPP(WinHamming)(const element *x, element *y, int len)
+{
+    return window(x, 0.08, 0.92, 0, y, len);
+}
+
+IppStatus IPP(WinBlackmanStd)(const element *x, element *y, int len)
+{
+    return window(x, 0, 0.36, 0.64, y, len);
+}
+
+UNARY_IN_PLACE(WinHann)
+UNARY_IN_PLACE(WinHamming)
+UNARY_IN_PLACE(WinBlackmanStd)
 UNARY_IN_PLACE(Flip)
 UNARY_IN_PLACE(Sqr)
 BINARY_IN_PLACE(Add)

@@ -2,18 +2,29 @@
 #include "compat/ipp/kernels/shapes.h"
 #include "vector/kernels/sums.h"
 
-/* As MAP_LOAD_APART, but the op is first given the index of each element. */
-#define MAP_LOAD_INDEXED(role, tag, name) MAP_INDEX_##name MAP_##role(tag, name)
-#define MAP_INDEX_offset , v_to_real(v_lane_numbers()) + (real)(int)first
-#define MAP_INDEX_scale
-#define MAP_INDEX_y
+typedef struct {
+    real offset, scale, *y;
+} ramp;
 
-WK_INLINE vreal slope(vreal i, vreal offset, vreal scale)
+WK_INLINE void ramp_steps(void *operands, size_t start, size_t count, size_t steps, size_t stride)
 {
-    return v_fma(i, scale, offset);
+    const ramp *r = operands;
+    UNROLL
+    for (size_t k = 0; k < steps; k++, start += stride) {
+        vreal i = v_to_real(v_lane_numbers()) + (real)(int)start;
+        v_store_reals(r->y + start, v_fma(i, v_set(r->scale), v_set(r->offset)), count);
+    }
 }
 
-MAP_KERNEL(slope, f, SEQUENCE, slope, INDEXED, MAP_STORE_ONE, LANES, 4)
+PRIMITIVE(slope, f, SEQUENCE)
+{
+    ramp r = {offset, scale, y};
+    if (__builtin_expect(n < MAP_FEWEST_LONG_STEPS * LANES, true))
+        map_short(ramp_steps, &r, LANES, 4, n);
+    else
+        map_long(ramp_steps, &r, LANES, 4, y, sizeof *y, n);
+    return 0;
+}
 
 WK_INLINE partial squares(const void *operands, size_t start, size_t count)
 {

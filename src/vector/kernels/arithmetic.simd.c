@@ -6,11 +6,6 @@ WK_INLINE vreal sub(vreal a, vreal b)
     return a - b;
 }
 
-WK_INLINE vreal mul(vreal a, vreal b)
-{
-    return a * b;
-}
-
 MAP(add, f, BINARY, v_add)
 MAP(sub, f, BINARY, sub)
 MAP(mul, f, BINARY, mul)

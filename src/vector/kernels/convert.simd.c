@@ -2,20 +2,15 @@
 #include "simd/convert.h"
 #include "vector/kernels/parts.h"
 
-WK_INLINE vreal scaled(vreal x, vreal scale)
-{
-    return x * scale;
-}
-
 MAP(convert, f, CONVERT, same)
-MAP(from_i8, f, FROM_I8, scaled)
-MAP(from_u8, f, FROM_U8, scaled)
-MAP(from_i16, f, FROM_I16, scaled)
-MAP(from_u16, f, FROM_U16, scaled)
-MAP(from_i32, f, FROM_I32, scaled)
+MAP(from_i8, f, FROM_I8, mul)
+MAP(from_u8, f, FROM_U8, mul)
+MAP(from_i16, f, FROM_I16, mul)
+MAP(from_u16, f, FROM_U16, mul)
+MAP(from_i32, f, FROM_I32, mul)
 
-MAP_TO_INTEGERS(to_i8, TO_I8, scaled)
-MAP_TO_INTEGERS(to_u8, TO_U8, scaled)
-MAP_TO_INTEGERS(to_i16, TO_I16, scaled)
-MAP_TO_INTEGERS(to_u16, TO_U16, scaled)
-MAP_TO_INTEGERS(to_i32, TO_I32, scaled)
+MAP_TO_INTEGERS(to_i8, TO_I8, mul)
+MAP_TO_INTEGERS(to_u8, TO_U8, mul)
+MAP_TO_INTEGERS(to_i16, TO_I16, mul)
+MAP_TO_INTEGERS(to_u16, TO_U16, mul)
+MAP_TO_INTEGERS(to_i32, TO_I32, mul)

@@ -11,6 +11,11 @@ WK_INLINE vreal same(vreal x)
     return x;
 }
 
+WK_INLINE vreal mul(vreal a, vreal b)
+{
+    return a * b;
+}
+
 /* `size` is not negative. */
 WK_INLINE vreal v_with_sign_of(vreal size, vreal x)
 {

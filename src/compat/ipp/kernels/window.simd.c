@@ -57,7 +57,8 @@ WK_INLINE void weigh_chunk(const window *w, size_t first, size_t count, real ste
 {
     _Alignas(V_BYTES) real cos_of_vector[VECTORS], sin_of_vector[VECTORS];
     for (size_t v = 0; v * LANES < count; v += LANES) {
-        vreal starts = v_to_real(v_lane_numbers() * LANES) + (real)(first + v * LANES);
+        const size_t start = first + v * LANES;
+        vreal starts = v_to_real(v_lane_numbers() * LANES) + (real)start;
         store_parts(cos_of_vector + v, sin_of_vector + v, from_polar(v_set(1), starts * step),
                     LANES);
     }

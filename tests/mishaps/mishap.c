@@ -66,7 +66,7 @@ static bool fails(void *caller, size_t bytes)
 {
     if (is_own(caller) ? ++own_count != own_mishap : bytes < 1024 || ++other_count != other_mishap)
         return false;
-    if (signal_number)
+    if (signal_number && fputs("mishap\n", stderr) >= 0)
         return raise(signal_number) != 0;
     errno = ENOMEM;
     return true;

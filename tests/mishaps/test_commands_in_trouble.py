@@ -1,6 +1,7 @@
 """Whatever stops a command, its folder is as it was before, or as a whole run leaves it.
 
 WAVEKERN_TEST_TRIES sets how many places each test tries, and WAVEKERN_TEST_SEED which.
+The commands have one thread, so that a place is the same in every run, unless OMP_NUM_THREADS says.
 """
 
 import os
@@ -67,7 +68,7 @@ class Trial:
         line, _, self.piped = command.partition(" <")
         self.arguments = [build / "bin/wavekern", *line.split()]
         self.env = {**os.environ, "LD_PRELOAD": str(build / "tests/libmishap.so")}
-        self.env |= {"OMP_NUM_THREADS": "2", "TMPDIR": str(folder / "work")}
+        self.env = {"OMP_NUM_THREADS": "1", **self.env, "TMPDIR": str(folder / "work")}
         self.start, self.work = shutil.copytree(inputs, folder / "start"), folder / "work"
         self.whole = self.run()
         assert self.whole.returncode == 0, self.whole.stderr
@@ -156,7 +157,8 @@ def test_a_librarys_allocation_fails(trial):
 
 def test_ctrl_c(trial):
     def fault(done):
-        return trial.harm(done) if done.returncode == -signal.SIGINT else "it went on"
+        went_on = "mishap" in done.stderr.split() and done.returncode != -signal.SIGINT
+        return "it went on" if went_on else trial.harm(done)
 
     mishaps = [{"MISHAP_OWN": n} for n in places(trial.own_allocations)]
     mishaps += [{"MISHAP_OTHER": n} for n in places(trial.other_allocations)]

@@ -23,22 +23,25 @@ static void outline_beam(const wk_beam *beam, const plot_panel *panel, double un
     }
 }
 
-/* A restored image spans too wide a range for a linear scale. Null where it has nothing bright. */
-static float *take_logarithm(const float *pixels, size_t count, double noise, plot_image *image)
+/* A restored image spans too wide a range for a linear scale, unless it has nothing bright. */
+static wk_status take_logarithm(plot_image *image, size_t count, double noise, float **logarithms)
 {
+    const float *pixels = image->values;
     float peak = 0;
     for (size_t i = 0; i < count; i++)
         peak = pixels[i] > peak ? pixels[i] : peak;
     float least = fmaxf((float)noise, 1e-5F * peak);
-    float *logarithms = peak > 20 * least ? wk_alloc(count, sizeof *logarithms) : NULL;
-    if (!logarithms)
-        return NULL;
+    if (peak <= 20 * least)
+        return WK_OK;
+    float *values = *logarithms = wk_alloc(count, sizeof *values);
+    if (!values)
+        return WK_ERROR_MEMORY;
     float bottom = log10f(least);
     for (size_t i = 0; i < count; i++)
-        logarithms[i] = pixels[i] > least ? log10f(pixels[i]) : bottom;
-    image->values = logarithms;
+        values[i] = pixels[i] > least ? log10f(pixels[i]) : bottom;
+    image->values = values;
     image->bar_label = "log₁₀ Jy/beam";
-    return logarithms;
+    return WK_OK;
 }
 
 wk_status image_preview(const wk_image_result *result, const char *path, wk_output **output)
@@ -85,10 +88,10 @@ wk_status image_preview(const wk_image_result *result, const char *path, wk_outp
         .equal_scales = true,
     };
     outline_beam(&result->beams[plane], &panel, unit, x, y);
-    float *logarithms = result->restored && stokes == WK_STOKES_I
-                            ? take_logarithm(panel.image.values, pixels,
-                                             result->planes[plane].residual_noise, &panel.image)
-                            : NULL;
+    float *logarithms = NULL;
+    if (result->restored && stokes == WK_STOKES_I)
+        WK_TRY(take_logarithm(&panel.image, pixels, result->planes[plane].residual_noise,
+                              &logarithms));
     plot_figure figure = {.title = title,
                           .panels = &panel,
                           .panel_count = 1,

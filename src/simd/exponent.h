@@ -54,6 +54,15 @@ WK_INLINE vreal v_zero_unless(vmask mask, vreal x)
 #endif
 }
 
+WK_INLINE vreal v_zero_where(vmask mask, vreal x)
+{
+#ifdef WK_SIMD_AVX2
+    return MM(andnot)((vreal)mask, x); /* gcc would spend an instruction on the inverse mask */
+#else
+    return v_zero_unless(m_not(mask), x);
+#endif
+}
+
 /* a b, where a factor or the product may be subnormal. That stalls the multiplications of AMD's
  * cores, but not their fused multiply-adds. */
 WK_INLINE vreal v_tiny_product(vreal a, vreal b)
@@ -164,13 +173,38 @@ WK_INLINE vreal v_cap(vreal x, vreal cap)
 #endif
 }
 
+/* v_cap() at a positive constant. */
+WK_INLINE vreal v_within(vreal x, real limit)
+{
+#if defined(WK_SIMD_AVX2) && WK_BITS == 32
+    /* Negative numbers are the lowest as signed integers, and the highest as unsigned ones. */
+    __m256i below = _mm256_min_epi32((__m256i)x, (__m256i)v_set(limit));
+    return (vreal)_mm256_min_epu32(below, (__m256i)v_set(-limit));
+#else
+    return v_cap(x, v_set(limit));
+#endif
+}
+
+/* x where it is in [low, high), and elsewhere one of those positive limits. */
+WK_INLINE vreal v_into_range(vreal x, real low, real high)
+{
+#if defined(WK_SIMD_AVX2) && WK_BITS == 32
+    __m256i above = _mm256_max_epu32((__m256i)x, (__m256i)v_set(low));
+    return (vreal)_mm256_min_epu32(above, (__m256i)v_set(high));
+#else
+    return v_select(t_mask(t_outside(x, low, high)), v_set(low), x);
+#endif
+}
+
 /* The larger of the two magnitudes. A quiet NaN loses to any number. */
 WK_INLINE vreal v_larger_magnitude(vreal a, vreal b)
 {
 #ifdef WK_SIMD_AVX512
     return MM(range)(a, b, 11);
 #else
-    return v_abs(v_select(v_lt(v_abs(b), v_abs(a)) | m_not(v_eq(b, b)), a, b));
+    vint first = (vint)v_abs(a), second = (vint)v_abs(b);
+    vreal large = (vreal)v_max_int(first, second);
+    return v_select(v_unordered(a, b), (vreal)v_min_int(first, second), large);
 #endif
 }
 
@@ -223,19 +257,13 @@ WK_INLINE vfixed v_fixed_product(vreal x, real factor, int fraction_bits)
     return v_fixed_from_sum(v_fma(x, v_set(factor), v_rounder(fraction_bits)), fraction_bits);
 }
 
-/* floor(k) in the place of an exponent. */
-WK_INLINE vuint v_exponent_field(vuint steps, int fraction_bits)
-{
-    return steps >> fraction_bits << MANTISSA_BITS;
-}
-
 /* x 2^floor(k), where both x and the result are normal. */
 WK_INLINE vreal v_scale_normal(vreal x, vfixed k)
 {
 #ifdef WK_SIMD_AVX512
     return MM(scalef)(x, k.value);
 #else
-    return (vreal)((vuint)x + v_exponent_field(k.steps, k.fraction_bits));
+    return (vreal)((vuint)x + (k.steps >> k.fraction_bits << MANTISSA_BITS));
 #endif
 }
 
@@ -245,9 +273,10 @@ WK_INLINE vreal v_scale(vreal x, vfixed k)
 #ifdef WK_SIMD_AVX512
     return MM(scalef)(x, k.value);
 #else
-    vuint all = v_exponent_field(k.steps, k.fraction_bits);
-    vuint half = v_exponent_field(k.steps, k.fraction_bits + 1);
-    return v_tiny_product(x * (vreal)(half + bits_of(1)), (vreal)(all - half + bits_of(1)));
+    /* floor(k) = floor(k / 2) + floor(k / 2 + 1 / 2) */
+    vuint half = (k.steps << (MANTISSA_BITS - 1 - k.fraction_bits)) + bits_of(1);
+    return v_tiny_product(x * (vreal)(half & -EXPONENT_UNIT),
+                          (vreal)((half + EXPONENT_UNIT / 2) & -EXPONENT_UNIT));
 #endif
 }
 
@@ -265,7 +294,7 @@ WK_INLINE vnormalized v_normalized(vreal x)
     return (vnormalized){MM(getmant)(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero),
                          v_cap(MM(getexp)(x), v_set(2 * EXPONENT_BIAS))};
 #else
-    vmask is_subnormal = v_is_above(v_set(SMALLEST_NORMAL), x);
+    vmask is_subnormal = v_lt(x, v_set(SMALLEST_NORMAL));
     vreal one = v_zero_unless(is_subnormal, v_set(1));
     return (vnormalized){(vreal)((vuint)x | (vuint)one) - one,
                          v_zero_unless(is_subnormal, v_set(1 - EXPONENT_BIAS))};
@@ -285,77 +314,8 @@ WK_INLINE vfixed v_top_bits(vuint bits, int shift)
 #endif
 }
 
-/* Functions of positive numbers, by their values at zero and at infinity. */
-typedef enum { LIKE_LOG, LIKE_SQRT, LIKE_RSQRT } positive_function;
-
-/* Keeps y where x is positive and finite. Elsewhere it gives C's result and raises C's flags.
- * Where x is zero, y is finite, and negative for LIKE_LOG but otherwise positive.
- * LIKE_SQRT is for AVX-512 alone: the others have no use for it. */
-WK_INLINE vreal v_fix_edges(vreal y, vreal x, positive_function like)
-{
-#ifdef WK_SIMD_AVX512
-    /* Each hexadecimal digit answers one kind of x. From the right: two of NaN, zero, one,
-     * -infinity, infinity, negative, positive. The last argument asks for the flags. */
-    if (like == LIKE_LOG)
-        return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03530422), 0x71);
-    if (like == LIKE_RSQRT)
-        return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03830622), 0x71);
-    return MM(fixupimm)(y, x, (__m512i)v_set_int(0x03530122), 0x70);
-#else
-    /* One division makes each pole and each NaN, with its flag. */
-    vmask is_not_negative = m_not(v_lt(x, v_set(0)));
-    if (like == LIKE_LOG) {
-        vreal dividend = v_select(v_lt(x, v_set(INFINITY)), y, x);
-        return v_zero_unless(is_not_negative, dividend) /
-               v_zero_unless(v_gt(x, v_set(0)), v_set(1));
-    }
-    vreal dividend = v_zero_unless(is_not_negative & m_not(v_eq(x, v_set(INFINITY))), y);
-    return dividend / v_select(v_gt(x, v_set(0)), v_set(1), v_zero_unless(is_not_negative, x));
-#endif
-}
-
-/* Infinity where x is that, and y elsewhere. */
-WK_INLINE vreal v_keep_infinity(vreal y, vreal x)
-{
-#ifdef WK_SIMD_AVX512
-    return MM(fixupimm)(y, x, (__m512i)v_set_int(0x00500000), 0);
-#else
-    return v_select(v_eq(x, v_set(INFINITY)), x, y);
-#endif
-}
-
-#ifdef WK_SIMD_AVX512
-#define V_HAS_ROOT_ESTIMATE 1
-
-/* 1 / sqrt(x) within 2^-14, for any x, with no flag. */
-WK_INLINE vreal v_root_estimate(vreal x)
-{
-    return MM(rsqrt14)(x);
-}
-
-/* a b with no flag, even for zero times infinity. */
-WK_INLINE vreal v_quiet_product(vreal a, vreal b)
-{
-    return MM(mul_round)(a, b, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-}
-#else
-#define V_HAS_ROOT_ESTIMATE 0
-#endif
-
 #ifdef WK_SIMD_AVX512
 #define V_SPLITS_ANY_NUMBER 1
-
-/* |x| times the power of 4 that brings it into [1/2, 2). It is 1 for zero and infinity. */
-WK_INLINE vreal v_root_mantissa(vreal x)
-{
-    return MM(getmant)(x, _MM_MANT_NORM_p5_2, _MM_MANT_SIGN_zero);
-}
-
-/* y times the square root of that power. */
-WK_INLINE vreal v_root_scale(vreal y, vreal x)
-{
-    return MM(scalef)(y, MM(getexp)(x) * (real)-0.5);
-}
 
 /* x less the nearest multiple of 2^-fraction_bits, a constant. It is zero for infinity. */
 #define V_REMAINDER(x, fraction_bits) MM(reduce)(x, (fraction_bits) << 4 | _MM_FROUND_NO_EXC)

@@ -14,7 +14,8 @@
 
 #include "simd/compare.h"
 #include "simd/complex.h"
-#include "simd/exponent.h"
+#include "simd/edges.h"
+#include "simd/roots.h"
 #include "simd/table.h"
 
 /* Coefficients, from the constant term up. */
@@ -148,13 +149,6 @@ WK_INLINE pair product_plus(vreal a, vreal b, vreal c)
  * subnormals, which are slow, out of the work; capping the result at |x| undoes it. */
 static const real NUDGE = BY_PRECISION(0x1p-45F, 0x1p-100);
 
-/* What brings a magnitude between low and high: a power of two, its inverse or 1. */
-WK_INLINE vreal scale_into(vreal magnitude, real low, real high, real power)
-{
-    return v_select(v_is_above(v_set(low), magnitude), v_set(power),
-                    v_select(v_is_above(v_set(high), magnitude), v_set(1), v_set(1 / power)));
-}
-
 /* For a normal x, and a normal result. */
 WK_INLINE vreal halved(vreal x)
 {
@@ -181,25 +175,9 @@ WK_INLINE vreal rounded(pair x)
     return x.high + x.low;
 }
 
-WK_INLINE vreal one_unless(vmask mask, real value)
-{
-    return v_select(mask, v_set(value), v_set(1));
-}
-
 WK_INLINE vmask is_nan(vreal x)
 {
     return v_unordered(x, x);
-}
-
-WK_INLINE vmask is_infinite(vreal x)
-{
-    return v_eq(v_abs(x), v_set(INFINITY));
-}
-
-/* Brings x within the limit on either side. NaN stays. */
-WK_INLINE vreal clamp_magnitude(vreal x, real limit)
-{
-    return v_flip_sign(v_at_most(v_abs(x), v_set(limit)), (vuint)x);
 }
 
 /* The magnitudes of two numbers, in order. NaN counts as the largest. */

@@ -46,10 +46,11 @@ WK_INLINE atan_parts atan2_closely(vreal rise, pair run, vuint index, vreal turn
     return (atan_parts){base, t, series_square(true_t), sign};
 }
 
-/* The angle is atan(small / large) less 0, 1 or 2 quarter turns. Only its magnitude matters.
+/* The angle is atan(small / large) less some quarter turns. Only its magnitude matters.
  * A division stalls on subnormals, so t comes from an inverse. */
 WK_INLINE atan_parts atan2_split(magnitudes m, vreal y, vreal x, bool fast)
 {
+    /* Nearer the y axis the turns are 1 on the right and -1 on the left; nearer x, 0 and 2. */
     vreal side = v_copy_sign(v_set(1), x), turns = v_select(m.first_is_large, side, 1 - side);
     vuint index = atan2_slope_index(m);
     two_vectors entry = v_lookup_pair(atan2_slopes_and_angles, index);
@@ -83,6 +84,14 @@ WK_INLINE vreal atan2_ordinary(vreal y, vreal x, bool fast)
     return atan2_finish(atan2_reduce(y, x, fast), fast);
 }
 
+/* The power of two that brings the larger magnitude into range. */
+WK_INLINE vreal atan2_scale(vreal large)
+{
+    const real power = BY_PRECISION(0x1p70F, 0x1p200);
+    return v_select(v_is_above(v_set(ATAN2_LOWEST), large), v_set(power),
+                    v_select(v_is_above(v_set(ATAN2_HIGHEST), large), v_set(1), v_set(1 / power)));
+}
+
 WK_INLINE vreal atan2_scaled(vreal magnitude, vreal scale)
 {
     return v_at_most(v_tiny_product(magnitude, scale), v_set(ATAN2_HIGHEST));
@@ -93,7 +102,7 @@ WK_INLINE vreal atan2_scaled(vreal magnitude, vreal scale)
 WK_INLINE vreal atan2_general(vreal y, vreal x, bool fast)
 {
     magnitudes m = sort_magnitudes(y, x);
-    vreal scale = scale_into(m.large, ATAN2_LOWEST, ATAN2_HIGHEST, BY_PRECISION(0x1p70F, 0x1p200));
+    vreal scale = atan2_scale(m.large);
     vreal beside_infinity = v_zero_unless(v_eq(m.small, m.large), m.small);
     vreal small = v_select(v_lt(m.large, v_set(INFINITY)), m.small, beside_infinity);
     m.small = atan2_scaled(small, scale);

@@ -58,8 +58,7 @@ WK_INLINE unscaled exp_unscaled(exp_parts p, bool fast)
 /* Scales the result for a clamped x. An infinite x has an exact result, so it raises no flag. */
 WK_INLINE vreal exp_scale_any(unscaled y, vreal x)
 {
-    vreal at_infinity = (vreal)v_max_int((vint)x, v_set_int(0));
-    return v_scale(v_select(is_infinite(x), at_infinity, y.mantissa), y.k);
+    return v_scale(v_fix_exp_edges(y.mantissa, x), y.k);
 }
 
 WK_INLINE vtest exp_special(vreal x)
@@ -80,7 +79,7 @@ WK_INLINE vreal exp_finish(exp_parts p, bool fast)
 
 WK_INLINE vreal exp_general(vreal x, bool fast)
 {
-    return exp_scale_any(exp_unscaled(exp_reduce(clamp_magnitude(x, EXP_CLAMP), fast), fast), x);
+    return exp_scale_any(exp_unscaled(exp_reduce(v_within(x, EXP_CLAMP), fast), fast), x);
 }
 
 #endif

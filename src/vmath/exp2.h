@@ -32,7 +32,7 @@ WK_INLINE vreal exp2_finish(exp_parts p, bool fast)
 
 WK_INLINE vreal exp2_general(vreal x, bool fast)
 {
-    exp_parts p = exp2_reduce(clamp_magnitude(x, EXPONENT_BIAS * 1.5), fast);
+    exp_parts p = exp2_reduce(v_within(x, EXPONENT_BIAS * 1.5), fast);
     return exp_scale_any(exp2_unscaled(p, fast), x);
 }
 

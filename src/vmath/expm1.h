@@ -14,13 +14,13 @@ typedef struct {
     pair r;
 } expm1_parts;
 
-WK_INLINE expm1_parts expm1_split(vreal x, vreal inverse_factor)
+WK_INLINE expm1_parts expm1_split(vreal x, vuint factor_exponent)
 {
     vfixed k = v_fixed_product(x, LOG2_E, EXP_TABLE_BITS);
     vreal r = exp_remainder(x, k);
     two_vectors entry = v_lookup_pair(exp_powers, k.steps);
     return (expm1_parts){x,
-                         v_scale_normal(entry.first * inverse_factor, k),
+                         v_scale_normal((vreal)((vuint)entry.first - factor_exponent), k),
                          entry.second,
                          {r, v_fnma(k.value, v_set(LN2_LOW), exp_rough_remainder(x, k) - r)}};
 }
@@ -48,7 +48,7 @@ WK_INLINE vtest expm1_special(vreal x)
 WK_INLINE expm1_parts expm1_reduce(vreal x, bool fast)
 {
     (void)fast;
-    return expm1_split(x, v_set(1));
+    return expm1_split(x, (vuint){0});
 }
 
 WK_INLINE vreal expm1_finish(expm1_parts p, bool fast)
@@ -62,12 +62,11 @@ WK_INLINE vreal expm1_finish(expm1_parts p, bool fast)
  * Infinity and NaN come back through the last factor. */
 WK_INLINE vreal expm1_general(vreal x, bool fast)
 {
-    vmask is_own_result = m_not(v_lt(x, v_set(INFINITY)));
-    vreal bounded = v_select(is_own_result, v_set(1), x);
-    bounded = v_min(v_max(bounded, v_set(-EXPM1_LIMIT)), v_set(EXP_NORMAL_LIMIT + 3));
-    vmask is_large = v_gt(bounded, v_set(EXPM1_LIMIT));
-    expm1_parts p = expm1_split(bounded, one_unless(is_large, 1.0 / 16));
-    return expm1_finish(p, fast) * v_select(is_own_result, x, one_unless(is_large, 16));
+    vreal bounded = v_max(v_within(x, EXP_NORMAL_LIMIT + 3), v_set(-EXPM1_LIMIT));
+    vmask is_large = v_is_above(bounded, v_set(EXPM1_LIMIT));
+    vuint exponent = (vuint)v_zero_unless(is_large, (vreal)v_set_int(4 * EXPONENT_UNIT));
+    vreal factor = v_select(v_lt(x, v_set(INFINITY)), (vreal)(bits_of(1) + exponent), x);
+    return expm1_finish(expm1_split(bounded, exponent), fast) * factor;
 }
 
 #endif

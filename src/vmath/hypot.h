@@ -55,26 +55,37 @@ WK_INLINE vreal hypot_ordinary(vreal a, vreal b, bool fast)
     return hypot_finish(hypot_reduce(a, b, fast), fast);
 }
 
-/* Keeps infinity out of the remainder, where it would raise a flag. */
-WK_INLINE magnitudes hypot_bounded(magnitudes m)
+/* A scale is a power of two. Two zeros get the largest, whose inverse comes out as zero. */
+WK_INLINE vreal inverse_of_scale(vreal scale)
 {
-    m.small = (vreal)v_min_int((vint)m.small, (vint)v_set(HYPOT_HIGHEST));
-    m.large = v_at_most(m.large, v_set(HYPOT_HIGHEST));
-    return m;
+    return (vreal)(2 * bits_of(1) - (vuint)scale);
 }
 
-/* Scales both sides into range. As in C, infinity wins over NaN. */
-WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
+WK_INLINE vreal fast_hypot_of_any(vreal a, vreal b)
 {
     vreal large = v_larger_magnitude(a, b);
     vreal scale = V_LOOKUP(hypot_scales, ((vuint)large - 1) >> (WK_BITS - 4));
-    a = v_tiny_product(a, scale);
-    b = v_tiny_product(b, scale);
-    hypot_parts p =
-        fast ? hypot_reduce(a, b, fast) : hypot_of_sorted(hypot_bounded(sort_magnitudes(a, b)));
-    vreal root = v_keep_infinity(hypot_finish(p, fast), large);
-    vreal inverse_scale = (vreal)(2 * bits_of(1) - (vuint)scale);
-    return v_tiny_product(root, inverse_scale);
+    vreal root = hypot_ordinary(v_tiny_product(a, scale), v_tiny_product(b, scale), true);
+    return v_tiny_product(v_keep_infinity(root, large), inverse_of_scale(scale));
+}
+
+/* Infinity is kept out of the remainder, where it would raise a flag. Zero and NaN go round with
+ * it, so the first half of the table is enough. */
+WK_INLINE vreal accurate_hypot_of_any(magnitudes m)
+{
+    vmask is_edge = v_is_not_positive_finite(m.large);
+    vreal at_edge = v_select(v_ieq((vint)m.small, (vint)v_set(INFINITY)), m.small, m.large);
+    vreal scale = v_lookup(hypot_scales, WK_MAX(8, LANES), (vuint)m.large >> (WK_BITS - 4));
+    m.small = v_tiny_product(v_zero_where(is_edge, m.small), scale);
+    m.large = v_zero_where(is_edge, v_tiny_product(m.large, scale));
+    vreal root = hypot_finish(hypot_of_sorted(m), false);
+    return v_tiny_product(v_select(is_edge, at_edge, root), inverse_of_scale(scale));
+}
+
+/* Both classes scale the two sides into range. As in C, infinity wins over NaN. */
+WK_INLINE vreal hypot_general(vreal a, vreal b, bool fast)
+{
+    return fast ? fast_hypot_of_any(a, b) : accurate_hypot_of_any(sort_magnitudes(a, b));
 }
 
 #endif

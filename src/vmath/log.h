@@ -59,18 +59,23 @@ WK_INLINE log_parts log_split(vreal x, const log_base *base, bool fast)
     return log_parts_at(log_locate(x, base), base, fast);
 }
 
+/* In base e the slope is 1, so the series beyond it starts at r^2. */
+WK_INLINE vreal natural_log_closely(log_parts p)
+{
+    const series *s = &base_e.beyond_slope;
+    pair lead = ordered_sum(p.centre.high, p.r);
+    vreal curve = sum_of_terms(p.r, s->terms + 1, s->count - 1);
+    return lead.high + v_fma(v_tiny_product(p.r, p.r), curve, p.centre.low + lead.low);
+}
+
 WK_INLINE vreal log_join(log_parts p, const log_base *base, bool fast)
 {
     if (fast)
         return fused(p.r, careful_polynomial(p.r, &base->whole), p.centre.high);
-    pair lead = base == &base_e ? ordered_sum(p.centre.high, p.r)
-                                : product_plus(p.r, v_set(base->slope), p.centre.high);
-    vreal low = p.centre.low + lead.low;
-    const series *s = &base->beyond_slope;
-    if (base == &base_e) /* whose first term is zero */
-        return lead.high +
-               v_fma(v_tiny_product(p.r, p.r), sum_of_terms(p.r, s->terms + 1, s->count - 1), low);
-    return lead.high + v_fma(p.r, polynomial(p.r, s), low);
+    if (base == &base_e)
+        return natural_log_closely(p);
+    pair lead = product_plus(p.r, v_set(base->slope), p.centre.high);
+    return lead.high + v_fma(p.r, polynomial(p.r, &base->beyond_slope), p.centre.low + lead.low);
 }
 
 WK_INLINE vreal log_with_edges(vreal x, const log_base *base, bool fast)

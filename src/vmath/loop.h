@@ -12,7 +12,7 @@
 enum { MOST_VECTORS = 8, GENERAL_STRETCH = 64 * LANES, LENGTH_TO_ALIGN = 256 * LANES };
 
 /* The masks of more would not fit the registers. */
-enum { GENERAL_VECTORS = V_HAS_FMA ? 4 : 1 };
+enum { GENERAL_VECTORS = !V_HAS_FMA ? 1 : V_REGISTERS == 32 ? 4 : 3 };
 
 typedef enum { SHAPE_UNARY, SHAPE_BINARY, SHAPE_TWO_RESULTS, SHAPE_TO_COMPLEX } shape;
 

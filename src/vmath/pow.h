@@ -25,8 +25,8 @@ WK_INLINE unscaled pow_closely(pair log, vreal p)
 {
     vreal z = v_tiny_product(p, log.high), z_low = fused(p, log.high, -z);
     /* Unless the high part is capped, the low part is far below its cap. */
-    vreal high = v_cap(z, v_set(EXP_CLAMP));
-    vreal low = v_cap(v_fma(p, log.low, z_low), v_set(0x1p-10F));
+    vreal high = v_within(z, EXP_CLAMP);
+    vreal low = v_within(v_fma(p, log.low, z_low), 0x1p-10F);
     vfixed k = v_fixed_product(high, LOG2_E, EXP_TABLE_BITS);
     vreal r = exp_rough_remainder(high, k) + v_fnma(k.value, v_set(LN2_LOW), low);
     return exp_assemble((exp_parts){k, r}, &exp_series);
@@ -45,11 +45,11 @@ WK_INLINE pair pow_fast_log(log_parts p)
 /* Unless the product is capped, r is below its cap. */
 WK_INLINE unscaled pow_roughly(pair log, vreal p)
 {
-    vreal z = v_cap(v_tiny_product(p, rounded(log)), v_set(EXP_CLAMP));
+    vreal z = v_within(v_tiny_product(p, rounded(log)), EXP_CLAMP);
     vfixed k = v_fixed_product(z, LOG2_E, EXP_TABLE_BITS);
     vreal rough = fused(p, log.high, k.value * -LN2_HIGH);
     vreal r = v_fma(p, log.low, v_fnma(k.value, v_set(LN2_LOW), rough));
-    return exp_assemble((exp_parts){k, v_cap(r, v_set(0x1p-5F))}, &exp_series);
+    return exp_assemble((exp_parts){k, v_within(r, 0x1p-5F)}, &exp_series);
 }
 
 /* log |x|, and a power p up to the limit. */
@@ -95,18 +95,26 @@ WK_INLINE vmask pow_is_limit(vreal size, vreal p)
     return v_ilt(infinity - 1, farthest);
 }
 
-/* C's result, where that goes by rule, and elsewhere 1. It lacks the sign of an odd power. The
- * flags of a pole, and of a root of a negative number, are those of 1 / sqrt(fault). */
+/* 1 / sqrt(fault) has the flags that x^p is due. The fault is zero at a pole, x itself unless p is
+ * whole, which is invalid for a negative x, and otherwise 1. */
+WK_INLINE vreal pow_fault(vreal x, vreal p, vmask is_limit, vmask is_whole)
+{
+    vmask has_no_pole = t_mask(t_outside(-p, 0, INFINITY)); /* p is not negative and finite */
+    vreal at_limit = v_select(has_no_pole, v_set(1), v_abs(x));
+    return v_select(is_limit, at_limit, v_select(is_whole, v_set(1), x));
+}
+
+/* C's result, where that goes by rule, and elsewhere 1. It lacks the sign of an odd power. */
 WK_INLINE vreal pow_by_rule(vreal x, vreal p, vmask is_whole)
 {
     vreal size = v_abs(x), one = v_set(1);
     vmask is_limit = pow_is_limit(size, p);
-    vreal pole = v_select(t_mask(t_outside(-p, 0, INFINITY)), one, size);
-    vreal y = v_fix_edges(one, v_select(is_limit, pole, v_select(is_whole, one, x)), LIKE_RSQRT);
-    vreal direction = v_zero_unless(is_limit, v_flip_sign(size - 1, (vuint)p));
-    y = v_select(v_gt(direction, v_set(0)), v_set(INFINITY), y);
-    y = v_select(v_lt(direction, v_set(0)), v_set(0), y);
-    return v_select(v_unordered(x, v_select(v_eq(x, one), one, p)), v_set(NAN), y);
+    vreal y = v_fix_edges(one, pow_fault(x, p, is_limit, is_whole), LIKE_RSQRT);
+    vreal growth =
+        v_zero_unless(is_limit, v_flip_sign(size - 1, (vuint)p)); /* signed as p log |x| */
+    y = v_select(v_gt(growth, v_set(0)), v_set(INFINITY), y);
+    y = v_select(v_lt(growth, v_set(0)), v_set(0), y);
+    return v_select(v_unordered(x, v_select(v_eq(x, one), one, p)), v_set(NAN), y); /* 1^NaN is 1 */
 }
 
 /* x^p = factor |x|^p. Every lane is worked out with a capped p, which raises no flag before the
@@ -118,7 +126,7 @@ typedef struct {
 
 WK_INLINE pow_general_parts pow_general_reduce(vreal x, vreal p, bool fast)
 {
-    vreal capped = v_cap(p, v_set(POW_LIMIT)), whole = v_round(capped), half = whole * (real)0.5;
+    vreal capped = v_within(p, POW_LIMIT), whole = v_round(capped), half = whole * (real)0.5;
     vmask is_whole = v_eq(whole, capped), is_odd = is_whole & m_not(v_eq(v_round(half), half));
     vreal rule = pow_by_rule(v_select(v_eq(p, v_set(0)), v_set(1), x), p, is_whole);
     return (pow_general_parts){pow_parts_at(log_locate_any(v_abs(x), &base_e), capped, fast),

@@ -8,8 +8,23 @@
 static const real ROOT_LOWEST = BY_PRECISION(0x1p-70F, 0x1p-900);
 static const real ROOT_HIGHEST = BY_PRECISION(0x1p120F, 0x1p900);
 
-/* Its square, or the inverse of that, brings any other number between them. */
-static const real ROOT_SCALE = BY_PRECISION(0x1p40F, 0x1p100);
+/* A quarter of the octaves from 1 to infinity. */
+static const real ROOT_STEP = BY_PRECISION(0x1p32F, 0x1p256);
+
+/* x = moderate root^2, where the root is ROOT_STEP or its inverse. Zero, infinity and NaN stay as
+ * they are. */
+typedef struct {
+    vreal moderate, root;
+} root_factors;
+
+/* Numbers from 2 up are scaled down, and the rest up. The only bit of 2 is the exponent's top one,
+ * and as a difference of exponents that bit stands for ROOT_STEP^4. */
+WK_INLINE root_factors root_factors_of(vreal x)
+{
+    vuint top = (vuint)x & bits_of(2);
+    return (root_factors){v_tiny_product(x, (vreal)(bits_of(ROOT_STEP * ROOT_STEP) - top)),
+                          (vreal)(bits_of(1 / ROOT_STEP) + (top >> 1))};
+}
 
 /* value / sqrt(1 - e), for |e| < 2^-13 */
 WK_INLINE vreal root_step(vreal value, vreal e)
@@ -26,6 +41,13 @@ WK_INLINE vreal estimate_step(vreal value, vreal root, vreal y)
     return root_step(value, v_fnma(root, y, v_set(1)));
 }
 
+/* The same for a coarser estimate, which takes a second term. */
+WK_INLINE vreal coarse_step(vreal value, vreal root, vreal y)
+{
+    vreal e = v_fnma(root, y, v_set(1));
+    return v_fma(value * e, v_fma(e, v_set(0.375F), v_set(0.5F)), value);
+}
+
 typedef struct {
     vreal x, y;
 } root_guess;
@@ -35,9 +57,14 @@ WK_INLINE vtest rsqrt_special(vreal x)
     return t_outside(x, ROOT_LOWEST, ROOT_HIGHEST);
 }
 
-/* The hardware's guess differs between instruction sets, so this makes one from the bits of x. */
+/* The hardware's guess differs between instruction sets, so the 1-ULP class makes one from the bits
+ * of x. */
 WK_INLINE root_guess rsqrt_reduce(vreal x, bool fast)
 {
+#if V_HAS_COARSE_ROOT_ESTIMATE
+    if (fast)
+        return (root_guess){x, v_coarse_root_estimate(x)};
+#endif
     (void)fast;
     vreal rough = (vreal)(bits_of(ROOT_MAGIC) - ((vuint)x >> 1));
     vreal distance = v_fms(x * rough, rough, v_set(ROOT_VERTEX));
@@ -46,7 +73,8 @@ WK_INLINE root_guess rsqrt_reduce(vreal x, bool fast)
 
 WK_INLINE vreal rsqrt_finish(root_guess g, bool fast)
 {
-    (void)fast;
+    if (fast && V_HAS_COARSE_ROOT_ESTIMATE)
+        return coarse_step(g.y, g.x * g.y, g.y);
     if (WK_BITS == 32)
         return v_fma(g.y, fused(-halved(g.x), g.y * g.y, v_set(0.5F)), g.y);
     return root_step(g.y, fused(-g.x, g.y * g.y, v_set(1)));
@@ -56,12 +84,15 @@ WK_INLINE vreal rsqrt_general(vreal x, bool fast)
 {
 #if V_SPLITS_ANY_NUMBER
     vreal y = v_root_scale(rsqrt_finish(rsqrt_reduce(v_root_mantissa(x), fast), fast), x);
-#else
-    vreal scale = scale_into(x, ROOT_LOWEST, ROOT_HIGHEST, ROOT_SCALE);
-    vreal safe = v_select(v_is_not_positive_finite(x), v_set(1), x);
-    vreal y = rsqrt_finish(rsqrt_reduce(v_tiny_product(safe, scale * scale), fast), fast) * scale;
-#endif
     return v_fix_edges(y, x, LIKE_RSQRT);
+#else
+    root_factors f = root_factors_of(x);
+    const real highest = ROOT_STEP * ROOT_STEP * ROOT_STEP;
+    vreal safe = v_into_range(f.moderate, 1 / highest, highest);
+    vreal y = rsqrt_finish(rsqrt_reduce(safe, fast), fast);
+    vmask is_ordinary = v_ieq((vint)safe, (vint)f.moderate);
+    return v_quotient_unless(v_lt(x, v_set(0)), y, v_select(is_ordinary, f.root, x));
+#endif
 }
 
 #if V_HAS_ROOT_ESTIMATE

@@ -65,7 +65,7 @@ WK_INLINE vreal sine_in_half_turn(angle a, vuint sign)
 {
     vreal r = a.r.high;
     vreal sine = odd_series(r, v_fma(r, r, v_set(SIN_SQUARE_EXCESS)), &sin_quadrant_series);
-    return v_flip_sign(V_HAS_FMA ? sine : clamp_magnitude(sine, 1),
+    return v_flip_sign(V_HAS_FMA ? sine : v_copy_sign(v_at_most(v_abs(sine), v_set(1)), sine),
                        sign ^ a.steps << (WK_BITS - 1));
 }
 

@@ -22,9 +22,8 @@ WK_INLINE vreal sqrt_by_instruction(vreal x)
 {
     if (V_BYTES == 16)
         return v_sqrt(x);
-    vmask is_tiny = v_is_above(v_set(ROOT_LOWEST), v_abs(x));
-    vreal root = v_sqrt(v_tiny_product(x, one_unless(is_tiny, ROOT_SCALE * ROOT_SCALE)));
-    return root * one_unless(is_tiny, 1 / ROOT_SCALE);
+    root_factors f = root_factors_of(x);
+    return v_sqrt(f.moderate) * f.root;
 }
 
 /* The fast class for any x, and both where the instruction is the best way. */
@@ -45,7 +44,35 @@ WK_INLINE vreal sqrt_finish(vreal root, bool fast)
     return root;
 }
 
-#if V_HAS_ROOT_ESTIMATE
+#if V_HAS_COARSE_ROOT_ESTIMATE
+
+/* The fast class in f32 with AVX2. */
+WK_INLINE vtest coarse_sqrt_special(vreal x)
+{
+    return t_outside(x, SMALLEST_NORMAL, INFINITY);
+}
+
+WK_INLINE root_guess coarse_sqrt_reduce(vreal x, bool fast)
+{
+    return rsqrt_reduce(x, fast);
+}
+
+WK_INLINE vreal coarse_sqrt_finish(root_guess g, bool fast)
+{
+    (void)fast;
+    vreal root = g.x * g.y;
+    return coarse_step(root, root, g.y);
+}
+
+/* The instruction takes the special lanes. Their only positive, finite numbers are subnormal. */
+WK_INLINE vreal coarse_sqrt_general(vreal x, bool fast)
+{
+    root_guess g = coarse_sqrt_reduce(v_into_range(x, SMALLEST_NORMAL, FLT_MAX), fast);
+    vreal of_special = v_sqrt(root_factors_of(x).moderate) * (1 / ROOT_STEP);
+    return v_select(v_ieq((vint)g.x, (vint)x), coarse_sqrt_finish(g, fast), of_special);
+}
+
+#elif V_HAS_ROOT_ESTIMATE
 
 typedef struct {
     vreal x, root, half_inverse;

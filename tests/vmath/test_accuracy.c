@@ -117,6 +117,33 @@ TEST_EACH_ISA(a_result_does_not_depend_on_its_neighbours)
     }
 }
 
+/* Most thresholds between the forms of a function are powers of two. */
+static size_t list_octaves(variant v, double mantissa)
+{
+    int lowest = v.bits == 32 ? -149 : -1074, highest = v.bits == 32 ? 127 : 1023;
+    size_t count = 0;
+    for (int octave = lowest; octave <= highest; octave += test_is_emulated() ? 7 : 1) {
+        double a = ldexp(mantissa, octave), b = a * ldexp(random_between(-1, 1), -(octave & 3));
+        inputs[count++] = (input){to_precision(a, v.bits), to_precision(b, v.bits)};
+    }
+    return count;
+}
+
+TEST_EACH_ISA(the_ends_of_every_octave_are_right_beside_infinity_too)
+{
+    for (size_t index = 0; index < 2 * VARIANT_COUNT; index++) {
+        variant v = variant_at(index / 2);
+        size_t count = list_octaves(v, index % 2 ? 1 : 2 - (v.bits == 32 ? 0x1p-23 : 0x1p-52));
+        check_errors(v, count);
+        for (size_t i = 0; i < count; i++) {
+            double both[2];
+            evaluate(v, (input[]){inputs[i], {INFINITY, INFINITY}}, both, 2);
+            others[i] = both[0];
+        }
+        check_same(v, count);
+    }
+}
+
 static void check_exact(const char *name, bool fast, input x, double want)
 {
     for (size_t index = 0; index < VARIANT_COUNT; index++) {

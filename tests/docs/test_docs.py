@@ -54,9 +54,13 @@ VARIABLES = {
 
 
 def commands(page):
-    lines = "".join(blocks(page, "sh")).splitlines()
-    left_out = rf"#|(\w+=\S+ )*({OF_THE_PROJECT})( |$)|.*wavemeter"
-    return [line for line in lines if line and not re.match(left_out, line)]
+    return [
+        line
+        for block in blocks(page, "sh")
+        for line in block.splitlines()
+        if line and not re.match(rf"#|(\w+=\S+ )*({OF_THE_PROJECT})( |$)", line)
+        if "wavemeter " not in block or line.startswith("wavekern ")
+    ]
 
 
 def make_inputs(example, wavekern, folder):

@@ -186,7 +186,7 @@ WK_INLINE vreal v_load_pairs(const complex_real *p, size_t n)
 {
     if (n == LANES / 2)
         return v_load_once(&p->re);
-    return v_select(m_first(2 * n), v_load_first(&p->re, 2 * n), v_set_pairs(*p));
+    return v_select(m_first(2 * n), v_load_first((const real *)p, 2 * n), v_set_pairs(*p));
 }
 
 /* Up to LANES / 2 reals, each in both lanes of a pair. */
@@ -208,7 +208,7 @@ WK_INLINE vreal v_load_twice(const real *p, size_t n)
 
 WK_INLINE void v_store_pairs(complex_real *p, vreal pairs, size_t n)
 {
-    v_store_reals(&p->re, pairs, 2 * n);
+    v_store_reals((real *)p, pairs, 2 * n);
 }
 
 WK_INLINE vcomplex v_load_complex(const complex_real *p, size_t n)

@@ -4,13 +4,15 @@
 
 #include "simd/vector_masks.h"
 
+typedef real unaligned_real __attribute__((aligned(1), may_alias));
+
 WK_INLINE vreal v_load_first(const real *p, size_t n)
 {
     vreal x = {0};
     UNROLL
     for (size_t lane = 0; lane < LANES; lane++)
         if (lane < n)
-            x[lane] = p[lane];
+            x[lane] = ((const unaligned_real *)p)[lane];
     return x;
 }
 
@@ -19,7 +21,7 @@ WK_INLINE void v_store_first(real *p, vreal x, size_t n)
     UNROLL
     for (size_t lane = 0; lane < LANES; lane++)
         if (lane < n)
-            p[lane] = x[lane];
+            ((unaligned_real *)p)[lane] = x[lane];
 }
 
 WK_INLINE void v_stream(real *p, vreal x)

@@ -60,7 +60,7 @@ def measure(case: Case) -> tuple[Times, Times]:
     """The best times on one thread, and on all."""
     best: tuple[Times, Times] = ({}, {})
     start, rounds = time.perf_counter(), 0
-    while rounds < 2 or (rounds < 9 and time.perf_counter() - start < CASE_SECONDS):
+    while rounds < 3 or (rounds < 9 and time.perf_counter() - start < CASE_SECONDS):
         for times, threads in zip(best, (1, 0), strict=True):
             wk.set_threads(threads)
             for interface, seconds in _round(case, threads).items():

@@ -6,12 +6,13 @@
 
 #include <wavekern/output.h>
 
-static bool memory_ran_out;
+#include "common/cli.h"
 
 static void *allocate(size_t bytes)
 {
     void *block = malloc(bytes);
-    memory_ran_out |= !block;
+    if (!block)
+        exit(cli_fail("out of memory"));
     return block;
 }
 
@@ -45,10 +46,10 @@ wk_status json_write_report(json_t *report, const char *path)
 {
     char *text = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(report);
-    wk_output *output = NULL;
-    wk_status status = text && !memory_ran_out
-                           ? wk_output_open(path, &output)
-                           : wk_fail(WK_ERROR_MEMORY, "out of memory for the JSON report");
+    if (!text)
+        return wk_fail(WK_ERROR_DATA, "the report cannot be written as JSON");
+    wk_output *output;
+    wk_status status = wk_output_open(path, &output);
     if (status == WK_OK) {
         fprintf(wk_output_stream(output), "%s\n", text);
         status = wk_output_commit(output);

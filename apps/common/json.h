@@ -6,7 +6,7 @@
 
 #include <wavekern/core.h>
 
-/* Called at the start, so that a report that lost a member for want of memory is not written. */
+/* From now on the command ends if Jansson runs out of memory, where it would drop a member. */
 void json_watch_memory(void);
 
 /* Null for NaN and infinity, which JSON lacks. */

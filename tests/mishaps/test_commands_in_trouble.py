@@ -43,6 +43,7 @@ COMMANDS = [
     f"{SKY} -o out.ms",
     f"image obs.ms {IMAGE} --no-preview -o out",
     "predict obs.ms --model sky-model.fits --column MODEL_DATA",
+    "wavemeter inspect small.so --json -o out.json",
 ]
 
 
@@ -66,7 +67,8 @@ class Trial:
 
     def __init__(self, build, command, inputs, folder):
         line, _, self.piped = command.partition(" <")
-        self.arguments = [build / "bin/wavekern", *line.split()]
+        program = "wavemeter" if line.startswith("wavemeter") else "wavekern"
+        self.arguments = [build / "bin" / program, *line.removeprefix(program).split()]
         self.env = {**os.environ, "LD_PRELOAD": str(build / "tests/libmishap.so")}
         self.env = {"OMP_NUM_THREADS": "1", **self.env, "TMPDIR": str(folder / "work")}
         self.start, self.work = shutil.copytree(inputs, folder / "start"), folder / "work"
@@ -111,8 +113,9 @@ class Trial:
 
 
 @pytest.fixture(scope="module")
-def inputs(wavekern, tmp_path_factory):
+def inputs(build, wavekern, tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
+    shutil.copy(build / "tests/libmishap.so", folder / "small.so")
     for command in INPUTS:
         wavekern(*command.split(), cwd=folder)
     return folder
@@ -153,6 +156,8 @@ def test_a_librarys_allocation_fails(trial):
             return None  # cairo could not be loaded, and the note says so
         return trial.harm(done, font_may_differ=True)
 
+    if "inspect" in trial.arguments:
+        pytest.skip("to us, a section that libelf cannot load looks like one that is absent")
     writes_a_set = "out.ms" in trial.arguments or "--column" in trial.arguments
     assert_none({n: fault(trial.run({"MISHAP_OTHER": n})) for n in places(trial.other_allocations)})
 

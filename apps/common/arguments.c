@@ -129,12 +129,8 @@ const char **cli_parse(int argc, const char **argv, const struct poptOption *opt
     int flags = cli_current_command()->runs_program ? POPT_CONTEXT_POSIXMEHARDER : 0;
     parser = poptGetContext(NULL, argc, argv, scanned, flags);
     int found = POPT_ERROR_MALLOC;
-    while (parser && (found = poptGetNextOpt(parser)) > 0) {
-        char *text = poptGetOptArg(parser);
-        if (!text)
-            exit(cli_fail("out of memory"));
-        store(declared[found - 1], text);
-    }
+    while (parser && (found = poptGetNextOpt(parser)) > 0)
+        store(declared[found - 1], require_memory(poptGetOptArg(parser)));
     if (wants_help)
         show_help(table, argv);
     if (found < -1)

@@ -65,6 +65,13 @@ int cli_fail(const char *format, ...)
     return CLI_FAILED;
 }
 
+void *require_memory(void *memory)
+{
+    if (!memory)
+        exit(cli_fail("out of memory"));
+    return memory;
+}
+
 void cli_usage_error(const char *format, ...)
 {
     va_list arguments;

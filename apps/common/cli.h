@@ -48,6 +48,9 @@ void cli_note(const char *format, ...) WK_PRINTF(1, 2);
 int cli_fail(const char *format, ...) WK_PRINTF(1, 2); /* returns CLI_FAILED */
 _Noreturn void cli_usage_error(const char *format, ...) WK_PRINTF(1, 2);
 
+/* Returns what an allocation gave, or ends the command if that is NULL. */
+void *require_memory(void *memory) __attribute__((returns_nonnull));
+
 /* The exit status for a library status, after printing wk_last_error() on failure. It is a
  * failure if it is one on any rank. */
 int cli_finish(wk_status status);

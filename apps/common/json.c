@@ -10,10 +10,7 @@
 
 static void *allocate(size_t bytes)
 {
-    void *block = malloc(bytes);
-    if (!block)
-        exit(cli_fail("out of memory"));
-    return block;
+    return require_memory(malloc(bytes));
 }
 
 void json_watch_memory(void)
@@ -44,7 +41,7 @@ json_t *json_text(const char *text)
 
 wk_status json_write_report(json_t *report, const char *path)
 {
-    char *text = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    char *text = json_dumps(report, JSON_REPORT_STYLE);
     json_decref(report);
     if (!text)
         return wk_fail(WK_ERROR_DATA, "the report cannot be written as JSON");

@@ -6,6 +6,9 @@
 
 #include <wavekern/core.h>
 
+/* How reports are laid out. */
+enum { JSON_REPORT_STYLE = JSON_INDENT(2) | JSON_REAL_PRECISION(15) };
+
 /* From now on the command ends if Jansson runs out of memory, where it would drop a member. */
 void json_watch_memory(void);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis.h"
+#include "common/cli.h"
 #include "common/json.h"
 #include "shared/frames.h"
 #include "shared/report.h"

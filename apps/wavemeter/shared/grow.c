@@ -6,13 +6,6 @@
 
 #include "common/cli.h"
 
-void *require_memory(void *memory)
-{
-    if (!memory)
-        exit(cli_fail("out of memory"));
-    return memory;
-}
-
 void *grow_array(void *items, size_t needed, size_t *capacity, size_t item_size)
 {
     if (needed <= *capacity)

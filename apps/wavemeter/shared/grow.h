@@ -42,9 +42,6 @@ void sort_array(void *items, size_t count, size_t item_size,
 int compare_starts(const void *a, const void *b);
 void *last_up_to(void *items, size_t count, size_t item_size, uint64_t address);
 
-/* Returns `memory` unless that is NULL. */
-void *require_memory(void *memory) __attribute__((returns_nonnull));
-
 /* Zeroed memory; never NULL. */
 void *new_array(size_t count, size_t item_size);
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/cli.h"
+
 struct index_entry {
     const void *key;
     size_t size, number;

@@ -6,6 +6,7 @@
 
 #include <wavekern/output.h>
 
+#include "common/cli.h"
 #include "destinations.h"
 
 static const char *text_path, *json_path;
@@ -88,7 +89,7 @@ void report_write(const char *path, report_printer *print, json_t *report)
 
 static void print_json(FILE *to, json_t *report)
 {
-    json_dumpf(report, to, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_dumpf(report, to, JSON_REPORT_STYLE);
     fputc('\n', to);
 }
 
